@@ -1,0 +1,5 @@
+//! The `sy` command.
+
+fn main() -> std::process::ExitCode {
+    sy::run_command()
+}

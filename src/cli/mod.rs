@@ -1,0 +1,48 @@
+//! The `sy` command. Each subcommand has one file, which parses, calls and prints.
+
+mod console;
+mod limit_args;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+
+/// An exact solver for Scotland Yard and its relatives, which proves its answers.
+#[derive(Parser)]
+#[command(name = "sy", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> Result<Status> {
+        match self {}
+    }
+}
+
+/// How a command ended, if its input was good. Bad input is exit status 2.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Answered = 0,
+    CheckFailed = 1,
+    Undecided = 3,
+}
+
+/// Runs the command on this process's arguments. It is not part of the library's API.
+pub fn main() -> ExitCode {
+    let ending = Cli::parse().command.run();
+    console::clear_progress();
+    match ending {
+        Ok(status) => ExitCode::from(status as u8),
+        Err(error) => {
+            console::say("error", error);
+            ExitCode::from(2)
+        }
+    }
+}

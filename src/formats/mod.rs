@@ -1,0 +1,3 @@
+//! Bytes to types and back.
+
+pub(crate) mod file;

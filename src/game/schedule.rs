@@ -1,0 +1,129 @@
+//! Which rounds show the hider, and which round is the last.
+
+use super::MAX_ROUNDS;
+use crate::error::{Result, bail};
+
+/// A round's number. Play begins with round 1; round 0 is the start.
+pub(crate) type Round = u32;
+
+/// A pattern of hidden and shown rounds that repeats, up to a last round or for ever.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Schedule {
+    /// Never empty, and as short as it can be.
+    pattern: Vec<bool>,
+    last: Option<Round>,
+}
+
+impl Schedule {
+    /// One round for each entry; `true` is a show.
+    pub fn listed(shows: Vec<bool>) -> Result<Self> {
+        let last = within_limit(shows.len() as u64)?;
+        let pattern = if shows.is_empty() { vec![false] } else { shortest_period(shows) };
+        Ok(Self { pattern, last: Some(last) })
+    }
+
+    /// `rounds` rounds, all hidden but those in `shows`.
+    pub fn with_shows(rounds: u64, shows: &[u64]) -> Result<Self> {
+        let mut list = vec![false; within_limit(rounds)? as usize];
+        for &show in shows {
+            if show == 0 {
+                bail!("a show in round 0: rounds count from 1");
+            } else if show > rounds {
+                bail!("a show in round {show}, past the last round, {rounds}");
+            }
+            list[show as usize - 1] = true;
+        }
+        Self::listed(list)
+    }
+
+    /// `pattern` again and again, for `rounds` rounds or for ever.
+    pub fn repeating(pattern: &[bool], rounds: Option<u64>) -> Result<Self> {
+        if pattern.is_empty() {
+            bail!("the pattern to repeat is empty");
+        }
+        let period = within_limit(pattern.len() as u64)? as usize;
+        if let Some(rounds) = rounds {
+            let rounds = within_limit(rounds)? as usize;
+            return Self::listed(pattern.iter().copied().cycle().take(rounds).collect());
+        }
+        // Two copies have a shorter period than one only if it divides the pattern's length.
+        let pattern = shortest_period(pattern.repeat(2));
+        debug_assert!(period.is_multiple_of(pattern.len()));
+        Ok(Self { pattern, last: None })
+    }
+
+    /// The board game's 24 rounds.
+    pub fn board_game() -> Self {
+        Self::with_shows(24, &[3, 8, 13, 18, 24]).expect("the shows lie within the 24 rounds")
+    }
+
+    /// The last round, unless the game has none.
+    pub fn last(&self) -> Option<Round> {
+        self.last
+    }
+
+    /// Whether the schedule has this round.
+    pub fn reaches(&self, round: Round) -> bool {
+        self.last.is_none_or(|last| round <= last)
+    }
+
+    /// Whether `round`, counted from 1, shows the hider.
+    #[inline]
+    pub fn shows(&self, round: Round) -> bool {
+        self.pattern[(round as usize - 1) % self.pattern.len()]
+    }
+
+    /// The shortest pattern that, repeated, gives every round.
+    pub fn pattern(&self) -> &[bool] {
+        &self.pattern
+    }
+
+    pub fn never_shows(&self) -> bool {
+        self.pattern == [false]
+    }
+
+    pub fn always_shows(&self) -> bool {
+        self.pattern == [true]
+    }
+}
+
+fn within_limit(rounds: u64) -> Result<Round> {
+    if rounds > MAX_ROUNDS as u64 {
+        bail!("{rounds} rounds, and the limit is {MAX_ROUNDS}");
+    }
+    Ok(rounds as Round)
+}
+
+/// Cuts a non-empty list to its shortest period, which is its length less its longest border.
+fn shortest_period(mut list: Vec<bool>) -> Vec<bool> {
+    let mut border = vec![0; list.len()];
+    for end in 1..list.len() {
+        let mut length = border[end - 1];
+        while length > 0 && list[end] != list[length] {
+            length = border[length - 1];
+        }
+        border[end] = length + usize::from(list[end] == list[length]);
+    }
+    list.truncate(list.len() - border[list.len() - 1]);
+    list
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortening_the_pattern_changes_no_round() {
+        for length in 1..=9 {
+            for bits in 0..1 << length {
+                let list: Vec<bool> = (0..length).map(|i| bits >> i & 1 == 1).collect();
+                let listed = Schedule::listed(list.clone()).unwrap();
+                let endless = Schedule::repeating(&list, None).unwrap();
+                for round in 0..4 * length {
+                    assert_eq!(endless.shows(round as Round + 1), list[round % length]);
+                    assert!(round >= length || listed.shows(round as Round + 1) == list[round]);
+                }
+            }
+        }
+    }
+}

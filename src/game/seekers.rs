@@ -1,0 +1,304 @@
+//! The seekers' tickets and legal moves.
+
+use std::ops::ControlFlow;
+
+use smallvec::SmallVec;
+
+use super::{Board, Game, Position, SeekerStart, Setup, Side, Tickets, Transport, Vertex};
+use crate::error::{Result, bail};
+
+/// A seeker's vertex and tickets in one word, so that teams sort by vertex.
+///
+/// ```text
+/// 63         41 40                                0
+/// [  vertex   ][ … | underground |  bus  |  taxi  ]
+/// ```
+///
+/// Each limited transport has a field just wide enough for its largest supply plus one; a field
+/// of all ones is a free ride. With 11, 8 and 4 tickets the fields take 4, 4 and 3 bits, and a
+/// fresh seeker on vertex 2 is `2 << 41 | 0b100_1000_1011`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Seeker(u64);
+
+const PURSE_BITS: u32 = 41;
+const _: () = assert!(super::MAX_VERTICES <= 1 << (64 - PURSE_BITS));
+
+/// The seekers. Their order does not matter to the game.
+pub(crate) type Team = SmallVec<[Seeker; 8]>;
+
+impl Seeker {
+    /// A seeker with an empty purse: any seeker of a game with no tickets.
+    #[inline]
+    pub fn on(vertex: Vertex) -> Self {
+        Self(u64::from(vertex) << PURSE_BITS)
+    }
+
+    #[inline]
+    pub fn at(self) -> Vertex {
+        (self.0 >> PURSE_BITS) as Vertex
+    }
+
+    /// The ticket fields, which take [`Game::purse_bits`] bits.
+    #[inline]
+    pub fn purse(self) -> u64 {
+        self.0 & ((1 << PURSE_BITS) - 1)
+    }
+
+    /// The same tickets on another vertex.
+    #[inline]
+    pub fn moved(self, to: Vertex) -> Self {
+        Self(Self::on(to).0 | self.purse())
+    }
+}
+
+/// One seeker's part in a turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Step {
+    /// The seeker's place in the team.
+    pub seeker: usize,
+    pub to: Vertex,
+    /// `None` if it stays without riding.
+    pub by: Option<Transport>,
+}
+
+/// What each transport costs a seeker.
+#[derive(Debug, Clone)]
+pub(super) struct Fares(Vec<Fare>);
+
+#[derive(Debug, Clone, Copy)]
+struct Fare {
+    black_only: bool,
+    /// The transport's field in a [`Seeker`]; 0 if it is free to all.
+    field: u64,
+}
+
+fn supply(board: &Board, tickets: &Tickets, transport: Transport) -> Option<u32> {
+    let listed = tickets.iter().find(|(name, _)| board.find_transport(name) == Some(transport));
+    listed.and_then(|(_, &count)| count).filter(|_| transport != Transport::NONE)
+}
+
+impl Fares {
+    pub fn new(setup: &Setup) -> Result<Self> {
+        let (board, rules) = (&*setup.board, &setup.rules);
+        let mut supplies = vec![&rules.tickets];
+        if let SeekerStart::At(seekers) = &setup.seekers {
+            supplies.extend(seekers.iter().filter_map(|seeker| seeker.tickets.as_ref()));
+        }
+        let mut used = 0;
+        let mut fare = |transport| {
+            let most = supplies.iter().filter_map(|tickets| supply(board, tickets, transport)).max();
+            let width = most.map_or(0, |most| (u64::from(most) + 1).ilog2() + 1);
+            if used + width > PURSE_BITS {
+                bail!(
+                    "tickets: the supplies take more than {PURSE_BITS} bits for each seeker, which is the limit"
+                );
+            }
+            let field = ((1 << width) - 1) << used;
+            used += width;
+            let black_only =
+                rules.black_only.iter().any(|name| board.find_transport(name) == Some(transport));
+            Ok(Fare { black_only, field })
+        };
+        board.transports().map(&mut fare).collect::<Result<_>>().map(Self)
+    }
+
+    /// A seeker on vertex 0 with this supply.
+    pub fn seeker(&self, board: &Board, tickets: &Tickets) -> Seeker {
+        let limited = board.transports().zip(&self.0).filter(|(_, fare)| fare.field != 0);
+        let fields = limited.map(|(transport, fare)| match supply(board, tickets, transport) {
+            Some(count) => u64::from(count) << fare.field.trailing_zeros(),
+            None => fare.field,
+        });
+        Seeker(fields.sum())
+    }
+
+    pub fn any_limited(&self) -> bool {
+        self.0.iter().any(|fare| fare.field != 0)
+    }
+
+    #[inline]
+    pub fn is_black_only(&self, transport: Transport) -> bool {
+        self.0[usize::from(transport.0)].black_only
+    }
+}
+
+impl Position {
+    /// The position after the seekers have moved to `team`: their vertices leave the belief.
+    pub fn after_seekers(&self, team: Team) -> Self {
+        let mut taken: SmallVec<[Vertex; 8]> = team.iter().map(|seeker| seeker.at()).collect();
+        taken.sort_unstable();
+        let belief =
+            self.belief.iter().copied().filter(|vertex| taken.binary_search(vertex).is_err()).collect();
+        Self { to_move: Side::Hider, team, belief, ..*self }
+    }
+}
+
+impl Game {
+    /// How many bits of [`Seeker::purse`] are in use.
+    pub(crate) fn purse_bits(&self) -> u32 {
+        self.fares.0.iter().map(|fare| fare.field.count_ones()).sum()
+    }
+
+    /// The seeker's tickets for a transport; `None` if it rides free.
+    #[inline]
+    pub(crate) fn tickets_left(&self, seeker: Seeker, transport: Transport) -> Option<u32> {
+        let field = self.fares.0[usize::from(transport.0)].field;
+        (seeker.0 & field != field).then(|| ((seeker.0 & field) >> field.trailing_zeros()) as u32)
+    }
+
+    /// The seeker with the purse that [`Seeker::purse`] gave, if its unused bits are clear.
+    pub(crate) fn seeker_with(&self, at: Vertex, purse: u64) -> Option<Seeker> {
+        (purse >> self.purse_bits() == 0).then(|| Seeker(Seeker::on(at).0 | purse))
+    }
+
+    /// The seeker after a ride, unless the transport is closed to it or it has no ticket.
+    #[inline]
+    fn ride(&self, seeker: Seeker, to: Vertex, by: Transport) -> Option<Seeker> {
+        let fare = self.fares.0[usize::from(by.0)];
+        match self.tickets_left(seeker, by) {
+            _ if fare.black_only => None,
+            None => Some(seeker.moved(to)),
+            Some(0) => None,
+            Some(_) => Some(Seeker(seeker.moved(to).0 - (1 << fare.field.trailing_zeros()))),
+        }
+    }
+
+    /// Calls `visit` with each legal step of `team[slot]`, when the others stand as in `team`: the
+    /// transport (`None` for a stay) and the seeker afterwards. There is always at least one.
+    #[inline]
+    pub(crate) fn seeker_steps(
+        &self,
+        team: &[Seeker],
+        slot: usize,
+        mut visit: impl FnMut(Option<Transport>, Seeker),
+    ) {
+        let seeker = team[slot];
+        let open =
+            |to| self.rules().seekers_share || to == seeker.at() || team.iter().all(|other| other.at() != to);
+        let mut stuck = true;
+        for &(to, by) in self.board().arcs(seeker.at()) {
+            if let Some(after) = self.ride(seeker, to, by).filter(|_| open(to)) {
+                stuck = false;
+                visit(Some(by), after);
+            }
+        }
+        if stuck || self.rules().seekers_may_pass {
+            visit(None, seeker);
+        }
+    }
+
+    /// The vertices on which any seeker that stands on `from` can be a round later, sorted. If
+    /// tickets or team-mates can leave it stuck, that includes `from`.
+    pub(crate) fn seeker_reach(&self, from: Vertex) -> Vec<Vertex> {
+        let open = self.board().arcs(from).iter().filter(|&&(_, by)| !self.fares.is_black_only(by));
+        let mut ends: Vec<Vertex> = open.map(|&(to, _)| to).collect();
+        if ends.is_empty() || self.rules().seekers_may_pass || !self.seekers_are_simple() {
+            ends.push(from);
+        }
+        ends.sort_unstable();
+        ends.dedup();
+        ends
+    }
+
+    /// The team after `steps`, taken in their order, or the rule that they break.
+    pub(crate) fn play_steps(&self, team: &[Seeker], steps: &[Step]) -> std::result::Result<Team, String> {
+        if steps.len() != team.len() {
+            return Err(format!("{} seekers move, but there are {}", steps.len(), team.len()));
+        }
+        let mut team = Team::from_slice(team);
+        let mut moved = vec![false; team.len()];
+        for step in steps {
+            if moved.get(step.seeker).is_none_or(|&moved| moved) {
+                return Err(format!("seeker {} does not exist, or moves twice", step.seeker));
+            }
+            let mut found = None;
+            self.seeker_steps(&team, step.seeker, |by, after| {
+                if by == step.by && after.at() == step.to {
+                    found = Some(after);
+                }
+            });
+            team[step.seeker] = found.ok_or_else(|| self.why_illegal(team[step.seeker], step))?;
+            moved[step.seeker] = true;
+        }
+        Ok(team)
+    }
+
+    fn why_illegal(&self, seeker: Seeker, step: &Step) -> String {
+        let board = self.board();
+        let (from, to) = (board.name(seeker.at()), board.name(step.to));
+        let cause = match step.by {
+            None if step.to == seeker.at() => "it has a legal move, and seekers may not pass".into(),
+            Some(by) if board.arcs(seeker.at()).contains(&(step.to, by)) => {
+                let name = board.transport_name(by);
+                if self.fares.is_black_only(by) {
+                    format!("the {name} is closed to seekers")
+                } else if self.ride(seeker, step.to, by).is_none() {
+                    format!("it has no {name} ticket left")
+                } else {
+                    "another seeker stands there".into()
+                }
+            }
+            Some(by) if by != Transport::NONE => format!("no {} leads there", board.transport_name(by)),
+            _ => "no edge leads there".into(),
+        };
+        format!("illegal step from {from} to {to}: {cause}")
+    }
+
+    /// Calls `visit` with every legal turn of the team: the seekers afterwards, each in its old
+    /// slot, and the steps in an order that works. The same team may come more than once.
+    pub(crate) fn seeker_turns<B>(
+        &self,
+        team: &[Seeker],
+        mut visit: impl FnMut(&[Seeker], &[Step]) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        self.finish_turn(&mut Team::from_slice(team), &mut Vec::new(), &mut visit)
+    }
+
+    fn finish_turn<B>(
+        &self,
+        team: &mut Team,
+        steps: &mut Vec<Step>,
+        visit: &mut impl FnMut(&[Seeker], &[Step]) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        if steps.len() == team.len() {
+            return visit(team, steps);
+        }
+        for slot in self.next_movers(team, steps) {
+            let before = team[slot];
+            let mut options = SmallVec::<[_; 16]>::new();
+            self.seeker_steps(team, slot, |by, after| options.push((by, after)));
+            options.dedup_by_key(|&mut (_, after)| after);
+            for (by, after) in options {
+                team[slot] = after;
+                steps.push(Step { seeker: slot, to: after.at(), by });
+                stacker::maybe_grow(64 << 10, 1 << 20, || self.finish_turn(team, steps, visit))?;
+                steps.pop();
+            }
+            team[slot] = before;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The seekers of which one must be tried next, for no outcome to be missed.
+    ///
+    /// The order of two seekers matters only if they may not share and both can touch one vertex.
+    /// If no waiting seeker is that close to the first in line, its step commutes with all of
+    /// theirs, so it may as well go now.
+    fn next_movers(&self, team: &[Seeker], steps: &[Step]) -> SmallVec<[usize; 8]> {
+        if self.rules().seekers_share {
+            return SmallVec::from_slice(&[steps.len()]);
+        }
+        let touched = |slot: usize| {
+            let at = team[slot].at();
+            self.board().arcs(at).iter().map(|&(to, _)| to).chain([at])
+        };
+        let mut waiting: SmallVec<[usize; 8]> =
+            (0..team.len()).filter(|&slot| steps.iter().all(|step| step.seeker != slot)).collect();
+        let close =
+            |&other: &usize| touched(waiting[0]).any(|vertex| touched(other).any(|theirs| theirs == vertex));
+        if !waiting[1..].iter().any(close) {
+            waiting.truncate(1);
+        }
+        waiting
+    }
+}

@@ -1,0 +1,14 @@
+//! An exact solver for Scotland Yard.
+#![warn(missing_docs)]
+
+mod cli;
+mod error;
+mod formats;
+mod game;
+mod limits;
+
+#[doc(hidden)]
+pub use cli::main as run_command;
+pub use error::Error;
+pub use game::{Game, Side};
+pub use limits::{Limits, Stop};
