@@ -6,6 +6,7 @@ mod error;
 mod formats;
 mod game;
 mod limits;
+mod reduce;
 
 #[doc(hidden)]
 pub use cli::main as run_command;

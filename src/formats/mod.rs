@@ -1,3 +1,4 @@
 //! Bytes to types and back.
 
+pub(crate) mod dimacs;
 pub(crate) mod file;
