@@ -1,6 +1,8 @@
 //! The `sy` command. Each subcommand has one file, which parses, calls and prints.
 
 mod console;
+mod graph_args;
+mod instance_args;
 mod limit_args;
 
 use std::process::ExitCode;

@@ -1,4 +1,9 @@
 //! Bytes to types and back.
 
 pub(crate) mod dimacs;
+pub(crate) mod escape;
 pub(crate) mod file;
+pub(crate) mod graph;
+pub(crate) mod instance;
+pub(crate) mod json;
+pub(crate) mod wording;

@@ -1,0 +1,124 @@
+//! Graph files. The content decides the format, and whatever a reader assumes or ignores becomes a note.
+
+mod edge_list;
+pub(crate) mod json;
+mod positions;
+mod table;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use json::write_json_graph;
+
+use super::file;
+use super::json::Json;
+use crate::error::{Result, bail};
+use crate::game::Board;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// `directed`, `vertices` and `edges`, as in an instance
+    Json,
+    /// One edge a line: from, to and perhaps a transport
+    #[value(alias = "edgelist", alias = "edge-list")]
+    Edges,
+    /// An edge list with commas and a header
+    Csv,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct GraphOptions {
+    /// In place of detection.
+    pub format: Option<Format>,
+    /// Whether edges are arcs, where the file does not say.
+    pub directed: bool,
+    /// A file of coordinates.
+    pub positions: Option<PathBuf>,
+}
+
+impl GraphOptions {
+    /// Whether the graph is directed, given what its file states.
+    fn direction(&self, stated: Option<bool>, notes: &mut Vec<String>) -> bool {
+        if self.directed && stated == Some(false) {
+            notes.push("the file says that it is undirected, so --directed was ignored".into());
+        }
+        stated.unwrap_or(self.directed)
+    }
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct GraphFile {
+    pub board: Board,
+    /// The first vertex of a game of Geography.
+    pub start: Option<String>,
+}
+
+/// Where a text comes from, and how to read it.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    path: &'a Path,
+    options: &'a GraphOptions,
+    /// Whether the text may name another file as its `board`.
+    may_refer: bool,
+}
+
+impl<'a> Source<'a> {
+    pub fn file(path: &'a Path, options: &'a GraphOptions) -> Self {
+        Self { path, options, may_refer: true }
+    }
+
+    /// The file that the text calls `name`, which is never standard input.
+    fn beside(self, name: &str) -> Option<PathBuf> {
+        let path = self.path.parent().unwrap_or(Path::new("")).join(name);
+        self.may_refer.then(|| if file::is_standard(&path) { "./-".into() } else { path })
+    }
+
+    /// Whether the text is JSON, or is meant to be.
+    pub fn holds_json(self, text: &str) -> bool {
+        text.trim_start().starts_with('{')
+            || self.options.format.map_or_else(
+                || self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")),
+                |format| format == Format::Json,
+            )
+    }
+}
+
+/// Reads the one graph of a file, in any format. Errors and notes name the file.
+pub(crate) fn read_graph(path: &Path, options: &GraphOptions, notes: &mut Vec<String>) -> Result<GraphFile> {
+    let mut graph =
+        with_text(path, notes, |text, notes| parse_graph(text, Source::file(path, options), notes))?;
+    add_positions(&mut graph.board, options, notes)?;
+    Ok(graph)
+}
+
+/// Reads a graph from text, and leaves `--positions` aside.
+pub(crate) fn parse_graph(text: &str, source: Source<'_>, notes: &mut Vec<String>) -> Result<GraphFile> {
+    if text.trim().is_empty() {
+        bail!("the file is empty");
+    }
+    if source.holds_json(text) {
+        return json::read(&Json::parse(text)?.object()?, source, notes);
+    }
+    Ok(GraphFile { board: edge_list::read(text, source.options, notes)?, start: None })
+}
+
+pub(crate) fn add_positions(
+    board: &mut Board,
+    options: &GraphOptions,
+    notes: &mut Vec<String>,
+) -> Result<()> {
+    let Some(path) = &options.positions else { return Ok(()) };
+    with_text(path, notes, |text, notes| positions::read(text, board, notes))
+}
+
+/// Hands a file's text to `parse`, and puts the file's name in front of its error and its notes.
+pub(crate) fn with_text<T>(
+    path: &Path,
+    notes: &mut Vec<String>,
+    parse: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
+) -> Result<T> {
+    let (label, mut own) = (file::label(path), Vec::new());
+    let text = file::read_text(path, &mut own)?;
+    let parsed = parse(&text, &mut own).map_err(|error| error.at(&label))?;
+    notes.extend(own.into_iter().map(|note| format!("{label}: {note}")));
+    Ok(parsed)
+}

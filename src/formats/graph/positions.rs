@@ -1,0 +1,50 @@
+//! Coordinates for a board: a vertex, x and y on each line, and anything after them.
+
+use super::table::{Row, Table, number, title};
+use crate::error::{Error, Result, bail};
+use crate::formats::wording::{excerpt, on_line};
+use crate::game::Board;
+
+pub(super) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Result<()> {
+    let (mut columns, mut placed, mut strangers) = ([0, 1, 2], 0, Vec::new());
+    for row in Table::new(text).rows() {
+        let row = row?;
+        let [name, x, y] = columns.map(|column| row.cell(column));
+        match (board.find(name), number(x).zip(number(y))) {
+            (Some(vertex), Some((x, y))) => {
+                board.place(vertex, x, y);
+                placed += 1;
+            }
+            (None, Some(_)) => strangers.push(row.line),
+            (None, None) if placed + strangers.len() == 0 => columns = header(&row).unwrap_or(columns),
+            _ => {
+                let found = excerpt(&row.cells.join(" "));
+                return Err(on_line(row.line)(Error::new(format!(
+                    "expected a vertex, x and y, found {found}"
+                ))));
+            }
+        }
+    }
+    if placed == 0 {
+        bail!("no line gives a vertex of the board with its x and y");
+    }
+    if let Some(first) = strangers.first() {
+        let count = strangers.len();
+        notes
+            .push(format!("lines that name no vertex of the board were ignored: {count}, from line {first}"));
+    }
+    match board.vertices().filter(|&vertex| board.position(vertex).is_none()).count() {
+        0 => {}
+        count => notes.push(format!("{count} of the {} vertices have no position", board.len())),
+    }
+    Ok(())
+}
+
+/// The columns of the vertex, x and y, if the row names them.
+fn header(row: &Row<'_>) -> Option<[usize; 3]> {
+    let column = |names: &[&str]| row.cells.iter().position(|cell| names.contains(&&*title(cell)));
+    let (x, y) = (column(&["x"])?, column(&["y"])?);
+    let first_other =
+        (0..row.cells.len()).find(|&other| other != x && other != y && !row.cell(other).is_empty());
+    Some([column(&["id", "vertex", "node", "station"]).or(first_other)?, x, y])
+}

@@ -1,0 +1,27 @@
+//! Pieces of the readers' messages.
+
+use crate::error::Error;
+
+/// The start of a user's text, on one line and without control characters.
+pub(crate) fn excerpt(text: &str) -> String {
+    const LENGTH: usize = 40;
+    let letters = text.chars().take(LENGTH).map(|letter| if letter.is_control() { ' ' } else { letter });
+    letters.chain(text.chars().nth(LENGTH).map(|_| '…')).collect()
+}
+
+/// An error for a name that is not `known`. It gives the nearest, and all of them if none is near.
+pub(crate) fn unknown(what: &str, name: &str, known: &[&str]) -> Error {
+    let name = excerpt(name);
+    let likeness = |other: &str| strsim::jaro_winkler(&name.to_lowercase(), other);
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(&"");
+    Error::new(if likeness(nearest) > 0.8 {
+        format!("unknown {what} `{name}`; did you mean `{nearest}`?")
+    } else {
+        format!("unknown {what} `{name}`; the nearest is `{nearest}`, of {}", known.join(", "))
+    })
+}
+
+/// Puts a line number in front of an error.
+pub(crate) fn on_line(line: usize) -> impl Fn(Error) -> Error {
+    move |error| error.at(format_args!("line {line}"))
+}

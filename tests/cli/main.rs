@@ -1,0 +1,3 @@
+//! Tests of the `sy` command, a module for each topic.
+
+mod support;
