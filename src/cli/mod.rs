@@ -1,9 +1,11 @@
 //! The `sy` command. Each subcommand has one file, which parses, calls and prints.
 
 mod console;
+mod convert;
 mod graph_args;
 mod instance_args;
 mod limit_args;
+mod schema;
 
 use std::process::ExitCode;
 
@@ -20,11 +22,19 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Write a graph in another format
+    Convert(convert::Args),
+    /// Print the JSON Schema of an instance
+    Schema(schema::Args),
+}
 
 impl Command {
     fn run(self) -> Result<Status> {
-        match self {}
+        match self {
+            Self::Convert(args) => convert::run(args),
+            Self::Schema(args) => schema::run(args),
+        }
     }
 }
 

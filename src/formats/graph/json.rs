@@ -13,10 +13,14 @@ const FIELDS: [&str; 11] = [
     "rules",
 ];
 
+/// Reads our own graph, or NetworkX's if it has `nodes`.
 pub(crate) fn read(object: &Object<'_>, source: Source<'_>, notes: &mut Vec<String>) -> Result<GraphFile> {
+    let start = object.get("start").map(Json::id).transpose()?.map(String::from);
+    if object.get("nodes").is_some() {
+        return Ok(GraphFile { board: super::node_link::read(object, source.options, notes)?, start });
+    }
     check_version(object)?;
     object.allow_only("field", &FIELDS)?;
-    let start = object.get("start").map(Json::id).transpose()?.map(String::from);
     Ok(GraphFile { board: board(object, source, notes)?, start })
 }
 
@@ -60,7 +64,7 @@ fn named_board(
     let Some(file) = source.beside(&path.text()?) else {
         return Err(path.error("a file that is itself a `board` cannot name another"));
     };
-    let format = source.options.format.filter(|&format| format != super::Format::Json);
+    let format = source.options.format.filter(|format| !format.is_json());
     let options = GraphOptions { format, directed: source.options.direction(stated, notes), positions: None };
     let read = |text: &str, notes: &mut Vec<String>| {
         super::parse_graph(text, Source { may_refer: false, ..Source::file(&file, &options) }, notes)

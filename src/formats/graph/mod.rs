@@ -1,29 +1,30 @@
 //! Graph files. The content decides the format, and whatever a reader assumes or ignores becomes a note.
 
+mod attributes;
+mod dimacs;
+mod dot;
 mod edge_list;
+mod format;
+pub(crate) mod graph6;
+mod graphml;
 pub(crate) mod json;
+mod node_link;
 mod positions;
 mod table;
+#[cfg(test)]
+mod tests;
+mod write;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use format::Format;
 pub(crate) use json::write_json_graph;
+pub(crate) use write::{losses, write_graph};
 
 use super::file;
 use super::json::Json;
 use crate::error::{Result, bail};
 use crate::game::Board;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    /// `directed`, `vertices` and `edges`, as in an instance
-    Json,
-    /// One edge a line: from, to and perhaps a transport
-    #[value(alias = "edgelist", alias = "edge-list")]
-    Edges,
-    /// An edge list with commas and a header
-    Csv,
-}
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct GraphOptions {
@@ -72,13 +73,14 @@ impl<'a> Source<'a> {
         self.may_refer.then(|| if file::is_standard(&path) { "./-".into() } else { path })
     }
 
-    /// Whether the text is JSON, or is meant to be.
-    pub fn holds_json(self, text: &str) -> bool {
-        text.trim_start().starts_with('{')
-            || self.options.format.map_or_else(
-                || self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")),
-                |format| format == Format::Json,
-            )
+    pub fn format(self, text: &str) -> Result<Format> {
+        match self.options.format {
+            _ if text.trim().is_empty() => bail!("the file is empty"),
+            // The forced format is then that of the board.
+            Some(_) if text.trim_start().starts_with('{') && text.contains("\"board\"") => Ok(Format::Json),
+            Some(forced) => Ok(forced),
+            None => Format::detect(text, self.path),
+        }
     }
 }
 
@@ -92,13 +94,20 @@ pub(crate) fn read_graph(path: &Path, options: &GraphOptions, notes: &mut Vec<St
 
 /// Reads a graph from text, and leaves `--positions` aside.
 pub(crate) fn parse_graph(text: &str, source: Source<'_>, notes: &mut Vec<String>) -> Result<GraphFile> {
-    if text.trim().is_empty() {
-        bail!("the file is empty");
-    }
-    if source.holds_json(text) {
-        return json::read(&Json::parse(text)?.object()?, source, notes);
-    }
-    Ok(GraphFile { board: edge_list::read(text, source.options, notes)?, start: None })
+    let options = source.options;
+    let board = match source.format(text)? {
+        Format::Json | Format::NodeLink => return json::read(&Json::parse(text)?.object()?, source, notes),
+        Format::Edges | Format::Csv => edge_list::read(text, options, notes)?,
+        Format::Graph6 | Format::Sparse6 | Format::Digraph6 => {
+            let graph = graph6::read(text)?;
+            options.direction(Some(graph.directed), notes);
+            graph.to_board()?
+        }
+        Format::Dimacs => dimacs::read(text, options, notes)?,
+        Format::Dot => dot::read(text, options, notes)?,
+        Format::Graphml => graphml::read(text, options, notes)?,
+    };
+    Ok(GraphFile { board, start: None })
 }
 
 pub(crate) fn add_positions(

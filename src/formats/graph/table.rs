@@ -17,6 +17,7 @@ pub(super) type Cells<'a> = SmallVec<[Cow<'a, str>; 4]>;
 
 pub(super) struct Row<'a> {
     pub line: usize,
+    pub text: &'a str,
     /// Trimmed and unquoted. The last is not empty.
     pub cells: Cells<'a>,
     /// The Python dictionary with which NetworkX ends a line.
@@ -43,7 +44,10 @@ impl<'a> Table<'a> {
                 let line = without_attributes(line).0;
                 // With spaces, `a, b` and `New York,Boston` have two cells too, but not the right two.
                 let stray = |cell: &Cow<'_, str>| {
-                    separator == ' ' && cell.contains([',', ';', '|']) && !cell.starts_with('(')
+                    separator == ' '
+                        && !is_quoted(cell)
+                        && cell.contains([',', ';', '|'])
+                        && !cell.starts_with('(')
                 };
                 split(line, separator).is_ok_and(|cells| cells.len() > 1 && !cells[..2].iter().any(stray))
             };
@@ -56,7 +60,7 @@ impl<'a> Table<'a> {
     pub fn rows(self) -> impl Iterator<Item = Result<Row<'a>>> + Clone {
         let row = move |(line, text)| {
             let (text, attributes) = without_attributes(text);
-            Ok(Row { line, cells: split(text, self.separator).map_err(on_line(line))?, attributes })
+            Ok(Row { line, text, cells: split(text, self.separator).map_err(on_line(line))?, attributes })
         };
         lines(self.text).map(row).filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
     }
@@ -115,17 +119,26 @@ fn plain_cell(text: &str, separates: impl Fn(char) -> bool) -> (Cow<'_, str>, &s
     }
 }
 
-/// A cell up to its closing quote. Two quotes stand for one.
+/// A cell up to its closing quote, always owned. Two quotes stand for one, and the apostrophe that
+/// hides a formula from a spreadsheet is dropped.
 fn quoted_cell(inside: &str) -> Result<(Cow<'_, str>, &str)> {
     let mut end = 0;
     loop {
         let Some(quote) = inside[end..].find('"') else { bail!("a quote is opened and not closed") };
         end += quote;
         if !inside[end + 1..].starts_with('"') {
-            return Ok((inside[..end].replace("\"\"", "\"").into(), &inside[end + 1..]));
+            let cell = &inside[..end];
+            let cell =
+                cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(cell);
+            return Ok((cell.replace("\"\"", "\"").into(), &inside[end + 1..]));
         }
         end += 2;
     }
+}
+
+#[expect(clippy::ptr_arg, reason = "the variant is the answer")]
+pub(super) fn is_quoted(cell: &Cow<'_, str>) -> bool {
+    matches!(cell, Cow::Owned(_))
 }
 
 /// A finite number, with a decimal point or a decimal comma.

@@ -22,6 +22,9 @@ use crate::game::{
     Board, Game, HiderStart, MAX_SEEKERS, MAX_VERTICES, Rules, Schedule, SeekerSetup, SeekerStart, Setup,
 };
 
+/// The JSON Schema of an instance.
+pub(crate) const SCHEMA: &str = include_str!("schema.json");
+
 const FIELDS: [&str; 10] =
     ["format", "name", "directed", "vertices", "edges", "board", "hider", "seekers", "schedule", "rules"];
 const REQUIRED: [&str; 3] = ["hider", "seekers", "schedule"];
@@ -80,7 +83,7 @@ pub(crate) fn read_instance(
 }
 
 pub(crate) fn parse_contents(text: &str, source: Source<'_>, notes: &mut Vec<String>) -> Result<Contents> {
-    if !source.holds_json(text) {
+    if !source.format(text)?.is_json() {
         return Ok(Contents::Graph(graph::parse_graph(text, source, notes)?.board));
     }
     let object = Json::parse(text)?.object()?;

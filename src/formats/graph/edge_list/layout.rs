@@ -11,10 +11,12 @@ use crate::formats::wording::{excerpt, on_line};
 const MAX_PREAMBLE: usize = 8;
 const SAMPLE_ROWS: usize = 1_000;
 
-const FROM: [&str; 7] = ["from", "source", "src", "origin", "tail", "fromnode", "fromnodeid"];
-const TO: [&str; 9] = ["to", "target", "dst", "dest", "destination", "head", "tonode", "tonodeid", "sink"];
+const FROM: [&str; 6] = ["from", "source", "src", "origin", "fromnode", "fromnodeid"];
+const TO: [&str; 7] = ["to", "target", "dst", "dest", "destination", "tonode", "tonodeid"];
 /// Titles that could as well be two vertices.
-const DOUBTFUL: [[&str; 2]; 7] = [
+const DOUBTFUL: [[&str; 2]; 9] = [
+    ["source", "sink"],
+    ["tail", "head"],
     ["u", "v"],
     ["start", "end"],
     ["node1", "node2"],
@@ -40,13 +42,26 @@ pub(super) struct Layout {
     pub width: usize,
     /// The number of edges that a line of counts promises.
     pub promised: Option<usize>,
+    /// Whether a header or a line of counts vouches that this is an edge list.
+    pub labelled: bool,
+}
+
+impl Layout {
+    /// From, to and perhaps a third column, from the first row on.
+    fn bare() -> Self {
+        Self { to: 1, third: Some(2), width: 3, ..Self::default() }
+    }
+
+    /// The layout under a comment that names the columns.
+    pub fn commented(comment: &str) -> Self {
+        Self { transport: comment.ends_with("transport").then_some(2), labelled: true, ..Self::bare() }
+    }
 }
 
 pub(super) fn survey(table: Table<'_>, notes: &mut Vec<String>) -> Result<Layout> {
     let sample: Vec<Row<'_>> = table.rows().take(SAMPLE_ROWS).collect::<Result<_>>()?;
-    let plain = Layout { skip: 0, from: 0, to: 1, transport: None, third: Some(2), width: 3, promised: None };
     if let Some(edges) = promised_edges(table, &sample) {
-        return Ok(Layout { skip: 1, promised: Some(edges), ..plain });
+        return Ok(Layout { skip: 1, promised: Some(edges), labelled: true, ..Layout::bare() });
     }
     let mut drop_rows = |rows: &[Row<'_>]| {
         for row in rows {
@@ -62,7 +77,7 @@ pub(super) fn survey(table: Table<'_>, notes: &mut Vec<String>) -> Result<Layout
     }
     let skip = preamble(table, &sample);
     drop_rows(&sample[..skip]);
-    Ok(Layout { skip, width: width(&sample[skip..])?, ..plain })
+    Ok(Layout { skip, width: width(&sample[skip..])?, ..Layout::bare() })
 }
 
 /// The count of edges, if the file opens with two counts and then lists that many vertices.
@@ -75,28 +90,36 @@ fn promised_edges(table: Table<'_>, sample: &[Row<'_>]) -> Option<usize> {
 fn header(table: Table<'_>, row: &Row<'_>, index: usize) -> Option<Layout> {
     let titles: Vec<String> = row.cells.iter().map(|cell| title(cell)).collect();
     let column = |names: &[&str]| titles.iter().position(|title| names.contains(&title.as_str()));
-    // `source sink` and `head tail` are likely edges, too.
-    let is_new = || !comes_again(table, row, index + 1);
+    let is_new = || !comes_again(table, row, 0);
+    let is_doubtful = DOUBTFUL.iter().any(|pair| titles.starts_with(&pair.map(String::from)));
     let (from, to) = match column(&FROM).zip(column(&TO)) {
-        Some((from, to)) if index == 0 && titles[to] != "sink" && titles[to] != "head" || is_new() => {
-            (from, to)
-        }
-        _ if DOUBTFUL.iter().any(|pair| titles.starts_with(&pair.map(String::from)))
-            && index == 0
-            && is_new() =>
-        {
+        Some((from, to)) if index == 0 || is_new() => (from, to),
+        _ if (is_doubtful && index == 0 || column(&TRANSPORT).or(column(&WEIGHT)) == Some(2)) && is_new() => {
             (0, 1)
         }
-        _ if column(&TRANSPORT).or(column(&WEIGHT)) == Some(2) && is_new() => (0, 1),
         _ => return None,
     };
+    // A title such as `Lines from north to south` names columns that the rows do not have.
+    let mut edges = table.rows().skip(index + 1).flatten().filter(|row| row.cells.len() > 1);
+    if from.max(to) > 1 && edges.next().is_some_and(|edge| edge.cells.len() <= from.max(to)) {
+        return None;
+    }
     let is_free = |&other: &usize| {
         other != from && other != to && !titles[other].is_empty() && !WEIGHT.contains(&titles[other].as_str())
     };
     let third = column(&["type", "kind"]).or((0..titles.len().min(3)).find(is_free));
     let third = if titles.len() == 2 { Some(2) } else { third };
     let width = titles.len().max(3);
-    Some(Layout { skip: index + 1, from, to, transport: column(&TRANSPORT), third, width, promised: None })
+    Some(Layout {
+        skip: index + 1,
+        from,
+        to,
+        transport: column(&TRANSPORT),
+        third,
+        width,
+        promised: None,
+        labelled: true,
+    })
 }
 
 /// How many rows at the top are unlike the edges below them.
@@ -117,12 +140,16 @@ fn preamble(table: Table<'_>, sample: &[Row<'_>]) -> usize {
     (1..=MAX_PREAMBLE.min(sample.len() / 2)).rev().find(is_preamble).unwrap_or(0)
 }
 
-/// Whether one of the first two cells of `row` is a vertex after the first `skip` rows.
+/// Whether one of the first two cells of `row` is a vertex of a different row, past the first
+/// `skip`. A row above it counts only if it is as wide, since it may be a title.
 fn comes_again(table: Table<'_>, row: &Row<'_>, skip: usize) -> bool {
     let names = &row.cells[..row.cells.len().min(2)];
+    let is_peer = |other: &Row<'_>| {
+        other.text != row.text && (other.line > row.line || other.cells.len() == row.cells.len())
+    };
     let has_name =
         |other: Row<'_>| other.cells.iter().take(2).any(|cell| !cell.is_empty() && names.contains(cell));
-    table.rows().skip(skip).flatten().any(has_name)
+    table.rows().skip(skip).flatten().filter(is_peer).any(has_name)
 }
 
 /// With no header, only a regular table may have more than three columns. That keeps adjacency

@@ -5,15 +5,28 @@ mod layout;
 use layout::Layout;
 
 use super::GraphOptions;
-use super::table::{Row, Table, number};
+use super::table::{Row, Table, is_quoted, number};
 use crate::error::{Result, bail};
 use crate::formats::wording::{excerpt, on_line};
 use crate::game::{Board, BoardBuilder};
 
+/// The comment with which a list may open, to say that no row below it is a title or a header.
+pub(super) const PLAIN_HEADER: &str = "# from to";
+
 pub(super) fn read(text: &str, options: &GraphOptions, notes: &mut Vec<String>) -> Result<Board> {
     let table = Table::new(text);
-    let layout = layout::survey(table, notes)?;
-    let rows = table.rows().skip(layout.skip).map(|row| row.map(without_arrow));
+    let comment = text.lines().next().filter(|line| line.trim_end_matches(" transport") == PLAIN_HEADER);
+    let layout = comment.map_or_else(|| layout::survey(table, notes), |line| Ok(Layout::commented(line)))?;
+    // Files that were joined end to end repeat their header.
+    let header = table
+        .rows()
+        .take(layout.skip)
+        .flatten()
+        .last()
+        .filter(|_| layout.promised.is_none())
+        .map(|row| row.text);
+    let is_header = move |row: &Result<Row<'_>>| row.as_ref().is_ok_and(|row| Some(row.text) == header);
+    let rows = table.rows().skip(layout.skip).filter(|row| !is_header(row)).map(|row| row.map(without_arrow));
     let transport = transport_column(&layout, rows.clone().flatten().map(|(row, _)| row), notes);
     let mut reader = Reader { layout, transport, ..Reader::default() };
     for row in rows {
@@ -21,7 +34,7 @@ pub(super) fn read(text: &str, options: &GraphOptions, notes: &mut Vec<String>) 
         reader.add(&row, arrow).map_err(on_line(row.line))?;
     }
     let board = reader.finish(options, notes)?;
-    notes.extend(doubt_about_first_row(table, &board));
+    notes.extend(doubt_about_first_row(table, &board).filter(|_| comment.is_none()));
     Ok(board)
 }
 
@@ -75,7 +88,7 @@ impl Reader {
         if let Some(promised) = self.layout.promised.filter(|&promised| promised != self.edges) {
             bail!("the first line promises {promised} edges, but the file has {}", self.edges);
         }
-        if self.edges == 0 && self.layout.skip == 0 {
+        if self.edges == 0 && !self.layout.labelled {
             bail!("this is no graph in a known format; as an edge list, it has no line with two vertices");
         }
         if self.dropped_attributes {
@@ -88,7 +101,7 @@ impl Reader {
 /// Turns `a -> b` into `a b`, and tells whether the arrow was directed.
 fn without_arrow(mut row: Row<'_>) -> (Row<'_>, Option<bool>) {
     let directed = match row.cell(1) {
-        _ if row.cells.len() < 3 => return (row, None),
+        _ if row.cells.len() < 3 || is_quoted(&row.cells[1]) => return (row, None),
         "->" | "-->" | "→" => Some(true),
         "--" | "<->" => Some(false),
         "-" | "–" => None,
