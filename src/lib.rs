@@ -3,6 +3,7 @@
 
 mod cli;
 mod error;
+mod families;
 mod formats;
 mod game;
 mod limits;

@@ -2,6 +2,7 @@
 
 mod console;
 mod convert;
+mod generate;
 mod graph_args;
 mod instance_args;
 mod limit_args;
@@ -23,6 +24,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print an instance of a family, such as the fork, a grid or a city
+    Gen(generate::Args),
     /// Write a graph in another format
     Convert(convert::Args),
     /// Print the JSON Schema of an instance
@@ -32,6 +35,7 @@ enum Command {
 impl Command {
     fn run(self) -> Result<Status> {
         match self {
+            Self::Gen(args) => generate::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Schema(args) => schema::run(args),
         }

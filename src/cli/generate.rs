@@ -1,0 +1,216 @@
+//! `sy gen`: an instance of a family.
+
+use std::path::PathBuf;
+
+use super::instance_args::Overrides;
+use super::{Status, console};
+use crate::error::Result;
+use crate::families::{self, named};
+use crate::formats::instance::{unused_transports, write_instance};
+use crate::formats::{dimacs, file};
+use crate::game::{Board, Game, Setup};
+
+#[derive(clap::Args, Debug)]
+#[command(subcommand_value_name = "FAMILY", subcommand_help_heading = "Families")]
+#[command(
+    after_help = "A family with no game of its own gets the hider on `any`, one seeker, the `cops` rules, \
+                        every round shown and no last round. Flags change that.\n\n\
+                        Examples:\n  sy gen fork --j 3 --k 5\n  \
+                        sy gen grid --rows 4 --seekers 3 --show none --rounds 12 | sy solve -"
+)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    family: Family,
+    /// Write to this file
+    #[arg(short, long, global = true, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+    /// The seed of a random family
+    #[arg(long, global = true, default_value_t = 1)]
+    seed: u64,
+}
+
+#[derive(clap::Subcommand, Debug)]
+enum Family {
+    /// The fork F(j, k), with one show in round j
+    Fork(With<Fork>),
+    /// The board game on a map with taxi, bus, underground and ferry lines
+    #[command(mut_arg("n", |n| n.required(false).default_value("199")))]
+    City(With<Order>),
+    /// A random plane street map
+    #[command(mut_arg("n", |n| n.required(false).default_value("60")))]
+    Town(With<Order>),
+    /// A random connected cubic graph
+    #[command(mut_arg("n", |n| n.required(false).default_value("24")))]
+    Cubic(With<Order>),
+    /// A rectangular grid
+    Grid(With<Sides>),
+    /// A grid whose rows and columns close into cycles
+    Torus(With<Sides>),
+    /// A path
+    #[command(mut_arg("n", |n| n.required(false).default_value("8")))]
+    Path(With<Order>),
+    /// A cycle
+    #[command(mut_arg("n", |n| n.required(false).default_value("8")))]
+    Cycle(With<Order>),
+    /// A complete graph
+    #[command(mut_arg("n", |n| n.required(false).default_value("5")))]
+    Complete(With<Order>),
+    /// A complete bipartite graph
+    #[command(alias = "bipartite")]
+    CompleteBipartite(With<Parts>),
+    /// A hypercube
+    Hypercube(With<Cube>),
+    /// The Petersen graph, or with --n and --k the generalized Petersen graph GP(n, k)
+    #[command(visible_alias = "generalized-petersen", alias = "gp")]
+    Petersen(With<Petersen>),
+    /// The dodecahedron
+    Dodecahedron(Overrides),
+    /// The Heawood graph
+    Heawood(Overrides),
+    /// The Robertson graph
+    Robertson(Overrides),
+    /// The Tutte graph
+    Tutte(Overrides),
+    /// A random formula in DIMACS, for `sy from-3sat`
+    Cnf(Formula),
+}
+
+/// A family's own flags, and those that change its game.
+#[derive(clap::Args, Debug)]
+struct With<Size: clap::Args> {
+    #[command(flatten)]
+    size: Size,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+#[derive(clap::Args, Debug)]
+struct Fork {
+    /// The stem ends on vertex j - 2
+    #[arg(long, default_value_t = 3)]
+    j: u32,
+    /// The number of rounds; the blades end on k - 1 [default: j + 2]
+    #[arg(long)]
+    k: Option<u32>,
+}
+
+#[derive(clap::Args, Debug)]
+struct Order {
+    /// The number of vertices
+    #[arg(long, visible_alias = "vertices", alias = "stations")]
+    n: u32,
+}
+
+#[derive(clap::Args, Debug)]
+struct Sides {
+    /// The number of rows
+    #[arg(long, aliases = ["m", "height", "side"], default_value_t = 5)]
+    rows: u32,
+    /// The number of columns [default: as many as rows]
+    #[arg(long, aliases = ["cols", "width"])]
+    columns: Option<u32>,
+}
+
+#[derive(clap::Args, Debug)]
+struct Parts {
+    /// The vertices on one side
+    #[arg(long, default_value_t = 3)]
+    m: u32,
+    /// The vertices on the other side
+    #[arg(long, default_value_t = 3)]
+    n: u32,
+}
+
+#[derive(clap::Args, Debug)]
+struct Cube {
+    /// The dimension
+    #[arg(long, aliases = ["d", "n", "dim"], default_value_t = 3)]
+    dimension: u32,
+}
+
+#[derive(clap::Args, Debug)]
+struct Petersen {
+    /// The length of the outer cycle
+    #[arg(long, default_value_t = 5)]
+    n: u32,
+    /// The step between inner vertices
+    #[arg(long, default_value_t = 2)]
+    k: u32,
+}
+
+#[derive(clap::Args, Debug)]
+struct Formula {
+    /// The number of variables
+    #[arg(long, aliases = ["n", "vars"], default_value_t = 4)]
+    variables: u32,
+    /// The number of clauses [default: 4.26 for each variable]
+    #[arg(long, alias = "m")]
+    clauses: Option<u32>,
+    /// The literals in each clause
+    #[arg(long, default_value_t = 3)]
+    width: u32,
+}
+
+pub(super) fn run(Args { family, output, seed }: Args) -> Result<Status> {
+    let (mut setup, overrides) = match family {
+        Family::Cnf(Formula { variables, clauses, width }) => {
+            let clauses = clauses.unwrap_or((f64::from(variables) * 4.26).round() as u32);
+            let cnf = families::formula(variables, clauses, width, seed)?;
+            let comment = format!("random {width}-SAT, seed {seed}");
+            file::write_whole(&output, |out| dimacs::write_cnf(out, &cnf, &[comment]))?;
+            return Ok(Status::Answered);
+        }
+        Family::Fork(With { size: Fork { j, k }, overrides }) => {
+            (families::fork(j, k.unwrap_or(j.saturating_add(2)))?, overrides)
+        }
+        Family::City(With { size, overrides }) => (families::city(size.n, seed)?, overrides),
+        Family::Town(with) => {
+            with.bare(|Order { n }| (format!("a town of {n}, seed {seed}"), families::town(n, seed)))?
+        }
+        Family::Cubic(with) => {
+            with.bare(|Order { n }| (format!("a cubic graph of {n}, seed {seed}"), families::cubic(n, seed)))?
+        }
+        Family::Grid(with) => with.bare(|sides| sides.build("grid", named::grid))?,
+        Family::Torus(with) => with.bare(|sides| sides.build("torus", named::torus))?,
+        Family::Path(with) => with.bare(|Order { n }| (format!("the path P{n}"), named::path(n)))?,
+        Family::Cycle(with) => with.bare(|Order { n }| (format!("the cycle C{n}"), named::cycle(n)))?,
+        Family::Complete(with) => with.bare(|Order { n }| (format!("K{n}"), named::complete(n)))?,
+        Family::CompleteBipartite(with) => {
+            with.bare(|Parts { m, n }| (format!("K{m},{n}"), named::complete_bipartite(m, n)))?
+        }
+        Family::Hypercube(with) => {
+            with.bare(|Cube { dimension }| (format!("Q{dimension}"), named::hypercube(dimension)))?
+        }
+        Family::Petersen(with) => {
+            with.bare(|Petersen { n, k }| (format!("GP({n}, {k})"), named::generalized_petersen(n, k)))?
+        }
+        Family::Dodecahedron(flags) => bare("the dodecahedron", named::generalized_petersen(10, 2)?, flags),
+        Family::Heawood(flags) => bare("the Heawood graph", named::heawood()?, flags),
+        Family::Robertson(flags) => bare("the Robertson graph", named::robertson()?, flags),
+        Family::Tutte(flags) => bare("the Tutte graph", named::tutte()?, flags),
+    };
+    overrides.apply(&mut setup)?;
+    let game = Game::new(setup)?;
+    console::notes(unused_transports(game.setup()));
+    file::write_whole(&output, |out| write_instance(game.setup(), out))?;
+    Ok(Status::Answered)
+}
+
+/// The game that a graph with no game of its own stands for.
+fn bare(name: &str, board: Board, overrides: Overrides) -> (Setup, Overrides) {
+    (Setup { name: Some(name.into()), ..overrides.bare_setup(board) }, overrides)
+}
+
+impl<Size: clap::Args> With<Size> {
+    fn bare(self, build: impl FnOnce(Size) -> (String, Result<Board>)) -> Result<(Setup, Overrides)> {
+        let (name, board) = build(self.size);
+        Ok(bare(&name, board?, self.overrides))
+    }
+}
+
+impl Sides {
+    fn build(self, kind: &str, family: fn(u32, u32) -> Result<Board>) -> (String, Result<Board>) {
+        let (rows, columns) = (self.rows, self.columns.unwrap_or(self.rows));
+        (format!("the {rows} by {columns} {kind}"), family(rows, columns))
+    }
+}
