@@ -7,7 +7,10 @@ mod families;
 mod formats;
 mod game;
 mod limits;
+mod proof;
 mod reduce;
+mod solve;
+mod view;
 
 #[doc(hidden)]
 pub use cli::main as run_command;

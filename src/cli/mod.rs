@@ -3,6 +3,8 @@
 mod console;
 mod convert;
 mod generate;
+mod export;
+mod from_3sat;
 mod graph_args;
 mod instance_args;
 mod limit_args;
@@ -30,6 +32,9 @@ enum Command {
     Convert(convert::Args),
     /// Print the JSON Schema of an instance
     Schema(schema::Args),
+    #[command(name = "from-3sat")]
+    From3sat(from_3sat::Args),
+    Export(export::Args),
 }
 
 impl Command {
@@ -38,6 +43,8 @@ impl Command {
             Self::Gen(args) => generate::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Schema(args) => schema::run(args),
+            Self::From3sat(args) => from_3sat::run(&args),
+            Self::Export(args) => export::run(&args),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::io::{self, Write};
 
 use ahash::AHashSet;
 
+use super::wording::{excerpt, on_line};
 use crate::error::{Error, Result, bail};
 use crate::reduce::{Cnf, Literal, Qbf, Quantifier};
 
@@ -39,7 +40,6 @@ pub(crate) fn read_model(text: &str) -> Result<Vec<Literal>> {
     let is_values = |word: &str| word.eq_ignore_ascii_case("v");
     let has_values = text.lines().any(|line| words(line).next().is_some_and(is_values));
     let mut model = Vec::new();
-    let mut seen = AHashSet::new();
     let mut read_line = |line: &str| {
         let mut words = words(line).peekable();
         words.next_if(|word| word.eq_ignore_ascii_case("s"));
@@ -56,23 +56,47 @@ pub(crate) fn read_model(text: &str) -> Result<Vec<Literal>> {
             Some(_) => {}
         }
         for word in words {
-            match literal(word)? {
-                0 => {}
-                literal if seen.contains(&-literal) => {
-                    bail!("variable {} is both true and false", literal.abs())
-                }
-                literal => model.extend(seen.insert(literal).then_some(literal)),
-            }
+            model.extend(Some(literal(word)?).filter(|&literal| literal != 0));
         }
         Ok(())
     };
     for (line, number) in text.lines().zip(1_usize..) {
-        read_line(line).map_err(|error| error.at(format_args!("line {number}")))?;
+        read_line(line).map_err(on_line(number))?;
     }
     if model.is_empty() && !has_values {
         bail!("the file holds no model: expected lines such as `v 1 -2 3 0`");
     }
-    Ok(model)
+    consistent(model)
+}
+
+/// Reads literals as they are typed, with commas or spaces between them, or pasted from a `v` line.
+pub(crate) fn read_literals(text: &str) -> Result<Vec<Literal>> {
+    let mut literals = Vec::new();
+    for word in words(&text.replace(',', " ")).filter(|word| !matches!(*word, "v" | "0")) {
+        literals.push(literal(word)?);
+    }
+    consistent(literals)
+}
+
+/// The literals in the order of their variables, each once, unless two contradict each other.
+fn consistent(mut literals: Vec<Literal>) -> Result<Vec<Literal>> {
+    literals.sort_unstable_by_key(|&literal| (literal.abs(), literal));
+    literals.dedup();
+    match literals.windows(2).find(|pair| pair[0] == -pair[1]) {
+        Some(pair) => bail!("variable {} is both true and false", pair[1]),
+        None => Ok(literals),
+    }
+}
+
+/// Writes an assignment as a SAT solver's `v` lines.
+pub(crate) fn write_values(out: &mut dyn Write, assignment: &[Literal]) -> io::Result<()> {
+    const PER_LINE: usize = 20;
+    out.write_all(b"v")?;
+    for (index, literal) in assignment.iter().enumerate() {
+        let gap = if index > 0 && index % PER_LINE == 0 { "\nv " } else { " " };
+        write!(out, "{gap}{literal}")?;
+    }
+    out.write_all(b" 0\n")
 }
 
 /// Writes DIMACS CNF, after the comments.
@@ -117,13 +141,12 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 fn literal(word: &str) -> Result<Literal> {
     let parsed = word.parse().or_else(|_| word.replace('\u{2212}', "-").parse::<Literal>());
     let digits = word.strip_prefix('-').unwrap_or(word);
-    let shown = || word.chars().take(30).collect::<String>();
     match parsed {
         Ok(literal) if literal != Literal::MIN => Ok(literal),
         _ if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-            bail!("variable {} is past the limit of {}", shown(), Literal::MAX)
+            bail!("variable {} is past the limit of {}", excerpt(word), Literal::MAX)
         }
-        _ => bail!("expected a literal such as 3 or -3, but found {:?}", shown()),
+        _ => bail!("expected a literal such as 3 or -3, but found {:?}", excerpt(word)),
     }
 }
 
@@ -148,7 +171,7 @@ impl Reader {
                 break;
             }
             if !line.trim_start().starts_with('%') {
-                self.line(line).map_err(|error| error.at(format_args!("line {number}")))?;
+                self.line(line).map_err(on_line(number))?;
             }
         }
         self.finish(notes)

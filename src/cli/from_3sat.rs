@@ -1,0 +1,121 @@
+//! `sy from-3sat`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::limit_args::LimitArgs;
+use super::{Status, console};
+use crate::error::{Result, bail};
+use crate::formats::{dimacs, file, instance};
+use crate::game::Game;
+use crate::limits::Limits;
+use crate::reduce::{self, Cnf, Literal};
+use crate::view::gadgets;
+
+/// Turn a CNF formula into a board that the seekers win exactly when it is satisfiable
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  sy from-3sat instances/formula.cnf > board.json
+  sy from-3sat instances/formula.cnf --solve
+  sy from-3sat instances/formula.cnf --explain --assignment 1,-2,3")]
+pub(super) struct Args {
+    /// DIMACS CNF with clauses of any width, plain, .gz or .xz; `-` is standard input
+    #[arg(value_name = "FILE.cnf")]
+    formula: PathBuf,
+    /// Play the board, and read the assignment off the seekers' first move
+    #[arg(long)]
+    solve: bool,
+    /// Say which gadget stands for what, in place of printing the board
+    #[arg(long)]
+    explain: bool,
+    /// Explain by which clause the hider escapes this assignment, if by any
+    #[arg(long, value_name = "1,-2,3", allow_hyphen_values = true, conflicts_with = "solve")]
+    assignment: Option<String>,
+    /// Print the answer or the explanation as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+enum Verdict {
+    Satisfiable(Vec<Literal>),
+    Unsatisfiable,
+    Undecided,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let mut notes = Vec::new();
+    let in_file = |error: crate::Error| error.at(file::label(&args.formula));
+    let text = file::read_text(&args.formula, &mut notes)?;
+    let cnf = dimacs::read_cnf(&text, &mut notes).map_err(in_file)?;
+    let name = args.formula.file_name().filter(|_| !file::is_standard(&args.formula));
+    let game = reduce::sat_board(&cnf, name.map(|name| name.to_string_lossy().into())).map_err(in_file)?;
+    let given = args
+        .assignment
+        .as_deref()
+        .map(|text| assignment(text, &cnf).map_err(|error| error.at("--assignment")));
+    let given = given.transpose()?;
+    console::notes(notes);
+
+    if args.solve {
+        return report(args, &cnf, &play(&game, &args.limits.limits())?);
+    }
+    match (args.explain || given.is_some(), args.json) {
+        (false, _) => console::stream(|out| instance::write_instance(game.setup(), out))?,
+        (true, false) => console::print(gadgets::text(&cnf, given.as_deref()))?,
+        (true, true) => console::print_json(&gadgets::json(&cnf, given.as_deref()))?,
+    }
+    Ok(Status::Answered)
+}
+
+/// One literal for each variable, in their order.
+fn assignment(text: &str, cnf: &Cnf) -> Result<Vec<Literal>> {
+    let literals = dimacs::read_literals(text)?;
+    if let Some(last) =
+        literals.last().map(|literal| literal.unsigned_abs() as usize).filter(|&last| last > cnf.variables)
+    {
+        bail!("the formula has no variable {last}");
+    }
+    match (1..=cnf.variables)
+        .find(|&i| literals.get(i - 1).is_none_or(|literal| literal.unsigned_abs() as usize != i))
+    {
+        Some(missing) => {
+            bail!("variable {missing} has no value: add {missing} for true or -{missing} for false")
+        }
+        None => Ok(literals),
+    }
+}
+
+fn play(game: &Game, limits: &Limits) -> Result<Verdict> {
+    use crate::solve::sat::{Answer, decide};
+    Ok(match decide(game, game.schedule().last().unwrap_or(0), false, &limits.start()) {
+        Ok(Answer::Captured(moves)) => Verdict::Satisfiable(reduce::read_assignment(game, &moves[1])),
+        Ok(Answer::Survives(_)) => Verdict::Unsatisfiable,
+        Err(_) => Verdict::Undecided,
+    })
+}
+
+fn report(args: &Args, cnf: &Cnf, verdict: &Verdict) -> Result<Status> {
+    let (satisfiable, assignment, word) = match verdict {
+        Verdict::Satisfiable(assignment) => (Some(true), Some(assignment.as_slice()), "SATISFIABLE"),
+        Verdict::Unsatisfiable => (Some(false), None, "UNSATISFIABLE"),
+        Verdict::Undecided => (None, None, "UNKNOWN"),
+    };
+    if args.json {
+        let mut answer = json!({"satisfiable": satisfiable, "assignment": assignment});
+        if args.explain {
+            answer["explanation"] = gadgets::json(cnf, assignment);
+        }
+        console::print_json(&answer)?;
+    } else {
+        console::stream(|out| {
+            let explanation = if args.explain { gadgets::text(cnf, assignment) } else { String::new() };
+            explanation.lines().try_for_each(|line| writeln!(out, "{}", format!("c {line}").trim_end()))?;
+            writeln!(out, "s {word}")?;
+            assignment.map_or(Ok(()), |assignment| dimacs::write_values(out, assignment))
+        })?;
+    }
+    Ok(if satisfiable.is_some() { Status::Answered } else { Status::Undecided })
+}

@@ -1,0 +1,3 @@
+//! Certificates and their checker.
+
+pub(crate) mod refutation;

@@ -1,0 +1,79 @@
+//! The SAT engine, for seekers who see nothing, may share and have no tickets.
+//!
+//! Landmarks pin the team down in as many rounds as they can, and CaDiCaL decides an exact encoding
+//! of the plays that are left. With no pin, that is the textbook encoding.
+
+mod cadical;
+mod landmarks;
+
+use cadical::Solution;
+use landmarks::Pinning;
+
+use crate::game::{Game, Round, Vertex};
+use crate::limits::{Budget, Limits, Stop};
+use crate::proof::refutation::Refutation;
+use crate::reduce::{Arena, capture_round, encode};
+
+/// Smaller teams have so few joint moves that explicit search goes first.
+const LEAST_TEAM: usize = 3;
+
+/// [`suits`] gives up on a game with more cells than this for each vertex and edge.
+const CELLS_PER_ITEM: usize = 16;
+
+#[derive(Debug)]
+pub(crate) enum Answer {
+    /// The seekers' positions in the instance's order, before round 1 and after each round up to the
+    /// capture. That is no later than the horizon, but need not be the earliest.
+    Captured(Vec<Vec<Vertex>>),
+    /// No capture is certain through the horizon; with the proof, if it was asked for.
+    Survives(Option<Refutation>),
+}
+
+fn applies(game: &Game) -> bool {
+    game.is_blind() && game.seekers_are_simple()
+}
+
+/// Whether this engine should go first: landmarks pin the whole team down in the last round.
+pub(crate) fn suits(game: &Game) -> bool {
+    let Some(last) = game.schedule().last().filter(|_| applies(game) && game.seeker_count() >= LEAST_TEAM)
+    else {
+        return false;
+    };
+    let budget = Limits::new().start();
+    let max_cells = CELLS_PER_ITEM * (game.board().len() + game.board().edges().len());
+    let settles = |pinning: Pinning| pinning.has_pinned() || pinning.deduction.facts.escapes();
+    Arena::new(game, last, max_cells, &budget)
+        .is_ok_and(|arena| Pinning::start(&arena, &budget).is_ok_and(settles))
+}
+
+/// Decides whether the seekers can be sure of a capture by round `horizon`, which the schedule must
+/// reach. A game to which the engine does not apply is [`Stop::Exhausted`].
+pub(crate) fn decide(game: &Game, horizon: Round, want_proof: bool, budget: &Budget) -> Result<Answer, Stop> {
+    if !applies(game) {
+        return Err(Stop::Exhausted);
+    }
+    budget.report(|| format!("sat: landmarks through round {horizon}"));
+    let arena = Arena::new(game, horizon, usize::MAX, budget)?;
+    let mut pinning = Pinning::start(&arena, budget)?;
+    pinning.finish()?;
+    let Pinning { deduction, steps, .. } = pinning;
+    if deduction.facts.escapes() {
+        return Ok(Answer::Survives(want_proof.then(|| Refutation { steps, lrat: String::new() })));
+    }
+    let known = deduction.facts.known();
+    let (cnf, tracks) = encode(&arena, known, budget)?;
+    budget.report(|| format!("sat: {} clauses through round {horizon}", cnf.len()));
+    match cadical::solve(&cnf, want_proof, budget)? {
+        Solution::Unsatisfiable(lrat) => Ok(Answer::Survives(lrat.map(|lrat| Refutation { steps, lrat }))),
+        Solution::Model(values) => {
+            let moves = tracks.moves(&arena, known, |variable| values[variable as usize]);
+            let mut moves = moves.expect("a model puts each track on one cell");
+            let round = capture_round(game, &moves).expect("a model stops every walk of the hider");
+            moves.truncate(round as usize + 1);
+            Ok(Answer::Captured(moves))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

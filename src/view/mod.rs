@@ -1,0 +1,3 @@
+//! Results in words and pictures.
+
+pub(crate) mod gadgets;
