@@ -154,6 +154,21 @@ impl Budget {
         Self { deadline: self.deadline.into_iter().chain(end).min(), ..self.clone() }
     }
 
+    /// A budget for writing up what is proved: it outlasts this one by `time` and a tenth of the
+    /// memory, and has just `time` if this one was interrupted.
+    pub fn grace(&self, time: Duration) -> Self {
+        let interrupted = self.check() == Err(Stop::Interrupted);
+        let left = if interrupted { Some(Duration::ZERO) } else { self.remaining() };
+        let limits = Limits {
+            time: left.map(|left| left.saturating_add(time)),
+            memory: Some(self.run.memory.saturating_add(self.run.memory / 10)),
+            threads: Some(self.threads),
+            interrupt: self.run.interrupt.clone().filter(|_| !interrupted),
+            listener: self.run.listener.clone(),
+        };
+        limits.start()
+    }
+
     /// A budget that also ends, with [`Stop::Interrupted`], when the returned flag is set.
     pub fn cancellable(&self) -> (Self, Arc<AtomicBool>) {
         let flag = Arc::new(AtomicBool::new(false));
@@ -185,6 +200,18 @@ impl Budget {
         if let Some(listener) = &self.run.listener {
             listener(&status());
         }
+    }
+
+    /// Runs `work` on every thread, and stops the others when one has an answer or gives up.
+    pub fn race<T: Send>(&self, work: impl Fn(usize, &Self) -> Result<T, Stop> + Sync) -> Result<T, Stop> {
+        let (budget, over) = self.cancellable();
+        let first = parking_lot::Mutex::new(None);
+        self.fan_out(|thread| {
+            let ending = work(thread, &budget);
+            first.lock().get_or_insert(ending);
+            over.store(true, Relaxed);
+        });
+        first.into_inner().unwrap_or(Err(Stop::Exhausted))
     }
 
     /// Runs `work(0)` to `work(threads - 1)` side by side, the first on the calling thread.
@@ -236,4 +263,41 @@ fn address_space() -> Option<u64> {
 #[cfg(not(unix))]
 fn address_space() -> Option<u64> {
     None
+}
+
+/// Hands freed memory back to the system, so that it no longer counts against a later limit.
+fn return_freed_memory() {
+    // SAFETY: `malloc_trim` has no preconditions.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// Asks the system to back a large, still untouched table with large pages, which fault in faster.
+pub(crate) fn prefer_large_pages(table: &mut [u64]) {
+    #[cfg(target_os = "linux")]
+    {
+        const PAGE: usize = 2 << 20;
+        let skipped = table.as_ptr().align_offset(PAGE).min(table.len());
+        let aligned = &mut table[skipped..];
+        // SAFETY: the range lies inside `table`, and this advice changes no contents.
+        unsafe {
+            libc::madvise(
+                aligned.as_mut_ptr().cast(),
+                size_of_val(aligned) / PAGE * PAGE,
+                libc::MADV_HUGEPAGE,
+            )
+        };
+    }
+}
+
+/// Frees a large structure on another thread: that can take seconds, and an answer is waiting.
+pub(crate) fn drop_in_background(large: Option<impl Send + 'static>) {
+    if let Some(large) = large {
+        let _ = std::thread::Builder::new().spawn(move || {
+            drop(large);
+            return_freed_memory();
+        });
+    }
 }

@@ -1,14 +1,17 @@
 //! The `sy` command. Each subcommand has one file, which parses, calls and prints.
 
+mod check;
 mod console;
 mod convert;
-mod generate;
+mod expand;
 mod export;
 mod from_3sat;
+mod generate;
 mod graph_args;
 mod instance_args;
 mod limit_args;
 mod schema;
+mod solve;
 
 use std::process::ExitCode;
 
@@ -26,6 +29,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(solve::Args),
+    Check(check::Args),
+    Expand(expand::Args),
     /// Print an instance of a family, such as the fork, a grid or a city
     Gen(generate::Args),
     /// Write a graph in another format
@@ -40,6 +46,9 @@ enum Command {
 impl Command {
     fn run(self) -> Result<Status> {
         match self {
+            Self::Solve(args) => solve::run(args),
+            Self::Check(args) => check::run(args),
+            Self::Expand(args) => expand::run(args),
             Self::Gen(args) => generate::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Schema(args) => schema::run(args),

@@ -1,5 +1,7 @@
 //! Bytes to types and back.
 
+pub(crate) mod certificate;
+pub(crate) mod counterpart;
 pub(crate) mod dimacs;
 pub(crate) mod escape;
 pub(crate) mod file;

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use super::seekers::Fares;
-use super::{Board, MAX_SEEKERS, Position, Reserve, Rules, Schedule, Seeker, Side, Team, Tickets, Vertex};
+use super::{
+    Board, MAX_SEEKERS, Position, Reserve, Round, Rules, Schedule, Seeker, Side, Team, Tickets, Vertex,
+    sorted,
+};
 use crate::error::{Result, bail};
 
 /// An instance as it is written down: plain data that may still be wrong.
@@ -137,11 +140,46 @@ impl Game {
         self.rules().seekers_share && !self.fares.any_limited()
     }
 
+    /// The earliest round from which the game goes on as it does from `round`, as far as both
+    /// last. A last round forbids a double move just before it, so then no two rounds are alike.
+    #[inline]
+    pub(crate) fn phase(&self, round: Round) -> Round {
+        let schedule = self.schedule();
+        let period = schedule.pattern().len() as Round;
+        if round <= period || (self.rules().double_moves > 0 && schedule.last().is_some()) {
+            round
+        } else {
+            (round - 1) % period + 1
+        }
+    }
+
+    /// The same game with seekers who ride free, share and may pass. They can copy every turn of
+    /// the real ones, so what the hider survives there he survives here.
+    pub(crate) fn relaxed(&self) -> Self {
+        let mut setup = self.setup.clone();
+        setup.rules =
+            Rules { seekers_share: true, seekers_may_pass: true, tickets: Tickets::new(), ..setup.rules };
+        if let SeekerStart::At(seekers) = &mut setup.seekers {
+            seekers.iter_mut().for_each(|seeker| seeker.tickets = None);
+        }
+        Self::new(setup).expect("dropping a rule keeps a game legal")
+    }
+
+    /// The position in which the seekers have yet to take their places.
+    pub(crate) fn before_the_start(&self) -> Position {
+        let reserve = Reserve { black: self.rules().black_tickets, doubles: self.rules().double_moves };
+        Position {
+            round: 0,
+            to_move: Side::Seekers,
+            team: Team::new(),
+            reserve,
+            belief: self.hider_start.clone(),
+        }
+    }
+
     /// The position before round 1, when the seekers start as `team`.
     pub(crate) fn opening(&self, team: Team) -> Position {
-        let reserve = Reserve { black: self.rules().black_tickets, doubles: self.rules().double_moves };
-        let belief = self.hider_start.clone();
-        Position { round: 0, to_move: Side::Seekers, team: Team::new(), reserve, belief }.after_seekers(team)
+        self.before_the_start().after_seekers(team)
     }
 
     /// The team that starts on `vertices`, or why it may not.
@@ -168,11 +206,7 @@ impl Game {
     /// Every team that may start, each sorted.
     pub(crate) fn starting_teams(&self) -> Box<dyn Iterator<Item = Team> + Send + '_> {
         let (count, places, gap) = match &self.start {
-            Start::Fixed(team) => {
-                let mut team = team.clone();
-                team.sort_unstable();
-                return Box::new(std::iter::once(team));
-            }
+            Start::Fixed(team) => return Box::new(std::iter::once(sorted(team))),
             Start::Chosen { count, places, distinct } => (*count, places, usize::from(*distinct)),
         };
         let first: Vec<usize> = (0..count).map(|slot| slot * gap).collect();

@@ -13,8 +13,8 @@ pub(crate) use board::{Board, BoardBuilder, Edge, Transport, Vertex, transport_n
 pub(crate) use hider::{Observation, Reserve, Sighting, Ticket};
 pub(crate) use instance::{HiderStart, SeekerSetup, SeekerStart, Setup, Start};
 pub(crate) use rules::{Rules, Tickets};
-pub(crate) use schedule::{Round, Schedule};
-pub(crate) use seekers::{Seeker, Step, Team};
+pub(crate) use schedule::{FOREVER, Round, Schedule, rounds_after};
+pub(crate) use seekers::{Seeker, Step, Team, sorted};
 
 pub(crate) const MAX_VERTICES: usize = 5_000_000;
 pub(crate) const MAX_EDGES: usize = 30_000_000;

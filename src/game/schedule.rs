@@ -6,6 +6,15 @@ use crate::error::{Result, bail};
 /// A round's number. Play begins with round 1; round 0 is the start.
 pub(crate) type Round = u32;
 
+/// A number of rounds with no end.
+pub(crate) const FOREVER: Round = Round::MAX;
+
+/// What remains of `left` rounds after `used` of them, unless `used` is more.
+#[inline]
+pub(crate) fn rounds_after(left: Round, used: Round) -> Option<Round> {
+    if left == FOREVER { Some(FOREVER) } else { left.checked_sub(used) }
+}
+
 /// A pattern of hidden and shown rounds that repeats, up to a last round or for ever.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Schedule {

@@ -33,6 +33,12 @@ impl Seeker {
         Self(u64::from(vertex) << PURSE_BITS)
     }
 
+    /// The seeker of which [`Seeker::at`] and [`Seeker::purse`] gave these parts.
+    #[inline]
+    pub fn with_purse(vertex: Vertex, purse: u64) -> Self {
+        Self(Self::on(vertex).0 | purse)
+    }
+
     #[inline]
     pub fn at(self) -> Vertex {
         (self.0 >> PURSE_BITS) as Vertex
@@ -47,7 +53,7 @@ impl Seeker {
     /// The same tickets on another vertex.
     #[inline]
     pub fn moved(self, to: Vertex) -> Self {
-        Self(Self::on(to).0 | self.purse())
+        Self::with_purse(to, self.purse())
     }
 }
 
@@ -122,6 +128,14 @@ impl Fares {
     }
 }
 
+/// The team in the one order by which teams are compared.
+#[inline]
+pub(crate) fn sorted(team: &[Seeker]) -> Team {
+    let mut team = Team::from_slice(team);
+    team.sort_unstable();
+    team
+}
+
 impl Position {
     /// The position after the seekers have moved to `team`: their vertices leave the belief.
     pub fn after_seekers(&self, team: Team) -> Self {
@@ -146,9 +160,23 @@ impl Game {
         (seeker.0 & field != field).then(|| ((seeker.0 & field) >> field.trailing_zeros()) as u32)
     }
 
-    /// The seeker with the purse that [`Seeker::purse`] gave, if its unused bits are clear.
-    pub(crate) fn seeker_with(&self, at: Vertex, purse: u64) -> Option<Seeker> {
-        (purse >> self.purse_bits() == 0).then(|| Seeker(Seeker::on(at).0 | purse))
+    /// The seeker on `at` with these tickets (`None` is a free ride), if this game has room for them.
+    pub(crate) fn seeker_holding(
+        &self,
+        at: Vertex,
+        tickets: impl Fn(Transport) -> Option<u32>,
+    ) -> Option<Seeker> {
+        let mut seeker = Seeker::on(at);
+        for (transport, fare) in self.board().transports().zip(&self.fares.0) {
+            seeker.0 |= match tickets(transport).map(u64::from) {
+                None => fare.field,
+                Some(count) if count + 1 < 1 << fare.field.count_ones() => {
+                    count << fare.field.trailing_zeros()
+                }
+                Some(_) => return None,
+            };
+        }
+        Some(seeker)
     }
 
     /// The seeker after a ride, unless the transport is closed to it or it has no ticket.
@@ -221,6 +249,32 @@ impl Game {
             moved[step.seeker] = true;
         }
         Ok(team)
+    }
+
+    /// Steps that take each seeker of `team` to its slot in `next`, if some order of play does.
+    pub(crate) fn steps_between(&self, team: &[Seeker], next: &[Seeker]) -> Option<Vec<Step>> {
+        let mut steps = Vec::new();
+        self.finish_steps(&mut Team::from_slice(team), next, &mut steps).then_some(steps)
+    }
+
+    fn finish_steps(&self, team: &mut Team, next: &[Seeker], steps: &mut Vec<Step>) -> bool {
+        steps.len() == team.len()
+            || self.next_movers(team, steps).into_iter().any(|slot| {
+                let mut found = None;
+                self.seeker_steps(team, slot, |by, after| {
+                    found = found.or((after == next[slot]).then_some(by))
+                });
+                let Some(by) = found else { return false };
+                let before = std::mem::replace(&mut team[slot], next[slot]);
+                steps.push(Step { seeker: slot, to: next[slot].at(), by });
+                let finished =
+                    stacker::maybe_grow(64 << 10, 1 << 20, || self.finish_steps(team, next, steps));
+                if !finished {
+                    steps.pop();
+                    team[slot] = before;
+                }
+                finished
+            })
     }
 
     fn why_illegal(&self, seeker: Seeker, step: &Step) -> String {

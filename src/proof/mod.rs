@@ -1,3 +1,126 @@
-//! Certificates and their checker.
+//! Certificates, and the checker that judges them by the rules alone.
+//!
+//! This folder uses `game`, the limits and, for SAT refutations, the encoder in `reduce`. It shares
+//! no code with the search, and `tests/layers.rs` keeps it so. `docs/certificates.md` says why each
+//! check is sound.
 
+mod all_show;
+pub(crate) mod certificate;
+mod escape;
+mod moves;
+mod names;
 pub(crate) mod refutation;
+mod regions;
+mod strategy;
+mod walks;
+
+pub use certificate::Certificate;
+
+use crate::game::{FOREVER, Game, Round, Side};
+use crate::limits::{Budget, Limits, Stop};
+use names::Names;
+
+/// What a valid certificate proves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Established {
+    /// Who wins the game.
+    pub winner: Side,
+    /// A round by which the seekers capture for certain.
+    pub capture_by: Option<u32>,
+    /// A round by which no capture can be forced. It is `None` also when the hider wins a game
+    /// with no last round.
+    pub safe_through: Option<u32>,
+}
+
+impl Established {
+    /// The least capture round, if both bounds meet.
+    pub fn capture_round(&self) -> Option<u32> {
+        self.capture_by.filter(|&round| round.checked_sub(1) == self.safe_through)
+    }
+}
+
+/// Why a certificate was not accepted.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Rejection {
+    /// The proof is wrong. The text names the place and the broken rule.
+    #[error("{0}")]
+    Wrong(String),
+    /// A limit ended the check, which says nothing about the proof.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+}
+
+type Checked<T> = Result<T, Rejection>;
+
+impl Rejection {
+    fn at(self, place: impl std::fmt::Display) -> Self {
+        match self {
+            Self::Wrong(cause) => Self::Wrong(format!("{place}: {cause}")),
+            stopped => stopped,
+        }
+    }
+}
+
+/// Returns a [`Rejection::Wrong`] with a formatted cause.
+macro_rules! reject {
+    ($($cause:tt)*) => {
+        return Err($crate::proof::Rejection::Wrong(format!($($cause)*)))
+    };
+}
+use reject;
+
+/// Verifies a certificate of either side against a game.
+///
+/// ```
+/// let game = sy::Game::load("instances/fork.json")?;
+/// let (options, limits) = (sy::Options::new().certificate(true), sy::Limits::new());
+/// let certificate = sy::solve(&game, &options, &limits)?.certificate.unwrap();
+/// assert_eq!(sy::check(&game, &certificate, &limits)?.capture_round(), Some(5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+///
+/// A [`Rejection`] if the proof is wrong, or if a limit ends the check.
+pub fn check(game: &Game, certificate: &Certificate, limits: &Limits) -> Result<Established, Rejection> {
+    check_within(game, certificate, &limits.start())
+}
+
+pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budget) -> Checked<Established> {
+    let document = &certificate.0;
+    let names = Names::new(game, document);
+    let capture_by = match (document.winner, &document.moves, &document.strategy) {
+        (Side::Seekers, Some(list), None) => Some(moves::check(game, list, budget)?),
+        (Side::Seekers, None, Some(graph)) => Some(strategy::check(game, &names, graph, budget)?),
+        (Side::Seekers, ..) => reject!("a win for the seekers needs either `moves` or `strategy`"),
+        (Side::Hider, None, None) => None,
+        (Side::Hider, ..) => {
+            reject!("the certificate claims a win for the hider, but holds the seekers' moves")
+        }
+    };
+    match (document.capture_by, capture_by) {
+        (Some(claimed), Some(proved)) if claimed < proved => {
+            reject!(
+                "round {proved}: the hider may be free until now, but a capture by round {claimed} is claimed"
+            )
+        }
+        (Some(_), None) => reject!("the certificate claims both a capture and a win for the hider"),
+        _ => {}
+    }
+    let last = game.schedule().last().unwrap_or(FOREVER);
+    let through = document.escape.as_ref().map(|escape| escape.through.unwrap_or(FOREVER).min(last));
+    match (document.winner, through) {
+        (Side::Hider, None) => reject!("a win for the hider needs an `escape`"),
+        (Side::Hider, Some(through)) if through < last => {
+            reject!("the escape lasts through round {through}, and the game goes on after it")
+        }
+        _ => {}
+    }
+    if let Some((escape, through)) = document.escape.as_ref().zip(through) {
+        escape::check(game, &names, escape, through, budget)?;
+    }
+    let safe_through: Option<Round> = through.filter(|&through| through != FOREVER);
+    Ok(Established { winner: document.winner, capture_by, safe_through })
+}

@@ -1,3 +1,6 @@
 //! Results in words and pictures.
 
+pub(crate) mod check;
+pub(crate) mod columns;
 pub(crate) mod gadgets;
+pub(crate) mod outcome;

@@ -1,0 +1,83 @@
+//! `sy check`
+
+use std::path::{Path, PathBuf};
+
+use super::instance_args::InstanceArgs;
+use super::limit_args::LimitArgs;
+use super::{Status, console};
+use crate::error::{Result, bail};
+use crate::formats::{certificate, dimacs, file};
+use crate::game::{Game, Side};
+use crate::proof::certificate::{Document, Name};
+use crate::proof::{Certificate, Rejection, check_within};
+use crate::{reduce, view};
+
+/// Verify a certificate of either side, without searching
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sy solve instances/fork.json --certificate proof.json && sy check instances/fork.json proof.json
+  sy export game.json | cadical > model.txt; sy check game.json --model model.txt")]
+pub(super) struct Args {
+    /// Check a SAT solver's model of `sy export`, in place of a certificate
+    #[arg(long, value_name = "FILE")]
+    model: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    instance: InstanceArgs,
+    /// The certificate
+    #[arg(required_unless_present = "model", conflicts_with = "model", help_heading = None)]
+    certificate: Option<PathBuf>,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    let path = args.model.as_ref().or(args.certificate.as_ref()).expect("clap requires one of the two");
+    if file::is_standard(path) && file::is_standard(&args.instance.instance) {
+        bail!("the instance and the proof cannot both come from standard input");
+    }
+    let game = args.instance.load()?;
+    let budget = args.limits.limits().start();
+    let proof = match args.model {
+        Some(_) => read_model(&game, path)?,
+        None => certificate::read(path, &budget)?.map_err(Rejection::Stopped),
+    };
+    let verdict = proof.as_ref().map_err(Clone::clone).and_then(|proof| check_within(&game, proof, &budget));
+    let moves =
+        proof.as_ref().ok().filter(|_| args.model.is_some()).and_then(|proof| proof.0.moves.as_deref());
+    if args.json {
+        console::print_json(&view::check::json(&verdict, moves))?;
+    } else {
+        console::print(view::check::report(&verdict, moves))?;
+    }
+    // The process is about to end, and freeing a large proof would only delay that.
+    std::mem::forget(proof);
+    Ok(match verdict {
+        Ok(_) => Status::Answered,
+        Err(Rejection::Wrong(_)) => Status::CheckFailed,
+        Err(Rejection::Stopped(_)) => Status::Undecided,
+    })
+}
+
+fn read_model(game: &Game, path: &Path) -> Result<std::result::Result<Certificate, Rejection>> {
+    if !game.is_blind() || !game.seekers_are_simple() || game.schedule().last().is_none() {
+        bail!(
+            "--model needs a game that exports as CNF: a last round, nothing seen, seekers who share, no tickets"
+        );
+    }
+    let mut notes = Vec::new();
+    let model = dimacs::read_model(&file::read_text(path, &mut notes)?)
+        .map_err(|error| error.at(file::label(path)))?;
+    console::notes(notes);
+    let names =
+        |team: Vec<_>| team.into_iter().map(|vertex| Name(game.board().name(vertex).into())).collect();
+    let moves = reduce::moves_from_model(game, &model).map_err(Rejection::Wrong);
+    Ok(moves.map(|moves| {
+        Certificate(Document {
+            moves: Some(moves.into_iter().map(names).collect()),
+            ..Document::new(Side::Seekers)
+        })
+    }))
+}

@@ -1,0 +1,166 @@
+//! A certificate as plain data, field for field as `docs/certificates.md` describes its JSON.
+//! Nothing here is validated: the checker doubts all of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::refutation::Refutation;
+use crate::game::{Round, Side};
+
+/// The format that this release writes, and the highest that it reads.
+pub(crate) const FORMAT: u64 = 1;
+
+/// A place in the certificate's own list of vertices, or of tickets.
+pub(crate) type Index = u32;
+
+/// A proof of who wins, which [`check`](crate::check) verifies without searching.
+#[derive(Debug, Clone)]
+pub struct Certificate(pub(crate) Document);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Document {
+    #[serde(deserialize_with = "known_format")]
+    pub format: u64,
+    pub winner: Side,
+    /// A claim, which the strategy must make good.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub capture_by: Option<Round>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moves: Option<Vec<Vec<Name>>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vertices: Vec<Name>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tickets: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub strategy: Option<Strategy>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub escape: Option<Escape>,
+}
+
+impl Document {
+    pub fn new(winner: Side) -> Self {
+        let (vertices, tickets) = (Vec::new(), Vec::new());
+        Self {
+            format: FORMAT,
+            winner,
+            capture_by: None,
+            moves: None,
+            vertices,
+            tickets,
+            strategy: None,
+            escape: None,
+        }
+    }
+}
+
+fn known_format<'de, D: serde::Deserializer<'de>>(input: D) -> Result<u64, D::Error> {
+    match u64::deserialize(input)? {
+        FORMAT => Ok(FORMAT),
+        0 => Err(serde::de::Error::custom("there is no format 0")),
+        later => Err(serde::de::Error::custom(format!(
+            "format {later} is newer than this release reads: upgrade sy"
+        ))),
+    }
+}
+
+/// A vertex's id, written as a string or an integer.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "WrittenName")]
+pub(crate) struct Name(pub String);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "a vertex must be a string or an integer")]
+enum WrittenName {
+    Text(String),
+    Signed(i64),
+    Unsigned(u64),
+}
+
+impl From<WrittenName> for Name {
+    fn from(written: WrittenName) -> Self {
+        Self(match written {
+            WrittenName::Text(text) => text,
+            WrittenName::Signed(number) => number.to_string(),
+            WrittenName::Unsigned(number) => number.to_string(),
+        })
+    }
+}
+
+/// A seeker's tickets, by the certificate's list of tickets; null or missing rides free.
+pub(crate) type Purse = Box<[Option<u32>]>;
+
+/// A graph from what the seekers see to how they move.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Strategy {
+    pub start: Vec<Index>,
+    /// The replies to the hider's first turn.
+    pub replies: Vec<Reply>,
+    pub nodes: Vec<Node>,
+}
+
+/// One turn of the seekers, who step in the order listed, and their replies to what they see next.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Node {
+    pub from: Box<[Index]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub tickets: Box<[Purse]>,
+    pub to: Box<[Index]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub by: Box<[Option<Index>]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub replies: Box<[Reply]>,
+}
+
+/// The ticket and the vertex that the seekers see of one move, each null if they do not.
+pub(crate) type Seen = (Option<Index>, Option<Index>);
+
+/// The node to play next, after seeing one move or the two of a double move.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Reply(
+    pub u32,
+    pub Seen,
+    #[serde(default, skip_serializing_if = "Option::is_none")] pub Option<Seen>,
+);
+
+/// A proof that no capture can be forced by round `through`, or ever if that is null.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Escape {
+    pub through: Option<Round>,
+    /// Whether the proof is against the stronger seekers of [`Game::relaxed`](crate::Game).
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub relaxed: bool,
+    /// How many rounds of the all-show table the proof leans on.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub all_show: Round,
+    /// The regions in which the proof counts the belief, each in the order to sweep it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub regions: Vec<Vec<Index>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub facts: Vec<Fact>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub refutation: Option<Refutation>,
+}
+
+/// A claim that, with the seekers to move in `round`, the hider cannot be caught for certain in it
+/// or in the `survives` rounds after it (ever, if that is null).
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Fact {
+    pub round: Round,
+    pub survives: Option<Round>,
+    pub at: Box<[Index]>,
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
+    pub tickets: Box<[Purse]>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub black: u32,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub doubles: u32,
+    pub belief: Box<[Index]>,
+}
+
+fn is_zero(number: &u32) -> bool {
+    *number == 0
+}

@@ -1,0 +1,243 @@
+//! Checks the hider's invariant.
+//!
+//! A position with the hider to move is *safe for d rounds* if its belief is not empty and d is 0,
+//! or a bound shows it, or one of his turns leads to a position that a fact covers. Each start must
+//! be safe, and so must the outcome of every turn of the seekers from every fact. By induction on
+//! the rounds played, the belief then never runs empty in time.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use ahash::AHashMap;
+use parking_lot::Mutex;
+use smallvec::SmallVec;
+
+use super::all_show::AllShow;
+use super::certificate::{Escape, Fact};
+use super::names::{Names, listed_team};
+use super::regions::Regions;
+use super::walks::Walks;
+use super::{Checked, Rejection, refutation, reject};
+use crate::game::{
+    FOREVER, Game, Position, Reserve, Round, Seeker, Side, Team, Ticket, Vertex, rounds_after, sorted,
+};
+use crate::limits::Budget;
+
+/// A fact in the game's own terms.
+struct Claim {
+    survives: Round,
+    reserve: Reserve,
+    /// Sorted, and not empty.
+    belief: SmallVec<[Vertex; 4]>,
+    /// [`signature`] of the belief.
+    signature: u64,
+}
+
+/// Bit `v % 64` for each vertex. A subset's bits are a subset, so it rules most claims out at once.
+fn signature(vertices: impl IntoIterator<Item = Vertex>) -> u64 {
+    vertices.into_iter().fold(0, |bits, vertex| bits | 1 << (vertex % 64))
+}
+
+struct Invariant<'g> {
+    game: &'g Game,
+    /// By the phase of their round, and the sorted team.
+    claims: AHashMap<(Round, Team), Vec<Claim>>,
+    /// For each vertex, the hider's moves into it: the ticket and where he comes from.
+    ways_in: Vec<Vec<(Ticket, Vertex)>>,
+    /// For each vertex, the [`signature`] of where he can go.
+    ways_out: Vec<u64>,
+    all_show: AllShow,
+    regions: Regions<'g>,
+    walks: Walks<'g>,
+}
+
+pub(super) fn check(
+    game: &Game,
+    names: &Names,
+    escape: &Escape,
+    through: Round,
+    budget: &Budget,
+) -> Checked<()> {
+    let relaxed = escape.relaxed.then(|| game.relaxed());
+    let game = relaxed.as_ref().unwrap_or(game);
+    if let Some(proof) = &escape.refutation {
+        if !game.is_blind() || !game.seekers_are_simple() || through > crate::game::MAX_ROUNDS as Round {
+            reject!(
+                "a `refutation` needs a last round, and seekers who see nothing, share and have no tickets"
+            );
+        }
+        return refutation::check(game, through, proof, budget)?.map_err(Rejection::Wrong);
+    }
+    let invariant = Invariant::new(game, names, escape, budget)?;
+    for_all(game.starting_teams(), budget, |team| {
+        if !invariant.is_safe(&game.opening(team.clone()), through, budget)? {
+            let places = listed_team(game.board(), &team);
+            reject!("the start: round 0: nothing shows an escape when the seekers start on {places}");
+        }
+        Ok(())
+    })?;
+    for_all(escape.facts.iter().enumerate(), budget, |(index, fact)| {
+        if index % 4096 == 0 {
+            budget.report(|| format!("checking fact {index} of {}", escape.facts.len()));
+        }
+        invariant
+            .holds(names, fact, budget)
+            .map_err(|wrong| wrong.at(format!("fact {index}: round {}", fact.round)))
+    })
+}
+
+/// Checks every item, on all threads. Of several rejections, that of the earliest item is returned.
+pub(super) fn for_all<T>(
+    items: impl Iterator<Item = T> + Send,
+    budget: &Budget,
+    check: impl Fn(T) -> Checked<()> + Sync,
+) -> Checked<()> {
+    let (items, failed) = (Mutex::new(items.enumerate()), AtomicBool::new(false));
+    let rejections = budget.fan_out(|_| {
+        let mut batch = Vec::new();
+        for size in (0..).map(|taken: usize| 1 + taken.min(4096) / 64).take_while(|_| !failed.load(Relaxed)) {
+            batch.extend(items.lock().by_ref().take(size));
+            let first = batch.first()?.0;
+            let checked = budget.check().map_err(Rejection::from);
+            if let Err(rejection) =
+                checked.and_then(|()| batch.drain(..).try_for_each(|(_, item)| check(item)))
+            {
+                failed.store(true, Relaxed);
+                return Some((first, rejection));
+            }
+        }
+        None
+    });
+    rejections
+        .into_iter()
+        .flatten()
+        .min_by_key(|&(index, _)| index)
+        .map_or(Ok(()), |(_, rejection)| Err(rejection))
+}
+
+/// The position that a fact speaks of, if the hider's turn can end in such a one.
+fn read(game: &Game, names: &Names, fact: &Fact) -> Checked<(Position, Round)> {
+    let (round, survives) = (fact.round, fact.survives.unwrap_or(FOREVER));
+    if round == 0 || round > FOREVER - 3 || !game.schedule().reaches(round.saturating_add(survives)) {
+        reject!("the fact speaks of rounds that the schedule does not have");
+    }
+    let team = sorted(&names.team(game, &fact.at, &fact.tickets)?);
+    let mut belief = names.vertices(&fact.belief)?;
+    belief.sort_unstable();
+    belief.dedup();
+    if belief.is_empty() {
+        reject!("the belief is empty, so the hider is caught");
+    }
+    if game.schedule().shows(round) && belief.len() > 1 {
+        reject!("the round is shown, so the belief must be one vertex");
+    }
+    if game.rules().seekers_block && team.iter().any(|seeker| belief.contains(&seeker.at())) {
+        reject!("the belief holds a seeker's vertex, but seekers block");
+    }
+    let reserve = Reserve { black: fact.black, doubles: fact.doubles };
+    Ok((Position { round, to_move: Side::Seekers, team, reserve, belief }, survives))
+}
+
+impl<'g> Invariant<'g> {
+    fn new(game: &'g Game, names: &Names, escape: &Escape, budget: &Budget) -> Checked<Self> {
+        let mut claims = AHashMap::<_, Vec<_>>::new();
+        for (index, fact) in escape.facts.iter().enumerate() {
+            budget.check()?;
+            let (Position { round, team, reserve, belief, .. }, survives) = read(game, names, fact)
+                .map_err(|wrong| wrong.at(format!("fact {index}: round {}", fact.round)))?;
+            let signature = signature(belief.iter().copied());
+            let claim = Claim { survives, reserve, belief: belief.into(), signature };
+            claims.entry((game.phase(round), team)).or_default().push(claim);
+        }
+        let mut ways_in = vec![Vec::new(); game.board().len()];
+        let mut ways_out = vec![0; game.board().len()];
+        for from in game.board().vertices() {
+            game.hider_rides(from, game.rules().black_tickets > 0, |ticket, to| {
+                ways_in[to as usize].push((ticket, from));
+                ways_out[from as usize] |= signature([to]);
+            });
+        }
+        let all_show = AllShow::new(game, escape.all_show, budget)?;
+        let regions = Regions::new(game, names, &escape.regions, budget)?;
+        Ok(Self { game, claims, ways_in, ways_out, all_show, regions, walks: Walks::new(game) })
+    }
+
+    /// Whether every turn of the seekers from the fact's position leaves the hider safe.
+    fn holds(&self, names: &Names, fact: &Fact, budget: &Budget) -> Checked<()> {
+        let (position, survives) = read(self.game, names, fact)?;
+        if survives == 0 && position.belief.len() > position.team.len() {
+            return Ok(());
+        }
+        let mut after = Position { to_move: Side::Hider, ..position.clone() };
+        let mut turns = 0_u32;
+        let mut try_turn = |team: &[Seeker]| {
+            turns = turns.wrapping_add(1);
+            if turns.is_multiple_of(256) {
+                budget.check()?;
+            }
+            after.team = sorted(team);
+            after.belief.clear();
+            after
+                .belief
+                .extend(position.belief.iter().filter(|&&vertex| team.iter().all(|one| one.at() != vertex)));
+            if !self.is_safe(&after, survives, budget)? {
+                let places = listed_team(self.game.board(), team);
+                reject!("nothing shows an escape when the seekers move to {places}");
+            }
+            Ok(())
+        };
+        let walked = self.game.seeker_turns(&position.team, |team, _| {
+            try_turn(team).map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        walked.break_value().map_or(Ok(()), Err)
+    }
+
+    /// Whether the hider, to move, is safe for `left` more rounds.
+    fn is_safe(&self, position: &Position, left: Round, budget: &Budget) -> Checked<bool> {
+        Ok(!position.belief.is_empty()
+            && (left == 0
+                || self.moves_into_a_fact(position, left)
+                || self.all_show.is_safe(position, left)
+                || self.regions.is_safe(position, left)
+                || self.doubles_into_a_fact(position, left)
+                || self.walks.is_safe(position, left, budget)?))
+    }
+
+    /// The claims for this team in `round` that last `left` rounds after it.
+    fn claims_for(&self, round: Round, team: &Team, left: Round) -> impl Iterator<Item = &Claim> {
+        let claims = self.claims.get(&(self.game.phase(round), team.clone()));
+        claims.into_iter().flatten().filter(move |claim| claim.survives >= left)
+    }
+
+    /// Whether, on one ticket, he can reach all of some claim's belief. [`read`] has made sure that
+    /// no show splits that belief, and that no seeker blocks a vertex of it.
+    fn moves_into_a_fact(&self, position: &Position, left: Round) -> bool {
+        let reachable = position.belief.iter().fold(0, |bits, &from| bits | self.ways_out[from as usize]);
+        let tickets_into = |to: Vertex| {
+            let ways = self.ways_in[to as usize].iter();
+            ways.filter(|(_, from)| position.belief.binary_search(from).is_ok()).map(|&(ticket, _)| ticket)
+        };
+        let reaches = |claim: &Claim, ticket: Ticket| {
+            let black = position.reserve.black.checked_sub(u32::from(ticket == Ticket::Black));
+            black.is_some_and(|black| Reserve { black, ..position.reserve }.covers(claim.reserve))
+                && claim.belief[1..].iter().all(|&to| tickets_into(to).any(|other| other == ticket))
+        };
+        self.claims_for(position.round + 1, &position.team, rounds_after(left, 1).unwrap_or(0))
+            .filter(|claim| claim.signature & !reachable == 0)
+            .any(|claim| tickets_into(claim.belief[0]).any(|ticket| reaches(claim, ticket)))
+    }
+
+    /// Whether a double move leads into a claim, or past the rounds that he has to survive.
+    fn doubles_into_a_fact(&self, position: &Position, left: Round) -> bool {
+        let covered = |after: &Position, left| {
+            self.claims_for(after.round, &after.team, left).any(|claim| {
+                after.reserve.covers(claim.reserve)
+                    && claim.belief.iter().all(|vertex| after.belief.binary_search(vertex).is_ok())
+            })
+        };
+        position.reserve.doubles > 0
+            && self.game.hider_turns(position).iter().any(|(seen, after)| {
+                seen.second.is_some() && rounds_after(left, 2).is_none_or(|left| covered(after, left))
+            })
+    }
+}

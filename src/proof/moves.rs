@@ -1,0 +1,74 @@
+//! The guess-and-verify checker that puts the hide-only game in NP: each step follows an edge, and
+//! the belief runs empty by the last round. It takes time linear in the board for each round.
+
+use super::certificate::Name;
+use super::names::listed;
+use super::strategy::step_to;
+use super::{Checked, Rejection, reject};
+use crate::game::{Game, Position, Round, Seeker, Team, Vertex};
+use crate::limits::Budget;
+
+/// The round in which the seekers, standing as `list` says, have caught the hider for certain.
+pub(super) fn check(game: &Game, list: &[Vec<Name>], budget: &Budget) -> Checked<Round> {
+    let rules = game.rules();
+    if !game.seekers_are_simple() || rules.black_tickets > 0 || rules.double_moves > 0 {
+        reject!(
+            "a list of `moves` needs seekers who share, no tickets and no double moves; use a `strategy`"
+        );
+    }
+    let teams = legal_teams(game, list)?;
+    let mut position = game.opening(teams[0].clone());
+    while !position.belief.is_empty() {
+        budget.check()?;
+        let round = position.round + 1;
+        let moved = any_move(game, &position);
+        position = match teams.get(round as usize) {
+            _ if !game.schedule().reaches(round) => return Err(still_free(game, &position, "the game ends")),
+            _ if moved.belief.is_empty() => moved,
+            Some(team) => moved.after_seekers(team.clone()),
+            None => return Err(still_free(game, &position, "the moves end")),
+        };
+    }
+    Ok(position.round)
+}
+
+/// The team of each round, from a legal start by legal steps. It is never empty.
+fn legal_teams(game: &Game, list: &[Vec<Name>]) -> Checked<Vec<Team>> {
+    let mut teams: Vec<Team> = Vec::new();
+    for (round, names) in list.iter().enumerate() {
+        let vertices =
+            names.iter().map(|name| game.board().require(&name.0).map_err(|error| error.to_string()));
+        let team =
+            vertices.collect::<Result<Vec<Vertex>, String>>().and_then(|vertices| match teams.last() {
+                None => game.team_starting_on(&vertices).map_err(|cause| format!("wrong start: {cause}")),
+                Some(team) => walk(game, team, &vertices),
+            });
+        teams.push(team.map_err(|cause| Rejection::Wrong(cause).at(format!("round {round}")))?);
+    }
+    if teams.is_empty() {
+        reject!("round 0: wrong start: the list of moves is empty");
+    }
+    Ok(teams)
+}
+
+fn walk(game: &Game, team: &[Seeker], to: &[Vertex]) -> Result<Team, String> {
+    if to.len() != team.len() {
+        return Err(format!("{} seekers are listed, but the game has {}", to.len(), team.len()));
+    }
+    let steps: Vec<_> = to.iter().enumerate().map(|(slot, &to)| step_to(game, team, slot, to)).collect();
+    game.play_steps(team, &steps)
+}
+
+/// The belief after the hider's move. A list of moves reacts to nothing, so nothing splits it.
+fn any_move(game: &Game, position: &Position) -> Position {
+    let mut belief: Vec<Vertex> =
+        game.hider_moves(position).into_iter().flat_map(|(_, after)| after.belief).collect();
+    belief.sort_unstable();
+    belief.dedup();
+    Position { round: position.round + 1, belief, ..position.clone() }
+}
+
+pub(super) fn still_free(game: &Game, position: &Position, cause: &str) -> Rejection {
+    let places = listed(game.board(), position.belief.iter().copied());
+    Rejection::Wrong(format!("round {}: {cause}, and the hider may still be at {places}", position.round))
+}

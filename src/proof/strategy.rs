@@ -1,0 +1,160 @@
+//! Replays a strategy against every behaviour of the hider.
+//!
+//! Replies lead to later nodes only, so one pass in order sees every arrival at a node before it
+//! plays that node. Arrivals in the same round with the same reserve are merged: the belief update
+//! distributes over unions, so the union is caught exactly when each part is. Every belief is
+//! computed here; the certificate stores none.
+
+use super::certificate::{Node, Reply, Strategy};
+use super::moves::still_free;
+use super::names::{Names, listed_team};
+use super::{Checked, Rejection, reject};
+use crate::game::{
+    Game, Observation, Position, Reserve, Round, Seeker, Side, Step, Team, Ticket, Transport, Vertex, sorted,
+};
+use crate::limits::Budget;
+
+/// The hider's part of a position in which a node is to be played.
+struct Arrival {
+    round: Round,
+    reserve: Reserve,
+    belief: Vec<Vertex>,
+}
+
+struct Replay<'a> {
+    game: &'a Game,
+    names: &'a Names<'a>,
+    nodes: &'a [Node],
+    arrivals: Vec<Vec<Arrival>>,
+    latest_capture: Round,
+}
+
+/// The latest round in which the strategy catches the hider.
+pub(super) fn check(game: &Game, names: &Names, strategy: &Strategy, budget: &Budget) -> Checked<Round> {
+    let arrivals = strategy.nodes.iter().map(|_| Vec::new()).collect();
+    let mut replay = Replay { game, names, nodes: &strategy.nodes, arrivals, latest_capture: 0 };
+    replay.start(strategy).map_err(|rejection| rejection.at("the start"))?;
+    for index in 0..strategy.nodes.len() {
+        if index % 4096 == 0 {
+            budget.report(|| format!("checking node {index} of {}", strategy.nodes.len()));
+        }
+        replay.play(index, budget).map_err(|rejection| rejection.at(format!("node {index}")))?;
+    }
+    Ok(replay.latest_capture)
+}
+
+impl Replay<'_> {
+    fn start(&mut self, strategy: &Strategy) -> Checked<()> {
+        match self.game.team_starting_on(&self.names.vertices(&strategy.start)?) {
+            Ok(team) => self.answer(&self.game.opening(sorted(&team)), &strategy.replies, 0),
+            Err(cause) => reject!("round 0: wrong start: {cause}"),
+        }
+    }
+
+    fn play(&mut self, index: usize, budget: &Budget) -> Checked<()> {
+        let node = &self.nodes[index];
+        let arrivals = std::mem::take(&mut self.arrivals[index]);
+        let Some(first) = arrivals.first() else { return Ok(()) };
+        let team =
+            self.team_after(node).map_err(|rejection| rejection.at(format!("round {}", first.round)))?;
+        for Arrival { round, reserve, belief } in arrivals {
+            budget.check()?;
+            let position = Position { round, to_move: Side::Seekers, team: Team::new(), reserve, belief };
+            self.answer(&position.after_seekers(team.clone()), &node.replies, index + 1)?;
+        }
+        Ok(())
+    }
+
+    /// The sorted team after the node's steps, if they are legal.
+    fn team_after(&self, node: &Node) -> Checked<Team> {
+        let mut team = self.names.team(self.game, &node.from, &node.tickets)?;
+        let before = team.clone();
+        if node.to.len() != team.len() {
+            reject!("{} seekers move, but there are {}", node.to.len(), team.len());
+        }
+        let mut steps = Vec::new();
+        for (slot, to) in self.names.vertices(&node.to)?.into_iter().enumerate() {
+            let by = node.by.get(slot).map(|by| by.map(|index| self.names.ticket(index)).transpose());
+            steps.push(match by.transpose()? {
+                None => step_to(self.game, &team, slot, to),
+                Some(None) => Step { seeker: slot, to, by: None },
+                Some(Some(Ticket::Ride(by))) => Step { seeker: slot, to, by: Some(by) },
+                Some(Some(_)) => reject!("seeker {slot} rides a ticket that only the hider has"),
+            });
+            team[slot] = team[slot].moved(to);
+        }
+        self.game.play_steps(&before, &steps).map(|team| sorted(&team)).map_err(Rejection::Wrong)
+    }
+
+    /// Sends each turn of the hider on to its reply, which must be node `earliest` or a later one.
+    fn answer(&mut self, position: &Position, replies: &[Reply], earliest: usize) -> Checked<()> {
+        if position.belief.is_empty() {
+            self.latest_capture = self.latest_capture.max(position.round);
+            return Ok(());
+        }
+        if !self.game.schedule().reaches(position.round + 1) {
+            return Err(still_free(self.game, position, "the game ends"));
+        }
+        // If he has no legal move, he is caught in the coming round.
+        self.latest_capture = self.latest_capture.max(position.round + 1);
+        let replies = self
+            .by_observation(replies)
+            .map_err(|wrong| wrong.at(format!("round {}", position.round + 1)))?;
+        for (seen, after) in self.game.hider_turns(position) {
+            let round = after.round;
+            let Ok(found) = replies.binary_search_by_key(&seen, |&(seen, _)| seen) else {
+                reject!("round {round}: no reply when the seekers see {}", seen.describe(self.game.board()));
+            };
+            let next = replies[found].1;
+            if next < earliest {
+                reject!("round {round}: the reply leads back to node {next}, but replies must lead forward");
+            }
+            self.arrive(next, after).map_err(|rejection| rejection.at(format!("round {round}")))?;
+        }
+        Ok(())
+    }
+
+    fn by_observation(&self, replies: &[Reply]) -> Checked<Vec<(Observation, usize)>> {
+        let read = |&Reply(node, first, second): &Reply| {
+            let second = second.map(|second| self.names.sighting(second)).transpose()?;
+            Ok((Observation { first: self.names.sighting(first)?, second }, node as usize))
+        };
+        let mut replies = replies.iter().map(read).collect::<Checked<Vec<_>>>()?;
+        replies.sort_unstable();
+        if let Some(pair) = replies.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+            reject!("two replies when the seekers see {}", pair[0].0.describe(self.game.board()));
+        }
+        Ok(replies)
+    }
+
+    fn arrive(&mut self, next: usize, position: Position) -> Checked<()> {
+        let Some(node) = self.nodes.get(next) else {
+            reject!("the reply leads to node {next}, which does not exist")
+        };
+        if sorted(&self.names.team(self.game, &node.from, &node.tickets)?) != position.team {
+            let places = listed_team(self.game.board(), &position.team);
+            reject!("the seekers stand on {places}, but node {next} is for other vertices or tickets");
+        }
+        let Position { round, reserve, belief, .. } = position;
+        match self.arrivals[next].iter_mut().find(|known| (known.round, known.reserve) == (round, reserve)) {
+            None => self.arrivals[next].push(Arrival { round, reserve, belief }),
+            Some(known) => {
+                known.belief.extend(belief);
+                known.belief.sort_unstable();
+                known.belief.dedup();
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The step to `to` when no transport is named: a legal one if there is any.
+pub(super) fn step_to(game: &Game, team: &[Seeker], slot: usize, to: Vertex) -> Step {
+    let mut step = Step { seeker: slot, to, by: (to != team[slot].at()).then_some(Transport::NONE) };
+    game.seeker_steps(team, slot, |by, after| {
+        if after.at() == to {
+            step.by = by;
+        }
+    });
+    step
+}

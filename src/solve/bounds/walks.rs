@@ -1,0 +1,103 @@
+//! The walk bound: the hider survives d rounds if he has a walk of d ordinary moves whose t-th move
+//! ends more than t steps from every seeker. No seeker can block it or end a turn on it, whatever
+//! they see, so it is exact under every rule.
+
+use std::collections::VecDeque;
+
+use crate::game::{FOREVER, Round, Seeker, Vertex};
+use crate::solve::tuned::Arena;
+use crate::subset::Set;
+
+/// How many steps from the seekers [`Walks::remoteness`] looks.
+const SIGHT: usize = 4;
+
+pub(in crate::solve) struct Walks<S> {
+    /// `balls[t][v]`: within t + 1 steps of a seeker on v, until nothing grows. Empty for wide sets.
+    balls: Vec<Vec<S>>,
+    /// From this many rounds on, one seeker can be anywhere.
+    hopeless: Round,
+}
+
+impl<S: Set> Walks<S> {
+    pub fn new(arena: &Arena<S>) -> Self {
+        let mut balls: Vec<Vec<S>> = Vec::new();
+        let mut hopeless = FOREVER;
+        if S::FIXED {
+            let mut last: Vec<S> = arena.game.board().vertices().map(|vertex| arena.only(vertex)).collect();
+            while balls.last() != Some(&last) || balls.len() == 1 {
+                let grown = |(ball, centre): (&S, Vertex)| {
+                    let mut grown = ball.clone();
+                    arena.reach.of(centre).iter().for_each(|&next| grown.add_all(&last[next as usize]));
+                    grown
+                };
+                let next = last.iter().zip(0..).map(grown).collect();
+                balls.push(std::mem::replace(&mut last, next));
+            }
+            balls.remove(0);
+            if arena.game.seeker_count() > 0 && last.iter().all(|ball| *ball == arena.all) {
+                hopeless = balls.len() as Round;
+            }
+        }
+        Self { balls, hopeless }
+    }
+
+    #[inline(always)]
+    fn out_of_reach(&self, set: S, team: &[Seeker], steps: usize) -> S {
+        let balls = &self.balls[steps.min(self.balls.len()) - 1];
+        team.iter().fold(set, |set, seeker| set.minus(&balls[seeker.at() as usize]))
+    }
+
+    /// The members of `set` that are more than 1, 2, … steps from `team`, counted together.
+    #[inline(always)]
+    pub fn remoteness(&self, mut set: S, team: &[Seeker]) -> u32 {
+        let mut total = 0;
+        for steps in 1..=SIGHT.min(self.balls.len()) {
+            set = self.out_of_reach(set, team, steps);
+            total += set.len();
+        }
+        total
+    }
+
+    /// Some vertices of `belief` from which the hider has such a walk of `left` moves.
+    #[inline(always)]
+    pub fn starts(&self, arena: &Arena<S>, belief: &S, team: &[Seeker], left: Round) -> Option<S> {
+        if left >= self.hopeless {
+            return None;
+        }
+        if !S::FIXED {
+            return greedy_start(arena, belief, team, left).map(|start| arena.only(start));
+        }
+        let mut safe = arena.all.clone();
+        for moves in (1..=left).rev() {
+            safe = self.out_of_reach(safe, team, moves as usize);
+            if safe.is_empty() {
+                return None;
+            }
+            safe = arena.ordinary().backward.image(&safe);
+        }
+        Some(safe.and(belief)).filter(|starts| !starts.is_empty())
+    }
+}
+
+/// On a wide board the balls are too large to keep, so only one walk is tried: the hider starts as
+/// far from the seekers as he can, and always takes the move that ends farthest.
+fn greedy_start<S: Set>(arena: &Arena<S>, belief: &S, team: &[Seeker], left: Round) -> Option<Vertex> {
+    let mut distance = vec![Round::MAX; arena.vertices];
+    let mut queue: VecDeque<Vertex> = team.iter().map(|seeker| seeker.at()).collect();
+    queue.iter().for_each(|&vertex| distance[vertex as usize] = 0);
+    while let Some(from) = queue.pop_front().filter(|&from| distance[from as usize] < left) {
+        for &to in arena.reach.of(from) {
+            if distance[to as usize] == Round::MAX {
+                distance[to as usize] = distance[from as usize] + 1;
+                queue.push_back(to);
+            }
+        }
+    }
+    let remoteness = |&vertex: &Vertex| distance[vertex as usize];
+    let start = belief.iter().max_by_key(remoteness)?;
+    let step = |from, moves| {
+        let farthest = arena.ordinary().forward.of(from).iter().copied().max_by_key(remoteness);
+        farthest.filter(|to| remoteness(to) > moves)
+    };
+    (1..=left).try_fold(start, step).map(|_| start)
+}

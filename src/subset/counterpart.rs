@@ -1,0 +1,124 @@
+//! The subset construction, as in section 5 of Sevenster's "The complexity of Scotland Yard".
+//!
+//! A position of the counterpart is a round, the seekers' vertices and a belief U. The hider moves
+//! U to its successors and, in a show round, picks one vertex of it. Then the seekers move, and
+//! their vertices leave U. They have a sure strategy in the real game exactly when they can force U
+//! to be empty here, where nothing is hidden.
+//!
+//! Beyond the paper, a ticket or a double move splits U just as a show does, and a game with no
+//! last round counts its rounds around the repeated pattern, which keeps the graph finite.
+
+use std::ops::ControlFlow;
+
+use indexmap::IndexSet;
+
+use crate::game::{Game, Position, Side, Start, sorted};
+use crate::limits::{Budget, Stop, drop_in_background};
+
+/// The positions that play can reach, found breadth first from position 0. Teams are sorted.
+pub(crate) struct Counterpart<'g> {
+    game: &'g Game,
+    positions: IndexSet<Position, ahash::RandomState>,
+    /// The moves from each position that has been expanded.
+    next: Vec<Vec<u32>>,
+    most: usize,
+}
+
+impl<'g> Counterpart<'g> {
+    /// The start alone. Growing past `most` positions is [`Stop::Exhausted`].
+    pub fn new(game: &'g Game, most: usize) -> Self {
+        let start = match game.start() {
+            Start::Fixed(team) => game.opening(sorted(team)),
+            Start::Chosen { .. } => game.before_the_start(),
+        };
+        Self {
+            game,
+            positions: [start].into_iter().collect(),
+            next: Vec::new(),
+            most: most.min(u32::MAX as usize),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.positions.len()
+    }
+
+    pub fn position(&self, index: usize) -> &Position {
+        &self.positions[index]
+    }
+
+    /// The moves from a position; none if it has not been expanded.
+    pub fn next(&self, index: usize) -> &[u32] {
+        self.next.get(index).map_or(&[], Vec::as_slice)
+    }
+
+    /// The positions that have been found but not expanded.
+    pub fn frontier(&self) -> impl Iterator<Item = &Position> {
+        self.positions.as_slice()[self.next.len()..].iter()
+    }
+
+    /// Expands the frontier by one move, and says whether a frontier is left.
+    pub fn grow(&mut self, budget: &Budget) -> Result<bool, Stop> {
+        for index in self.next.len()..self.len() {
+            let position = self.positions[index].clone();
+            let mut next = Vec::new();
+            let game = self.game;
+            let walked = moves(game, &position, |after| match self.intern(after, budget) {
+                Ok(index) => ControlFlow::Continue(next.push(index)),
+                Err(stop) => ControlFlow::Break(stop),
+            });
+            walked.break_value().map_or(Ok(()), Err)?;
+            next.sort_unstable();
+            next.dedup();
+            self.next.push(next);
+        }
+        Ok(self.next.len() < self.len())
+    }
+
+    fn intern(&mut self, mut position: Position, budget: &Budget) -> Result<u32, Stop> {
+        budget.check()?;
+        if self.len() == self.positions.capacity() {
+            budget.reserve((self.len() * size_of::<Position>()) as u64)?;
+        }
+        if self.game.schedule().last().is_none() {
+            position.round = self.game.phase(position.round);
+        }
+        let index = self.positions.insert_full(position).0;
+        if self.len() > self.most { Err(Stop::Exhausted) } else { Ok(index as u32) }
+    }
+}
+
+impl Drop for Counterpart<'_> {
+    fn drop(&mut self) {
+        let large = self.len() > 20_000;
+        drop_in_background(
+            large.then(|| (std::mem::take(&mut self.positions), std::mem::take(&mut self.next))),
+        );
+    }
+}
+
+/// Calls `visit` with each position that one move of the counterpart leads to.
+fn moves<B>(
+    game: &Game,
+    position: &Position,
+    mut visit: impl FnMut(Position) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    match position.to_move {
+        _ if position.belief.is_empty() => ControlFlow::Continue(()),
+        Side::Seekers if position.round == 0 => {
+            game.starting_teams().try_for_each(|team| visit(game.opening(team)))
+        }
+        Side::Seekers => {
+            game.seeker_turns(&position.team, |team, _| visit(position.after_seekers(sorted(team))))
+        }
+        Side::Hider if !game.schedule().reaches(position.round + 1) => ControlFlow::Continue(()),
+        Side::Hider => {
+            let turns = game.hider_turns(position);
+            if turns.is_empty() {
+                // With no legal move he is caught in this round: U has no successors.
+                visit(Position { round: position.round + 1, belief: Vec::new(), ..position.clone() })?;
+            }
+            turns.into_iter().try_for_each(|(_, after)| visit(after))
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The belief kernel: the successors of a whole set at once.
+//!
+//! For a fixed-width set, each byte of the set indexes a table of the successors of those eight
+//! vertices, so the image costs one look-up for each byte. The tables take 4n² bytes, so wide
+//! boards walk adjacency lists.
+
+use super::Set;
+use crate::game::Vertex;
+
+/// A relation on the vertices of a board.
+pub(crate) struct Relation<S> {
+    first: Vec<u32>,
+    targets: Vec<Vertex>,
+    /// `tables[word][byte of the word][value of the byte]`; empty for wide sets.
+    tables: Vec<[[S; 256]; 8]>,
+}
+
+impl<S: Set> Relation<S> {
+    pub fn new(vertices: usize, pairs: impl IntoIterator<Item = (Vertex, Vertex)>) -> Self {
+        let mut pairs: Vec<_> = pairs.into_iter().collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        let mut first = vec![0; vertices + 1];
+        pairs.iter().for_each(|&(from, _)| first[from as usize + 1] += 1);
+        (0..vertices).for_each(|vertex| first[vertex + 1] += first[vertex]);
+        let targets = pairs.into_iter().map(|(_, to)| to).collect();
+        let mut relation = Self { first, targets, tables: Vec::new() };
+        if S::FIXED {
+            let word = |word| std::array::from_fn(|byte| relation.byte_table(64 * word + 8 * byte));
+            relation.tables = (0..vertices.div_ceil(64)).map(word).collect();
+        }
+        relation
+    }
+
+    fn byte_table(&self, base: usize) -> [S; 256] {
+        let mut table = std::array::from_fn(|_| S::empty(self.vertices()));
+        for bit in (0..8).filter(|bit| base + bit < self.vertices()) {
+            let row = S::of(self.vertices(), self.of((base + bit) as Vertex).iter().copied());
+            for lower in 0..1 << bit {
+                table[1 << bit | lower] = table[lower].clone();
+                table[1 << bit | lower].add_all(&row);
+            }
+        }
+        table
+    }
+
+    /// The same pairs, each turned round.
+    pub fn reversed(&self) -> Self {
+        let from_each = |from| self.of(from).iter().map(move |&to| (to, from));
+        Self::new(self.vertices(), (0..self.vertices() as Vertex).flat_map(from_each))
+    }
+
+    #[inline(always)]
+    fn vertices(&self) -> usize {
+        self.first.len() - 1
+    }
+
+    /// The number of pairs.
+    pub fn size(&self) -> usize {
+        self.targets.len()
+    }
+
+    /// The successors of one vertex, sorted.
+    #[inline(always)]
+    pub fn of(&self, vertex: Vertex) -> &[Vertex] {
+        &self.targets[self.first[vertex as usize] as usize..self.first[vertex as usize + 1] as usize]
+    }
+
+    /// The successors of every member of `set`.
+    #[inline(always)]
+    pub fn image(&self, set: &S) -> S {
+        let mut image = S::empty(self.vertices());
+        if S::FIXED {
+            for (word, tables) in set.words().iter().zip(&self.tables).filter(|&(&word, _)| word != 0) {
+                for (byte, table) in word.to_le_bytes().into_iter().zip(tables) {
+                    image.add_all(&table[usize::from(byte)]);
+                }
+            }
+        } else {
+            let words = image.words_mut();
+            for &to in set.iter().flat_map(|from| self.of(from)) {
+                words[to as usize / 64] |= 1 << (to % 64);
+            }
+        }
+        image
+    }
+}

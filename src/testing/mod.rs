@@ -1,0 +1,7 @@
+//! What the tests of several modules share: random games, and an oracle to hold the engines to.
+
+mod oracle;
+mod random;
+
+pub(crate) use oracle::capture_round;
+pub(crate) use random::{Kind, random_game, rng};

@@ -1,0 +1,175 @@
+//! Plays the real imperfect-information game, with no beliefs and none of the crate's move rules.
+//!
+//! The seekers' strategy is a function of their history: their own moves, and the words that they
+//! have heard. So a node of this search is one such history, with every whole walk of the hider that
+//! fits it. Nothing is merged and nothing is remembered.
+
+use std::collections::BTreeMap;
+
+use crate::game::{Game, HiderStart, Round, SeekerStart, Setup, Tickets};
+
+#[derive(Clone)]
+struct Hider {
+    walk: Vec<String>,
+    black: u32,
+    doubles: u32,
+}
+
+impl Hider {
+    fn at(&self) -> &str {
+        &self.walk[self.walk.len() - 1]
+    }
+
+    fn round(&self) -> Round {
+        self.walk.len() as Round - 1
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Detective {
+    at: String,
+    tickets: Tickets,
+}
+
+struct Oracle<'g> {
+    setup: &'g Setup,
+    /// From, to and transport, in both directions if the board has none.
+    rides: Vec<(String, String, String)>,
+    deadline: Round,
+}
+
+/// The least capture round of a game with a last round, if the seekers win.
+pub(crate) fn capture_round(game: &Game) -> Option<Round> {
+    let (setup, board) = (game.setup(), game.board());
+    let mut rides = Vec::new();
+    for edge in board.edges() {
+        let (from, to, by) =
+            (board.name(edge.from), board.name(edge.to), board.transport_name(edge.transport));
+        rides.push((from.into(), to.into(), by.into()));
+        if !board.is_directed() {
+            rides.push((to.into(), from.into(), by.into()));
+        }
+    }
+    let everywhere: Vec<String> = board.vertices().map(|vertex| board.name(vertex).into()).collect();
+    let starts = if let HiderStart::Among(starts) = &setup.hider { starts } else { &everywhere };
+    let hider = |at: &String| Hider {
+        walk: vec![at.clone()],
+        black: setup.rules.black_tickets,
+        doubles: setup.rules.double_moves,
+    };
+    let hiders: Vec<Hider> = starts.iter().map(hider).collect();
+    let teams = starting_teams(setup, &everywhere);
+    let mut oracle = Oracle { setup, rides, deadline: 0 };
+    (0..=setup.schedule.last().expect("a last round")).find(|&deadline| {
+        oracle.deadline = deadline;
+        teams.iter().any(|team| oracle.wins_after_move(team, &hiders))
+    })
+}
+
+fn starting_teams(setup: &Setup, everywhere: &[String]) -> Vec<Vec<Detective>> {
+    let detective = |at: &String, own: Option<&Tickets>| Detective {
+        at: at.clone(),
+        tickets: own.unwrap_or(&setup.rules.tickets).clone(),
+    };
+    let (places, apart) = match &setup.seekers {
+        SeekerStart::At(team) => {
+            return vec![team.iter().map(|one| detective(&one.at, one.tickets.as_ref())).collect()];
+        }
+        SeekerStart::Anywhere(_) => (everywhere, !setup.rules.seekers_share),
+        SeekerStart::Among { among, .. } => (&among[..], true),
+    };
+    let mut teams: Vec<Vec<Detective>> = vec![Vec::new()];
+    for _ in 0..setup.seekers.count() {
+        let fits = |team: &[Detective], at: &String| {
+            team.iter().all(|other| other.at < *at || !apart && other.at == *at)
+        };
+        let grown = teams.iter().flat_map(|team| {
+            places
+                .iter()
+                .filter(|at| fits(team, at))
+                .map(|at| [team.clone(), vec![detective(at, None)]].concat())
+        });
+        teams = grown.collect();
+    }
+    teams
+}
+
+impl Oracle<'_> {
+    /// The seekers have just moved to `team`. Do they catch every one of these hiders in time?
+    fn wins_after_move(&self, team: &[Detective], hiders: &[Hider]) -> bool {
+        let free: Vec<&Hider> =
+            hiders.iter().filter(|hider| team.iter().all(|one| one.at != hider.at())).collect();
+        if free.iter().any(|hider| hider.round() >= self.deadline) {
+            return false;
+        }
+        let mut histories = BTreeMap::<Vec<String>, Vec<Hider>>::new();
+        for hider in free {
+            for (heard, moved) in self.hider_moves(hider, team) {
+                let seconds = if moved.doubles > 0 { self.hider_moves(&moved, team) } else { Vec::new() };
+                for (also_heard, again) in seconds {
+                    let again = Hider { doubles: again.doubles - 1, ..again };
+                    histories.entry(vec![heard.clone(), also_heard]).or_default().push(again);
+                }
+                histories.entry(vec![heard]).or_default().push(moved);
+            }
+        }
+        let mut turns = Vec::new();
+        self.seeker_turns(team, &(0..team.len()).collect::<Vec<_>>(), &mut turns);
+        turns.sort();
+        turns.dedup();
+        histories.values().all(|hiders| {
+            hiders[0].round() <= self.deadline && turns.iter().any(|team| self.wins_after_move(team, hiders))
+        })
+    }
+
+    /// Each legal move, with what the seekers hear of it.
+    fn hider_moves(&self, hider: &Hider, team: &[Detective]) -> Vec<(String, Hider)> {
+        let (rules, round) = (&self.setup.rules, hider.round() + 1);
+        let mut moves = Vec::new();
+        for (_, to, by) in self.rides.iter().filter(|ride| ride.0 == hider.at()) {
+            moves.extend((!rules.black_only.contains(by)).then_some((to.as_str(), by.as_str())));
+            moves.extend((hider.black > 0).then_some((to.as_str(), "black")));
+        }
+        moves.extend(rules.hider_may_pass.then_some((hider.at(), "pass")));
+        moves.retain(|&(to, _)| {
+            self.setup.schedule.reaches(round)
+                && !(rules.seekers_block && team.iter().any(|one| one.at == to))
+        });
+        let play = |(to, ticket): (&str, &str)| {
+            let said = if rules.transport_visible || ticket == "black" { ticket } else { "?" };
+            let seen = if self.setup.schedule.shows(round) { to } else { "?" };
+            let walk = [hider.walk.clone(), vec![to.into()]].concat();
+            (
+                format!("{said} {seen}"),
+                Hider { walk, black: hider.black - u32::from(ticket == "black"), ..*hider },
+            )
+        };
+        moves.into_iter().map(play).collect()
+    }
+
+    /// Every outcome of the `waiting` seekers' steps, in every order.
+    fn seeker_turns(&self, team: &[Detective], waiting: &[usize], turns: &mut Vec<Vec<Detective>>) {
+        if waiting.is_empty() {
+            turns.push(team.to_vec());
+        }
+        let rules = &self.setup.rules;
+        for &mover in waiting {
+            let rest: Vec<usize> = waiting.iter().copied().filter(|&other| other != mover).collect();
+            let mut stuck = true;
+            for (_, to, by) in self.rides.iter().filter(|ride| ride.0 == team[mover].at) {
+                let taken = team.iter().enumerate().any(|(other, one)| other != mover && one.at == *to);
+                let left = team[mover].tickets.get(by).copied().flatten();
+                if !rules.black_only.contains(by) && left != Some(0) && (rules.seekers_share || !taken) {
+                    let mut after = team.to_vec();
+                    after[mover].at = to.clone();
+                    after[mover].tickets.extend(left.map(|left| (by.clone(), Some(left - 1))));
+                    self.seeker_turns(&after, &rest, turns);
+                    stuck = false;
+                }
+            }
+            if stuck || rules.seekers_may_pass {
+                self.seeker_turns(team, &rest, turns);
+            }
+        }
+    }
+}
