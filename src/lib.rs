@@ -28,6 +28,7 @@ mod limits;
 mod proof;
 mod reduce;
 mod solve;
+mod study;
 mod subset;
 #[cfg(test)]
 mod testing;

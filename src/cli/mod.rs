@@ -1,7 +1,10 @@
 //! The `sy` command. Each subcommand has one file, which parses, calls and prints.
 
+mod bench;
 mod check;
 mod console;
+mod console;
+mod convert;
 mod convert;
 mod expand;
 mod export;
@@ -34,6 +37,8 @@ enum Command {
     Expand(expand::Args),
     /// Print an instance of a family, such as the fork, a grid or a city
     Gen(generate::Args),
+    /// Time our engines and outside solvers on a folder of instances
+    Bench(bench::Args),
     /// Write a graph in another format
     Convert(convert::Args),
     /// Print the JSON Schema of an instance
@@ -50,6 +55,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Expand(args) => expand::run(args),
             Self::Gen(args) => generate::run(args),
+            Self::Bench(args) => bench::run(args),
             Self::Convert(args) => convert::run(args),
             Self::Schema(args) => schema::run(args),
             Self::From3sat(args) => from_3sat::run(&args),

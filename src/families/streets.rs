@@ -65,6 +65,14 @@ impl Streets {
     }
 }
 
+#[derive(Clone, Copy)]
+enum Pass {
+    Connect,
+    CloseDeadEnds,
+    /// Adds links that raise no vertex above this degree.
+    Fill(u32),
+}
+
 /// About `wanted` of the `candidates`, sorted, with short ones preferred. They connect all that
 /// the candidates connect, and leave no dead end that can be helped.
 pub(super) fn thin(
@@ -78,13 +86,13 @@ pub(super) fn thin(
     });
     let (mut parts, mut degrees, mut links) =
         (UnionFind::new(points.len()), vec![0; points.len()], Vec::new());
-    for pass in ["connect", "close dead ends", "fill"] {
+    for pass in [Pass::Connect, Pass::CloseDeadEnds, Pass::Fill(3), Pass::Fill(4), Pass::Fill(u32::MAX)] {
         candidates.retain(|&(from, to)| {
             let (a, b) = (degrees[from as usize], degrees[to as usize]);
             let keep = match pass {
-                "connect" => parts.union(from, to),
-                "close dead ends" => a == 1 || b == 1,
-                _ => links.len() < wanted,
+                Pass::Connect => parts.union(from, to),
+                Pass::CloseDeadEnds => a == 1 || b == 1,
+                Pass::Fill(degree) => links.len() < wanted && a.max(b) < degree,
             };
             if keep {
                 links.push((from, to));

@@ -5,8 +5,8 @@ use roxmltree::{Document, Node, ParsingOptions};
 
 use super::GraphOptions;
 use super::attributes::EdgeAttributes;
-use super::table::number;
 use crate::error::{Error, Result, bail};
+use crate::formats::table::number;
 use crate::formats::wording::{excerpt, on_line};
 use crate::game::{Board, BoardBuilder};
 

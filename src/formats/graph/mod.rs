@@ -10,7 +10,6 @@ mod graphml;
 pub(crate) mod json;
 mod node_link;
 mod positions;
-mod table;
 #[cfg(test)]
 mod tests;
 mod write;

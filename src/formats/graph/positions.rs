@@ -1,7 +1,7 @@
 //! Coordinates for a board: a vertex, x and y on each line, and anything after them.
 
-use super::table::{Row, Table, number, title};
 use crate::error::{Error, Result, bail};
+use crate::formats::table::{Row, Table, number, title};
 use crate::formats::wording::{excerpt, on_line};
 use crate::game::Board;
 

@@ -188,7 +188,8 @@ impl<'a> Parser<'a> {
 
     fn place(&mut self, vertices: &[Vertex], attributes: &Attributes<'_>) {
         let Some((_, pos)) = attributes.iter().rfind(|(name, _)| name == "pos") else { return };
-        let mut numbers = pos.trim_end_matches('!').split(',').map(|text| super::table::number(text.trim()));
+        let mut numbers =
+            pos.trim_end_matches('!').split(',').map(|text| crate::formats::table::number(text.trim()));
         if let (Some(Some(x)), Some(Some(y))) = (numbers.next(), numbers.next()) {
             // In DOT, y grows upwards.
             vertices.iter().for_each(|&vertex| self.builder.place(vertex, x, 0.0 - y));

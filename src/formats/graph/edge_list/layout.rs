@@ -4,7 +4,7 @@
 //! none of its names comes again, and a note then says so.
 
 use crate::error::{Error, Result};
-use crate::formats::graph::table::{Row, Table, number, title};
+use crate::formats::table::{Row, Table, number, title};
 use crate::formats::wording::{excerpt, on_line};
 
 /// How many rows may stand above the first edge as titles and header.

@@ -5,8 +5,8 @@ mod layout;
 use layout::Layout;
 
 use super::GraphOptions;
-use super::table::{Row, Table, is_quoted, number};
 use crate::error::{Result, bail};
+use crate::formats::table::{Row, Table, is_quoted, number};
 use crate::formats::wording::{excerpt, on_line};
 use crate::game::{Board, BoardBuilder};
 

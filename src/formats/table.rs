@@ -13,9 +13,9 @@ const SEPARATORS: [char; 5] = ['\t', ' ', ';', '|', ','];
 const SAMPLE_LINES: usize = 1_000;
 const MAX_CELLS: usize = 1_000;
 
-pub(super) type Cells<'a> = SmallVec<[Cow<'a, str>; 4]>;
+pub(crate) type Cells<'a> = SmallVec<[Cow<'a, str>; 4]>;
 
-pub(super) struct Row<'a> {
+pub(crate) struct Row<'a> {
     pub line: usize,
     pub text: &'a str,
     /// Trimmed and unquoted. The last is not empty.
@@ -32,7 +32,7 @@ impl Row<'_> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Table<'a> {
+pub(crate) struct Table<'a> {
     text: &'a str,
     separator: char,
 }
@@ -137,17 +137,17 @@ fn quoted_cell(inside: &str) -> Result<(Cow<'_, str>, &str)> {
 }
 
 #[expect(clippy::ptr_arg, reason = "the variant is the answer")]
-pub(super) fn is_quoted(cell: &Cow<'_, str>) -> bool {
+pub(crate) fn is_quoted(cell: &Cow<'_, str>) -> bool {
     matches!(cell, Cow::Owned(_))
 }
 
 /// A finite number, with a decimal point or a decimal comma.
-pub(super) fn number(cell: &str) -> Option<f64> {
+pub(crate) fn number(cell: &str) -> Option<f64> {
     let parsed = cell.parse().ok().or_else(|| cell.replacen(',', ".", 1).parse().ok());
     parsed.filter(|number: &f64| number.is_finite())
 }
 
 /// A column's title in lower case, with only its letters and digits.
-pub(super) fn title(cell: &str) -> String {
+pub(crate) fn title(cell: &str) -> String {
     cell.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

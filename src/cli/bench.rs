@@ -1,0 +1,192 @@
+//! `sy bench`: engines and outside solvers on a folder of instances.
+
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Parser;
+
+use super::limit_args::LimitArgs;
+use super::{Cli, Status, console};
+use crate::error::{Error, Result, bail};
+use crate::formats::expected::read_expected;
+use crate::formats::file;
+use crate::formats::graph::{Format, with_text};
+use crate::formats::instance::write_instance;
+use crate::game::Game;
+use crate::study::bench::{Answer, Bench, Journal, Kind, Outcome, Report, Solver, Task};
+use crate::view::{bench, cactus};
+
+const USUAL_TIME: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args, Debug)]
+#[command(mut_arg("time_limit", |limit| limit.help("Stop each run after this many seconds [default: 60]")))]
+#[command(
+    after_help = "In a COMMAND, {} stands for the file; no shell is involved. The exit status is 1 if two \
+                        answers disagree.\n\nExamples:\n  sy bench instances --engine auto --engine plain --time-limit 5\n  \
+                        sy bench games --decide --sat-peer 'cadical=cadical -q {}' --out results"
+)]
+pub(super) struct Args {
+    /// A folder; each *.json in it that is an instance is run
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Our engines to run, or `none`
+    #[arg(long, value_name = "ENGINE", value_delimiter = ',', default_value = "auto")]
+    engine: Vec<String>,
+    /// A command that takes an instance and prints a result as JSON
+    #[arg(long, value_name = "NAME=COMMAND")]
+    peer: Vec<String>,
+    /// A SAT solver, which gets each export that has no quantifiers
+    #[arg(long, value_name = "NAME=COMMAND")]
+    sat_peer: Vec<String>,
+    /// A QBF solver, which gets each export
+    #[arg(long, value_name = "NAME=COMMAND")]
+    qbf_peer: Vec<String>,
+    /// Ask only who wins
+    #[arg(long)]
+    decide: bool,
+    /// Also check against a CSV of instance, winner and capture_round
+    #[arg(long, value_name = "FILE")]
+    expected: Option<PathBuf>,
+    /// Write results.csv, results.json and cactus.svg here, and a journal from which a rerun resumes
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Print JSON in place of the table
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(super) fn run(args: Args) -> Result<Status> {
+    let bench = Bench {
+        sy: std::env::current_exe().map_err(|error| Error::new(format!("cannot find sy itself: {error}")))?,
+        solvers: solvers(&args)?,
+        time: args.limits.time_limit.unwrap_or(USUAL_TIME),
+        memory: args.limits.memory_limit,
+        threads: args.limits.threads,
+        decide: args.decide,
+    };
+    let tasks = tasks(&args.folder)?;
+    let expected = args.expected.as_deref().map(|path| expected(path, &tasks)).transpose()?;
+    let mut journal = args.out.as_deref().map(open_journal).transpose()?.unwrap_or_default();
+    // The limits are for the runs; this process only listens for Ctrl-C.
+    let budget = LimitArgs { time_limit: None, memory_limit: None, threads: None }.limits().start();
+    let report =
+        Report { expected: expected.unwrap_or_default(), ..bench.run(&tasks, &mut journal, &budget)? };
+    if args.json {
+        console::print_json(&bench::json(&report))?;
+    } else {
+        console::print(bench::table(&report))?;
+    }
+    args.out.as_deref().map(|folder| write_files(folder, &report)).transpose()?;
+    Ok(conclude(&report, args.out.is_some()))
+}
+
+fn solvers(args: &Args) -> Result<Vec<Solver>> {
+    let mut solvers = Vec::new();
+    for name in args.engine.iter().filter(|&name| name != "none") {
+        if Cli::try_parse_from(["sy", "solve", "-", "--engine", name]).is_err() {
+            bail!("--engine: there is no engine `{name}`; `sy solve --help` lists them");
+        }
+        solvers.push(Solver { name: name.clone(), kind: Kind::Engine, command: Vec::new() });
+    }
+    for (kind, peers) in [(Kind::Peer, &args.peer), (Kind::Sat, &args.sat_peer), (Kind::Qbf, &args.qbf_peer)]
+    {
+        for peer in peers {
+            let (name, command) = peer.split_once('=').unwrap_or_default();
+            let command =
+                shell_words::split(command).map_err(|error| Error::new(format!("peer `{name}`: {error}")))?;
+            if name.trim().is_empty() || command.is_empty() {
+                bail!("expected a peer as NAME=COMMAND, such as 'mine=./solver {{}}', found {peer:?}");
+            }
+            solvers.push(Solver { name: name.trim().into(), kind, command });
+        }
+    }
+    let is_repeat = |&index: &usize| solvers[..index].iter().any(|other| other.name == solvers[index].name);
+    match (0..solvers.len()).find(is_repeat) {
+        Some(index) => bail!("two solvers have the name `{}`", solvers[index].name),
+        None if solvers.is_empty() => bail!("there is nothing to run: give an engine or a peer"),
+        None => Ok(solvers),
+    }
+}
+
+/// The instances in a folder, by name.
+fn tasks(folder: &Path) -> Result<Vec<Task>> {
+    let listing = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = listing.map_err(|error| file::io_error(folder, &error))?;
+    paths.retain(|path| path.is_file());
+    paths.sort();
+    let (candidates, others): (Vec<_>, Vec<_>) =
+        paths.iter().partition(|path| Format::of_path(path) == Some(Format::Json));
+    let skipped = |error| console::say("note", format_args!("skipped {error}"));
+    let tasks: Vec<Task> =
+        candidates.into_iter().filter_map(|path| task(path).map_err(skipped).ok()).collect();
+    if tasks.is_empty() {
+        bail!("{}: the folder holds no instance (*.json)", folder.display());
+    } else if !others.is_empty() {
+        console::say("note", format_args!("skipped the files that are not *.json: {}", others.len()));
+    }
+    Ok(tasks)
+}
+
+fn task(path: &Path) -> Result<Task> {
+    let (mut text, mut hasher) = (Vec::new(), DefaultHasher::new());
+    let failure = |error| file::io_error(path, &error);
+    write_instance(Game::load(path)?.setup(), &mut text).map_err(failure)?;
+    hasher.write(&text);
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Ok(Task {
+        name: name.strip_suffix(".json").unwrap_or(&name).into(),
+        path: std::path::absolute(path).map_err(failure)?,
+        fingerprint: hasher.finish(),
+    })
+}
+
+fn expected(path: &Path, tasks: &[Task]) -> Result<Vec<(String, Answer)>> {
+    let mut notes = Vec::new();
+    let answers = with_text(path, &mut notes, |text, notes| {
+        let answers = read_expected(text)?;
+        let unlisted = tasks.iter().filter(|task| answers.iter().all(|(name, _)| *name != task.name)).count();
+        notes.extend(
+            (unlisted > 0).then(|| format!("no row for {unlisted} of the {} instances", tasks.len())),
+        );
+        Ok(answers)
+    })?;
+    console::notes(notes);
+    Ok(answers)
+}
+
+fn open_journal(folder: &Path) -> Result<Journal> {
+    std::fs::create_dir_all(folder).map_err(|error| file::io_error(folder, &error))?;
+    let path = folder.join("journal.jsonl");
+    Journal::open(&path).map_err(|error| file::io_error(&path, &error))
+}
+
+fn write_files(folder: &Path, report: &Report) -> Result<()> {
+    file::write_whole(&folder.join("results.csv"), |out| bench::write_csv(report, out))?;
+    file::write_whole(&folder.join("results.json"), |out| writeln!(out, "{:#}", bench::json(report)))?;
+    file::write_whole(&folder.join("cactus.svg"), |out| cactus::write_cactus(report, out))
+}
+
+/// Tells what the table cannot.
+fn conclude(report: &Report, has_journal: bool) -> Status {
+    console::notes((report.resumed > 0).then(|| format!("runs taken from the journal: {}", report.resumed)));
+    let failed = report.runs.iter().filter(|run| run.outcome == Outcome::Error);
+    console::notes(
+        failed
+            .filter_map(|run| Some(format!("{} on {}: {}", run.solver, run.instance, run.detail.as_ref()?))),
+    );
+    if !report.complete {
+        let advice =
+            if has_journal { "the same command resumes" } else { "with --out, a rerun would resume" };
+        console::say("interrupted", advice);
+    }
+    let disputes = report.disagreements();
+    disputes.iter().for_each(|dispute| console::say("disagreement", bench::dispute(dispute)));
+    match (disputes.is_empty(), report.complete) {
+        (false, _) => Status::CheckFailed,
+        (true, false) => Status::Undecided,
+        (true, true) => Status::Answered,
+    }
+}

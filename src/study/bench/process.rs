@@ -1,0 +1,143 @@
+//! Runs a command within limits. The command, its process group and its descendants count as one,
+//! and all of them are ended before [`run`] returns.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// How much of the end of an output is read.
+const TAIL_BYTES: u64 = 1 << 22;
+const MEMORY_POLL: Duration = Duration::from_millis(10);
+/// Looking through all processes for new members costs milliseconds, so it becomes this rare.
+const RAREST_CENSUS: Duration = Duration::from_millis(500);
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Allowance {
+    pub time: Duration,
+    pub memory: u64,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Ending {
+    Exited(ExitStatus),
+    Time,
+    Memory,
+    Interrupted,
+}
+
+pub(super) struct Finished {
+    pub ending: Ending,
+    pub elapsed: Duration,
+    /// The most resident memory that was sampled; none in a very short run.
+    pub peak_bytes: Option<u64>,
+    /// The last line of standard error.
+    pub complaint: String,
+}
+
+/// Runs `command` with its standard output in `output`. Files, unlike pipes, never block it.
+pub(super) fn run(
+    command: &mut Command,
+    output: &File,
+    allowance: Allowance,
+    interrupted: &dyn Fn() -> bool,
+) -> io::Result<Finished> {
+    let errors = tempfile::tempfile()?;
+    command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors.try_clone()?);
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    let started = Instant::now();
+    let mut family = Family { leader: command.spawn()?, system: System::new(), members: Vec::new() };
+    let (mut next_poll, mut next_census, mut peak_bytes) = (MEMORY_POLL, Duration::ZERO, None);
+    let ending = loop {
+        let elapsed = started.elapsed();
+        if let Some(status) = family.leader.try_wait()? {
+            break Ending::Exited(status);
+        } else if interrupted() {
+            break Ending::Interrupted;
+        } else if elapsed >= allowance.time {
+            break Ending::Time;
+        } else if elapsed >= next_poll {
+            if elapsed >= next_census {
+                family.take_census();
+                next_census = elapsed + elapsed.min(RAREST_CENSUS);
+            }
+            (next_poll, peak_bytes) = (elapsed + MEMORY_POLL, peak_bytes.max(Some(family.resident())));
+            if peak_bytes > Some(allowance.memory) {
+                break Ending::Memory;
+            }
+        }
+        // The end is noticed within 1% of the time taken.
+        std::thread::sleep((elapsed / 100).clamp(Duration::from_micros(100), MEMORY_POLL));
+    };
+    let elapsed = started.elapsed();
+    drop(family);
+    let complaint = tail(&errors)?.lines().rfind(|line| !line.trim().is_empty()).unwrap_or("").to_owned();
+    Ok(Finished { ending, elapsed, peak_bytes, complaint })
+}
+
+/// The end of a file, as text.
+pub(super) fn tail(mut file: &File) -> io::Result<String> {
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
+    let mut bytes = Vec::new();
+    file.take(TAIL_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// A child and the processes that it started. Dropping it kills them.
+struct Family {
+    leader: Child,
+    system: System,
+    members: Vec<Pid>,
+}
+
+impl Family {
+    fn take_census(&mut self) {
+        let parents_only = ProcessRefreshKind::nothing().without_tasks();
+        self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, parents_only);
+        let (system, group) = (&self.system, self.leader.id());
+        let belongs = |pid: &Pid| {
+            let ancestors = std::iter::successors(Some(*pid), |&pid| system.process(pid)?.parent());
+            ancestors.take(64).any(|pid| is_in_group(pid, group))
+        };
+        self.members = system.processes().keys().copied().filter(belongs).collect();
+    }
+
+    fn resident(&mut self) -> u64 {
+        let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
+        self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&self.members), true, memory_only);
+        self.processes().map(Process::memory).sum()
+    }
+
+    fn processes(&self) -> impl Iterator<Item = &Process> {
+        self.members.iter().filter_map(|&pid| self.system.process(pid))
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        // A descendant may have a group of its own, as under `timeout`.
+        self.take_census();
+        #[cfg(unix)]
+        if !self.members.is_empty() {
+            // SAFETY: the call takes no pointer, and the group is the one that we made.
+            unsafe { libc::killpg(self.leader.id() as libc::pid_t, libc::SIGKILL) };
+        }
+        self.processes().for_each(|process| _ = process.kill());
+        let _ = self.leader.kill();
+        let _ = self.leader.wait();
+    }
+}
+
+#[cfg(unix)]
+fn is_in_group(pid: Pid, group: u32) -> bool {
+    // SAFETY: the call takes no pointer.
+    pid.as_u32() != 0 && unsafe { libc::getpgid(pid.as_u32() as libc::pid_t) } == group as libc::pid_t
+}
+
+#[cfg(not(unix))]
+fn is_in_group(pid: Pid, leader: u32) -> bool {
+    pid.as_u32() == leader
+}

@@ -1,0 +1,3 @@
+//! Questions that take many solves to answer.
+
+pub(crate) mod bench;
