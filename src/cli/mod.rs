@@ -3,8 +3,6 @@
 mod bench;
 mod check;
 mod console;
-mod console;
-mod convert;
 mod convert;
 mod expand;
 mod export;

@@ -10,6 +10,8 @@ use crate::formats::wording::on_line;
 
 /// In order of preference. A space stands for any run of white space.
 const SEPARATORS: [char; 5] = ['\t', ' ', ';', '|', ','];
+/// Cells that begin like a comment, and must not make their row vanish.
+const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"];
 const SAMPLE_LINES: usize = 1_000;
 const MAX_CELLS: usize = 1_000;
 
@@ -71,7 +73,9 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let is_content = |line: &str| {
         let line = line.trim();
         let names_separator = line.len() <= 5 && line.starts_with("sep=");
-        !(line.is_empty() || line.starts_with(['#', '%']) || line.starts_with("//") || names_separator)
+        let is_comment = ["#", "%", "//", "```"].iter().any(|mark| line.starts_with(mark))
+            && !SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error));
+        !(line.is_empty() || is_comment || names_separator)
     };
     (1..).zip(text.lines()).filter(move |(_, line)| is_content(line))
 }

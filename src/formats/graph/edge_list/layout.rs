@@ -87,6 +87,10 @@ fn promised_edges(table: Table<'_>, sample: &[Row<'_>]) -> Option<usize> {
     edges.parse().ok().filter(|_| listed > 0 && vertices.parse() == Ok(listed))
 }
 
+pub(super) fn is_column_title(cell: &str) -> bool {
+    FROM.contains(&title(cell).as_str())
+}
+
 fn header(table: Table<'_>, row: &Row<'_>, index: usize) -> Option<Layout> {
     let titles: Vec<String> = row.cells.iter().map(|cell| title(cell)).collect();
     let column = |names: &[&str]| titles.iter().position(|title| names.contains(&title.as_str()));

@@ -1,5 +1,6 @@
 //! Edge lists and CSV: an edge on each row, after any vertices that stand alone on theirs.
 
+mod doubts;
 mod layout;
 
 use layout::Layout;
@@ -34,7 +35,9 @@ pub(super) fn read(text: &str, options: &GraphOptions, notes: &mut Vec<String>) 
         reader.add(&row, arrow).map_err(on_line(row.line))?;
     }
     let board = reader.finish(options, notes)?;
-    notes.extend(doubt_about_first_row(table, &board).filter(|_| comment.is_none()));
+    let first = table.rows().flatten().next().filter(|_| comment.is_none() && header.is_none());
+    notes.extend(first.and_then(|first| doubts::first_row(&first, &board)));
+    notes.extend(doubts::names(&board));
     Ok(board)
 }
 
@@ -51,7 +54,7 @@ struct Reader {
 
 impl Reader {
     fn add(&mut self, row: &Row<'_>, arrow: Option<bool>) -> Result<()> {
-        let found = || excerpt(&row.cells.join(" "));
+        let found = || format!("`{}`", excerpt(row.text.trim()));
         let (from, to) = (row.cell(self.layout.from), row.cell(self.layout.to));
         if row.cells.len() > self.layout.width {
             bail!(
@@ -146,23 +149,4 @@ fn transport_column<'a>(
         }
     }
     candidate
-}
-
-/// A note if the first row was read as part of the graph, yet looks like counts or a title.
-fn doubt_about_first_row(table: Table<'_>, board: &Board) -> Option<String> {
-    let first = table.rows().next()?.ok()?;
-    let vertex = board.find(first.cell(0))?;
-    let meaning = match first.cells.as_slice() {
-        [_] if !board.edges().iter().any(|edge| edge.from == vertex || edge.to == vertex) => {
-            "a vertex with no edge; if it is a title or a count"
-        }
-        [vertices, edges]
-            if edges.parse::<usize>().is_ok_and(|edges| edges > 1 && edges + 1 == board.edges().len())
-                && vertices.parse::<usize>().is_ok_and(|vertices| vertices + 2 >= board.len()) =>
-        {
-            "an edge; if it holds the counts of vertices and edges"
-        }
-        _ => return None,
-    };
-    Some(format!("line {} was read as {meaning}, put `#` in front of it", first.line))
 }
