@@ -23,6 +23,8 @@ mod cli;
 mod error;
 mod families;
 mod formats;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod game;
 mod limits;
 mod proof;

@@ -258,7 +258,8 @@ fn syntax_error(document: &str, error: &serde_json::Error) -> Error {
         }
         _ => message.split(" at line ").next().unwrap_or(&message),
     };
-    Error::new(format!("not valid JSON: {cause}")).at(place)
+    let found = excerpt(&String::from_utf8_lossy(&from[..from.len().min(200)]));
+    Error::new(format!("not valid JSON at `{found}`: {cause}")).at(place)
 }
 
 /// `text` as a JSON string.

@@ -9,7 +9,7 @@ pub(crate) mod graph6;
 mod graphml;
 pub(crate) mod json;
 mod node_link;
-mod positions;
+pub(crate) mod positions;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -64,6 +64,12 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn file(path: &'a Path, options: &'a GraphOptions) -> Self {
         Self { path, options, may_refer: true }
+    }
+
+    /// A text that may open no file.
+    #[cfg(fuzzing)]
+    pub fn sealed(options: &'a GraphOptions) -> Self {
+        Self { path: Path::new("-"), options, may_refer: false }
     }
 
     /// The file that the text calls `name`, which is never standard input.

@@ -5,11 +5,14 @@ use crate::formats::table::{Row, Table, number, title};
 use crate::formats::wording::{excerpt, on_line};
 use crate::game::Board;
 
-pub(super) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Result<()> {
-    let (mut columns, mut placed, mut strangers) = ([0, 1, 2], 0, Vec::new());
+pub(crate) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Result<()> {
+    let (mut has_comma, mut doubtful) = (false, None);
+ let (mut columns, mut placed, mut strangers) = ([0, 1, 2], 0, Vec::new());
     for row in Table::new(text).rows() {
         let row = row?;
         let [name, x, y] = columns.map(|column| row.cell(column));
+        has_comma |= x.contains(',') || y.contains(',');
+        doubtful = doubtful.or((may_group_thousands(x) || may_group_thousands(y)).then_some(row.line));
         match (board.find(name), number(x).zip(number(y))) {
             (Some(vertex), Some((x, y))) => {
                 board.place(vertex, x, y);
@@ -18,15 +21,18 @@ pub(super) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Re
             (None, Some(_)) => strangers.push(row.line),
             (None, None) if placed + strangers.len() == 0 => columns = header(&row).unwrap_or(columns),
             _ => {
-                let found = excerpt(&row.cells.join(" "));
+                let found = excerpt(row.text.trim());
                 return Err(on_line(row.line)(Error::new(format!(
-                    "expected a vertex, x and y, found {found}"
+                    "expected a vertex, x and y, found `{found}`"
                 ))));
             }
         }
     }
     if placed == 0 {
         bail!("no line gives a vertex of the board with its x and y");
+    }
+    if let Some(line) = doubtful.filter(|_| has_comma) {
+        notes.push(format!("line {line}: a comma or a point in a number was read as the decimal mark"));
     }
     if let Some(first) = strangers.first() {
         let count = strangers.len();
@@ -38,6 +44,10 @@ pub(super) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Re
         count => notes.push(format!("{count} of the {} vertices have no position", board.len())),
     }
     Ok(())
+}
+
+fn may_group_thousands(number: &str) -> bool {
+    number.rsplit_once([',', '.']).is_some_and(|(_, digits)| digits.len() == 3)
 }
 
 /// The columns of the vertex, x and y, if the row names them.

@@ -36,15 +36,8 @@ pub(super) fn names(board: &Board) -> Option<String> {
     let mut odd =
         names.clone().filter(|name| name.parse::<i64>().is_err() || name.len() > 1 && name.starts_with('0'));
     let first_odd = odd.next()?;
-    let mut spellings = HashMap::default();
-    if let Some((one, other)) =
-        names.clone().find_map(|name| Some((spellings.insert(folded(name), name)?, name)))
-    {
-        return Some(format!(
-            "{:?} and {:?} look alike, but were read as two vertices",
-            excerpt(one),
-            excerpt(other)
-        ));
+    if let Some(note) = lookalikes(names.clone(), "vertices") {
+        return Some(note);
     }
     let is_respelled = first_odd.contains(['.', 'E'])
         && names.clone().all(|name| number(name).is_some_and(|n| n.fract() == 0.0));
@@ -54,6 +47,16 @@ pub(super) fn names(board: &Board) -> Option<String> {
             excerpt(first_odd)
         )
     })
+}
+
+pub(super) fn transports(board: &Board) -> Option<String> {
+    lookalikes(board.transports().map(|transport| board.transport_name(transport)), "transports")
+}
+
+fn lookalikes<'a>(mut names: impl Iterator<Item = &'a str>, what: &str) -> Option<String> {
+    let mut spellings = HashMap::default();
+    let (one, other) = names.find_map(|name| Some((spellings.insert(folded(name), name)?, name)))?;
+    Some(format!("{:?} and {:?} look alike, but were read as two {what}", excerpt(one), excerpt(other)))
 }
 
 /// A name without its letter case, Unicode form, final period or way of writing a whole number.

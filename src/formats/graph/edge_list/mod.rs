@@ -37,7 +37,7 @@ pub(super) fn read(text: &str, options: &GraphOptions, notes: &mut Vec<String>) 
     let board = reader.finish(options, notes)?;
     let first = table.rows().flatten().next().filter(|_| comment.is_none() && header.is_none());
     notes.extend(first.and_then(|first| doubts::first_row(&first, &board)));
-    notes.extend(doubts::names(&board));
+    notes.extend(doubts::names(&board).into_iter().chain(doubts::transports(&board)));
     Ok(board)
 }
 
