@@ -7,6 +7,8 @@
 
 use std::collections::BTreeMap;
 
+use ahash::AHashSet;
+
 use super::Literal;
 use super::arena::{Arena, Cell, Way};
 use super::clauses::{Clauses, FALSE};
@@ -56,10 +58,8 @@ impl Tracks {
             }
             tracks.occupy(&team, clauses)?;
             tracks.choices.push(team.clone());
-            for (track, landmark) in team.iter_mut().zip(known.pins.get(&round).into_iter().flatten()) {
-                let cells = known.live(landmark.iter().copied());
-                *track = cells.map(|cell| (cell, tracks.occupied[cell as usize])).collect();
-                clauses.exactly_one(&literals(track))?;
+            if let Some(landmarks) = known.pins.get(&round) {
+                team = tracks.regroup(&team, landmarks, known, clauses)?;
             }
             tracks.last_variable.push(clauses.variables());
         }
@@ -80,6 +80,29 @@ impl Tracks {
             self.occupied[cell as usize] = someone;
         }
         Ok(())
+    }
+
+    /// A track for each landmark of a pinned round.
+    fn regroup(
+        &self,
+        team: &[Choice],
+        landmarks: &[Vec<Cell>],
+        known: &Known,
+        clauses: &mut Clauses,
+    ) -> Result<Vec<Choice>, Stop> {
+        let old: AHashSet<&Choice> = team.iter().collect();
+        let mut track = |landmark: &Vec<Cell>| {
+            let mut choice: Choice = known
+                .live(landmark.iter().copied())
+                .map(|cell| (cell, self.occupied[cell as usize]))
+                .collect();
+            choice.sort_unstable();
+            if !old.contains(&choice) {
+                clauses.exactly_one(&literals(&choice))?;
+            }
+            Ok(choice)
+        };
+        landmarks.iter().map(&mut track).collect()
     }
 
     /// The literals of which any one stops a hider who moves to his `cell`.
@@ -170,13 +193,15 @@ fn order(earlier: &Choice, later: &Choice, distinct: bool, clauses: &mut Clauses
 
 /// A track's choice one round after `from`.
 fn step(arena: &Arena, known: &Known, from: &Choice, clauses: &mut Clauses) -> Result<Choice, Stop> {
-    let mut ways_in = Vec::new();
-    for &(cell, stood) in from {
-        ways_in
-            .extend(known.live(arena.seekers.next(Way::Forward, cell).iter().copied()).map(|to| (to, stood)));
-    }
+    let onward = |cell| known.live(arena.seekers.next(Way::Forward, cell).iter().copied());
+    let mut ways_in: Choice =
+        from.iter().flat_map(|&(cell, stood)| onward(cell).map(move |to| (to, stood))).collect();
     ways_in.sort_unstable();
     let ends = ways_in.chunk_by(|one, other| one.0 == other.0);
+    // If the move is forced and merges nothing, each end stands for the same choice as its source.
+    if ends.clone().count() == from.len() && from.iter().all(|&(cell, _)| onward(cell).count() == 1) {
+        return Ok(ways_in);
+    }
     let choice = choose(ends.clone().map(|ways| ways[0].0), clauses)?;
     for (&(_, stands), ways) in choice.iter().zip(ends) {
         clauses.add([-stands].into_iter().chain(ways.iter().map(|&(_, stood)| stood)))?;

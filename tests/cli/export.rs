@@ -49,7 +49,7 @@ fn comments_name_each_move_and_keep_to_their_lines() {
     let formula = sy_with_input(&["export", "-"], PATH).success();
     let comments = formula.split("p cnf").next().unwrap();
     assert!(comments.lines().all(|line| line.starts_with("c ")), "{formula}");
-    assert!(comments.contains("c move 2 0 1 \"a\\nb\"\nc move 3 1 1 \"c\"\n"), "{formula}");
+    assert!(comments.contains("c move 2 0 1 \"a\\nb\"\nc move 2 1 1 \"c\"\n"), "{formula}");
 }
 
 #[rstest]

@@ -36,6 +36,8 @@ pub(super) fn solve(cnf: &Clauses, want_proof: bool, budget: &Budget) -> Result<
         poll(budget, index)?;
         solver.clause6(clause);
     }
+    // The search would come to equivalences and elimination only after thousands of conflicts.
+    solver.limit("preprocessing", 1);
     match solver.solve() {
         Status::SATISFIABLE => Ok(Solution::Model(
             (0..=cnf.variables()).map(|variable| variable > 0 && solver.val(variable) > 0).collect(),

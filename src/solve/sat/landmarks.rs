@@ -47,21 +47,19 @@ impl<'a> Pinning<'a> {
         !self.last_pin.is_empty()
     }
 
-    /// Pins more rounds, until that teaches nothing new.
+    /// Pins the earlier rounds that it can.
     pub fn finish(&mut self) -> Result<(), Stop> {
-        while !self.deduction.facts.escapes() {
-            let facts = &self.deduction.facts;
-            let forced = facts.arena.hider.cells().filter_map(|cell| forced_guard(facts, cell));
-            let single = |cell| Landmark { round: facts.arena.seekers.round_of(cell), cells: vec![cell] };
-            let mut candidates: Vec<Candidate> = forced.map(|cell| (None, single(cell))).collect();
-            for split in self.last_pin.clone() {
-                candidates.extend(self.by_cases(split)?.into_iter().map(|landmark| (Some(split), landmark)));
-            }
-            if !self.pin_rounds(candidates)? {
-                break;
-            }
+        let facts = &self.deduction.facts;
+        if facts.escapes() {
+            return Ok(());
         }
-        Ok(())
+        let forced = facts.arena.hider.cells().filter_map(|cell| forced_guard(facts, cell));
+        let single = |cell| Landmark { round: facts.arena.seekers.round_of(cell), cells: vec![cell] };
+        let mut candidates: Vec<Candidate> = forced.map(|cell| (None, single(cell))).collect();
+        for split in self.last_pin.clone() {
+            candidates.extend(self.by_cases(split)?.into_iter().map(|landmark| (Some(split), landmark)));
+        }
+        self.pin_rounds(candidates)
     }
 
     /// A landmark for each round in which every case of `split` forces a cell.
@@ -83,12 +81,13 @@ impl<'a> Pinning<'a> {
         Ok(common.into_iter().flatten().map(|(round, cells)| Landmark { round, cells }).collect())
     }
 
-    /// Proves and pins each round in which the candidates teach something. False if there is none.
-    fn pin_rounds(&mut self, mut candidates: Vec<Candidate>) -> Result<bool, Stop> {
+    /// Proves and pins each round for which the candidates are enough.
+    fn pin_rounds(&mut self, mut candidates: Vec<Candidate>) -> Result<(), Stop> {
         let arena = self.deduction.facts.arena;
         candidates.sort_by_key(|(_, landmark)| (landmark.round, landmark.cells.len()));
         let rounds = candidates.chunk_by(|one, other| one.1.round == other.1.round);
-        let mut chosen: Vec<&Candidate> = rounds.filter_map(|round| self.pack(round)).flatten().collect();
+        let mut chosen: Vec<&Candidate> =
+            rounds.filter_map(|round| pack(round, arena.game.seeker_count())).flatten().collect();
         chosen.sort_by_key(|(split, _)| *split);
 
         let mut pins = BTreeMap::<Round, Vec<usize>>::new();
@@ -112,25 +111,20 @@ impl<'a> Pinning<'a> {
                 self.last_pin.clone_from(numbers);
             }
         }
-        Ok(!pins.is_empty())
+        Ok(())
     }
+}
 
-    /// A disjoint landmark for each seeker among one round's candidates, smallest first, unless the
-    /// round is pinned as tightly already.
-    fn pack<'c>(&self, candidates: &'c [Candidate]) -> Option<Vec<&'c Candidate>> {
-        let facts = &self.deduction.facts;
-        let (round, seekers) = (candidates[0].1.round, facts.arena.game.seeker_count());
-        let mut taken = BTreeSet::new();
-        let fits = |(_, landmark): &&Candidate| {
-            let apart = landmark.cells.iter().all(|cell| !taken.contains(cell));
-            taken.extend(landmark.cells.iter().copied().filter(|_| apart));
-            apart
-        };
-        let packed: Vec<_> = candidates.iter().filter(fits).take(seekers).collect();
-        let narrows =
-            || facts.arena.seekers.round(round).any(|cell| !facts.is_empty(cell) && !taken.contains(&cell));
-        (packed.len() == seekers && (!facts.known().pins.contains_key(&round) || narrows())).then_some(packed)
-    }
+/// Disjoint landmarks among one round's candidates, one for each seeker, taken in their order.
+fn pack(candidates: &[Candidate], seekers: usize) -> Option<Vec<&Candidate>> {
+    let mut taken = BTreeSet::new();
+    let fits = |(_, landmark): &&Candidate| {
+        let apart = landmark.cells.iter().all(|cell| !taken.contains(cell));
+        taken.extend(landmark.cells.iter().copied().filter(|_| apart));
+        apart
+    };
+    let packed: Vec<_> = candidates.iter().filter(fits).take(seekers).collect();
+    (packed.len() == seekers).then_some(packed)
 }
 
 /// The one cell that can still stop a walk of the hider that is free but for his `cell`.
