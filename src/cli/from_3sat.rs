@@ -8,9 +8,10 @@ use super::limit_args::LimitArgs;
 use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::formats::{dimacs, file, instance};
-use crate::game::Game;
+use crate::game::{Game, Side};
 use crate::limits::Limits;
 use crate::reduce::{self, Cnf, Literal};
+use crate::solve::{Options, solve};
 use crate::view::gadgets;
 
 /// Turn a CNF formula into a board that the seekers win exactly when it is satisfiable
@@ -73,14 +74,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
 /// One literal for each variable, in their order.
 fn assignment(text: &str, cnf: &Cnf) -> Result<Vec<Literal>> {
     let literals = dimacs::read_literals(text)?;
-    if let Some(last) =
-        literals.last().map(|literal| literal.unsigned_abs() as usize).filter(|&last| last > cnf.variables)
-    {
-        bail!("the formula has no variable {last}");
+    let variables: Vec<usize> = literals.iter().map(|literal| literal.unsigned_abs() as usize).collect();
+    if let Some(unknown) = variables.iter().find(|&&variable| variable > cnf.variables) {
+        bail!("the formula has no variable {unknown}");
     }
-    match (1..=cnf.variables)
-        .find(|&i| literals.get(i - 1).is_none_or(|literal| literal.unsigned_abs() as usize != i))
-    {
+    match (1..=cnf.variables).find(|variable| variables.binary_search(variable).is_err()) {
         Some(missing) => {
             bail!("variable {missing} has no value: add {missing} for true or -{missing} for false")
         }
@@ -89,11 +87,17 @@ fn assignment(text: &str, cnf: &Cnf) -> Result<Vec<Literal>> {
 }
 
 fn play(game: &Game, limits: &Limits) -> Result<Verdict> {
-    use crate::solve::sat::{Answer, decide};
-    Ok(match decide(game, game.schedule().last().unwrap_or(0), false, &limits.start()) {
-        Ok(Answer::Captured(moves)) => Verdict::Satisfiable(reduce::read_assignment(game, &moves[1])),
-        Ok(Answer::Survives(_)) => Verdict::Unsatisfiable,
-        Err(_) => Verdict::Undecided,
+    let outcome = solve(game, &Options { line: true, ..Options::new().decide(true) }, limits)?;
+    Ok(match (outcome.winner, outcome.line.get(1)) {
+        (Some(Side::Seekers), Some(first)) => {
+            let first_move: Vec<_> = first.position.team.iter().map(|seeker| seeker.at()).collect();
+            Verdict::Satisfiable(reduce::read_assignment(game, &first_move))
+        }
+        (Some(Side::Hider), _) => Verdict::Unsatisfiable,
+        _ => {
+            console::notes(outcome.stopped);
+            Verdict::Undecided
+        }
     })
 }
 

@@ -1,8 +1,12 @@
 //! The embedded CaDiCaL, under a budget, and its proof trimmed to the lemmas that it needs.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::fmt::Write;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 
@@ -13,6 +17,12 @@ use crate::reduce::{Clauses, Literal, poll};
 const BYTES_PER_VARIABLE: u64 = 400;
 const BYTES_PER_CLAUSE: u64 = 160;
 
+/// How often the caller checks the budget.
+const WATCH: Duration = Duration::from_millis(5);
+
+/// CaDiCaL builds some chains of hints by recursion.
+const STACK_BYTES: usize = 64 << 20;
+
 pub(super) enum Solution {
     /// Each variable's value, from an unused variable 0 on.
     Model(Vec<bool>),
@@ -20,17 +30,43 @@ pub(super) enum Solution {
     Unsatisfiable(Option<String>),
 }
 
-pub(super) fn solve(cnf: &Clauses, want_proof: bool, budget: &Budget) -> Result<Solution, Stop> {
+/// Solves on a thread of its own. On a large formula CaDiCaL can go for seconds without asking
+/// whether to stop, so the caller watches the budget, and leaves a stopped solver to wind down.
+pub(super) fn solve(cnf: Clauses, want_proof: bool, budget: &Budget) -> Result<Solution, Stop> {
     budget.reserve(cnf.variables() as u64 * BYTES_PER_VARIABLE + cnf.len() as u64 * BYTES_PER_CLAUSE)?;
-    let mut solver = CaDiCal::new();
+    let (own_budget, abandoned) = budget.cancellable();
+    let (sender, receiver) = mpsc::channel();
+    let watchdog = Watchdog(abandoned.clone());
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let mut solver = CaDiCal::new();
+        let _ = sender.send(run(&mut solver, &cnf, want_proof, watchdog, &own_budget));
+    });
+    let worker = worker.map_err(|_| Stop::Memory)?;
+    loop {
+        match receiver.recv_timeout(WATCH) {
+            Ok(ending) => return ending,
+            Err(RecvTimeoutError::Timeout) => budget.check().inspect_err(|_| abandoned.store(true, Relaxed))?,
+            Err(RecvTimeoutError::Disconnected) => {
+                std::panic::resume_unwind(worker.join().expect_err("only a panic ends the worker in silence"))
+            }
+        }
+    }
+}
+
+fn run(
+    solver: &mut CaDiCal,
+    cnf: &Clauses,
+    want_proof: bool,
+    watchdog: Watchdog,
+    budget: &Budget,
+) -> Result<Solution, Stop> {
     // Factoring adds variables, whose definitions do not follow by unit propagation.
     solver.set("factor", 0);
-    let trace = want_proof.then(Rc::<RefCell<Trace>>::default);
+    let trace = want_proof.then(|| Rc::new(RefCell::new(Trace { watchdog: watchdog.clone(), ..Trace::default() })));
     if let Some(trace) = &trace {
         solver.connect_proof_tracer1(trace.clone(), true, false);
     }
-    let stopped = Rc::new(Cell::new(None));
-    solver.connect_terminator(Watchdog { budget: budget.clone(), stopped: stopped.clone() });
+    solver.connect_terminator(watchdog);
     solver.declare_more_variables(cnf.variables());
     for (index, clause) in cnf.iter().enumerate() {
         poll(budget, index)?;
@@ -38,27 +74,25 @@ pub(super) fn solve(cnf: &Clauses, want_proof: bool, budget: &Budget) -> Result<
     }
     // The search would come to equivalences and elimination only after thousands of conflicts.
     solver.limit("preprocessing", 1);
-    match solver.solve() {
+    let status = solver.solve();
+    // After a stop, the trace has gaps.
+    budget.check()?;
+    match status {
         Status::SATISFIABLE => Ok(Solution::Model(
             (0..=cnf.variables()).map(|variable| variable > 0 && solver.val(variable) > 0).collect(),
         )),
-        Status::UNSATISFIABLE => {
-            drop(solver);
-            trace.map(|trace| trace.take().lrat(budget)).transpose().map(Solution::Unsatisfiable)
-        }
-        Status::UNKNOWN => Err(stopped.get().unwrap_or(Stop::Exhausted)),
+        Status::UNSATISFIABLE => trace.map(|trace| trace.take().lrat(budget)).transpose().map(Solution::Unsatisfiable),
+        Status::UNKNOWN => Err(Stop::Exhausted),
     }
 }
 
-struct Watchdog {
-    budget: Budget,
-    stopped: Rc<Cell<Option<Stop>>>,
-}
+/// Set once nobody waits for the answer.
+#[derive(Clone, Default)]
+struct Watchdog(Arc<AtomicBool>);
 
 impl Terminator for Watchdog {
     fn terminated(&mut self) -> bool {
-        self.stopped.set(self.stopped.get().or_else(|| self.budget.check().err()));
-        self.stopped.get().is_some()
+        self.0.load(Relaxed)
     }
 }
 
@@ -71,6 +105,7 @@ struct Trace {
     originals: usize,
     /// In the order of their derivation, up to the empty clause.
     lemmas: Vec<Lemma>,
+    watchdog: Watchdog,
 }
 
 struct Lemma {
@@ -129,7 +164,7 @@ impl ProofTracer for Trace {
         clause: &[i32],
         hints: &[i64],
     ) {
-        if self.lemmas.last().is_none_or(|last| !last.literals.is_empty()) {
+        if !self.watchdog.terminated() && self.lemmas.last().is_none_or(|last| !last.literals.is_empty()) {
             self.register(id, 0);
             let hints = hints.iter().map(|&hint| hint as u32).collect();
             self.lemmas.push(Lemma { id: id as usize, literals: clause.into(), hints });

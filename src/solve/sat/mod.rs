@@ -9,7 +9,7 @@ mod landmarks;
 use cadical::Solution;
 use landmarks::Pinning;
 
-use crate::game::{Game, Round, Vertex};
+use crate::game::{Board, Game, Round, Vertex};
 use crate::limits::{Budget, Limits, Stop};
 use crate::proof::refutation::Refutation;
 use crate::reduce::{Arena, capture_round, encode};
@@ -17,8 +17,8 @@ use crate::reduce::{Arena, capture_round, encode};
 /// Smaller teams have so few joint moves that explicit search goes first.
 const LEAST_TEAM: usize = 3;
 
-/// [`suits`] gives up on a game with more cells than this for each vertex and edge.
-const CELLS_PER_ITEM: usize = 16;
+/// [`suits`] looks for landmarks only in a game with at most this many cells on each side.
+const QUICK_CELLS: usize = 1 << 16;
 
 #[derive(Debug)]
 pub(crate) enum Answer {
@@ -33,17 +33,36 @@ fn applies(game: &Game) -> bool {
     game.is_blind() && game.seekers_are_simple()
 }
 
-/// Whether this engine should go first: landmarks pin the whole team down in the last round.
+/// Whether this engine should go first: landmarks pin the whole team down in the last round. Where
+/// that would take over some milliseconds to find out, a board that leads one way is taken to do.
 pub(crate) fn suits(game: &Game) -> bool {
     let Some(last) = game.schedule().last().filter(|_| applies(game) && game.seeker_count() >= LEAST_TEAM)
     else {
         return false;
     };
-    let budget = Limits::new().start();
-    let max_cells = CELLS_PER_ITEM * (game.board().len() + game.board().edges().len());
+    let (board, budget) = (game.board(), Limits::new().start());
+    let small = board.len() <= QUICK_CELLS;
     let settles = |pinning: Pinning| pinning.has_pinned() || pinning.deduction.facts.escapes();
-    Arena::new(game, last, max_cells, &budget)
-        .is_ok_and(|arena| Pinning::start(&arena, &budget).is_ok_and(settles))
+    match small.then(|| Arena::new(game, last, QUICK_CELLS, &budget)) {
+        Some(Ok(arena)) => Pinning::start(&arena, &budget).is_ok_and(settles),
+        _ => !game.rules().seekers_may_pass && leads_one_way(board),
+    }
+}
+
+/// Whether most vertices cannot be reached from any cycle.
+fn leads_one_way(board: &Board) -> bool {
+    let mut ways_in = vec![0_u32; board.len()];
+    board.vertices().flat_map(|from| board.arcs(from)).for_each(|&(to, _)| ways_in[to as usize] += 1);
+    let mut sources: Vec<Vertex> = board.vertices().filter(|&vertex| ways_in[vertex as usize] == 0).collect();
+    let mut peeled = 0;
+    while let Some(from) = sources.pop() {
+        peeled += 1;
+        for &(to, _) in board.arcs(from) {
+            ways_in[to as usize] -= 1;
+            sources.extend((ways_in[to as usize] == 0).then_some(to));
+        }
+    }
+    2 * peeled > board.len()
 }
 
 /// Decides whether the seekers can be sure of a capture by round `horizon`, which the schedule must
@@ -63,7 +82,7 @@ pub(crate) fn decide(game: &Game, horizon: Round, want_proof: bool, budget: &Bud
     let known = deduction.facts.known();
     let (cnf, tracks) = encode(&arena, known, budget)?;
     budget.report(|| format!("sat: {} clauses through round {horizon}", cnf.len()));
-    match cadical::solve(&cnf, want_proof, budget)? {
+    match cadical::solve(cnf, want_proof, budget)? {
         Solution::Unsatisfiable(lrat) => Ok(Answer::Survives(lrat.map(|lrat| Refutation { steps, lrat }))),
         Solution::Model(values) => {
             let moves = tracks.moves(&arena, known, |variable| values[variable as usize]);

@@ -218,6 +218,14 @@ fn a_refutation_outlives_reordering_the_instance() {
 }
 
 #[test]
+fn a_large_board_suits_the_engine_only_if_it_leads_one_way() {
+    let game = sat_board(&random_formula(&mut ChaCha8Rng::seed_from_u64(7), 40, 220, 3..=3), None).unwrap();
+    assert!(game.board().len() > QUICK_CELLS && suits(&game));
+    let passing = Setup { rules: Rules::cops(), ..game.setup().clone() };
+    assert!(!suits(&Game::new(passing).unwrap()));
+}
+
+#[test]
 fn limits_end_the_work_without_an_answer() {
     // Three seekers on a 9 by 9 grid: small to encode, and far too hard for CaDiCaL.
     let mut board = BoardBuilder::default();
@@ -234,6 +242,7 @@ fn limits_end_the_work_without_an_answer() {
         rules: Rules::cops(),
     };
     let game = Game::new(setup).unwrap();
+    assert!(!leads_one_way(game.board()));
     let stop = |horizon, limits: Limits| decide(&game, horizon, true, &limits.start()).unwrap_err();
     assert_eq!(stop(60, Limits::new().time(Duration::from_millis(300))), Stop::Time);
     assert_eq!(stop(Round::MAX, Limits::new().memory(1 << 20)), Stop::Memory);

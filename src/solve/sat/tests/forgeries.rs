@@ -119,7 +119,7 @@ fn no_steps_that_the_checker_accepts_lose_a_winning_play() {
         }
         assert!(!deduction.facts.escapes(), "{game:?}");
         let (cnf, _) = encode(&arena, deduction.facts.known(), &budget).unwrap();
-        assert!(matches!(cadical::solve(&cnf, false, &budget), Ok(Solution::Model(_))), "{game:?}");
+        assert!(matches!(cadical::solve(cnf, false, &budget), Ok(Solution::Model(_))), "{game:?}");
     }
     assert!(pins > 1000, "{pins}");
 }
