@@ -20,6 +20,9 @@ const BYTES_PER_CLAUSE: u64 = 160;
 /// How often the caller checks the budget.
 const WATCH: Duration = Duration::from_millis(5);
 
+/// How long the caller waits for a stopped solver, so that the next engine finds its memory free.
+const WIND_DOWN: Duration = Duration::from_millis(150);
+
 /// CaDiCaL builds some chains of hints by recursion.
 const STACK_BYTES: usize = 64 << 20;
 
@@ -42,15 +45,19 @@ pub(super) fn solve(cnf: Clauses, want_proof: bool, budget: &Budget) -> Result<S
         let _ = sender.send(run(&mut solver, &cnf, want_proof, watchdog, &own_budget));
     });
     let worker = worker.map_err(|_| Stop::Memory)?;
-    loop {
-        match receiver.recv_timeout(WATCH) {
-            Ok(ending) => return ending,
-            Err(RecvTimeoutError::Timeout) => budget.check().inspect_err(|_| abandoned.store(true, Relaxed))?,
-            Err(RecvTimeoutError::Disconnected) => {
+    let stop = loop {
+        match (receiver.recv_timeout(WATCH), budget.check()) {
+            (Ok(Ok(solution)), _) => return Ok(solution),
+            (Err(RecvTimeoutError::Disconnected), _) => {
                 std::panic::resume_unwind(worker.join().expect_err("only a panic ends the worker in silence"))
             }
+            (Ok(Err(stop)), _) | (_, Err(stop)) => break stop,
+            (Err(RecvTimeoutError::Timeout), Ok(())) => {}
         }
-    }
+    };
+    abandoned.store(true, Relaxed);
+    while receiver.recv_timeout(WIND_DOWN).is_ok() {}
+    Err(stop)
 }
 
 fn run(
