@@ -69,7 +69,8 @@ fn run(
 ) -> Result<Solution, Stop> {
     // Factoring adds variables, whose definitions do not follow by unit propagation.
     solver.set("factor", 0);
-    let trace = want_proof.then(|| Rc::new(RefCell::new(Trace { watchdog: watchdog.clone(), ..Trace::default() })));
+    let trace =
+        want_proof.then(|| Rc::new(RefCell::new(Trace { watchdog: watchdog.clone(), ..Trace::default() })));
     if let Some(trace) = &trace {
         solver.connect_proof_tracer1(trace.clone(), true, false);
     }
@@ -88,7 +89,9 @@ fn run(
         Status::SATISFIABLE => Ok(Solution::Model(
             (0..=cnf.variables()).map(|variable| variable > 0 && solver.val(variable) > 0).collect(),
         )),
-        Status::UNSATISFIABLE => trace.map(|trace| trace.take().lrat(budget)).transpose().map(Solution::Unsatisfiable),
+        Status::UNSATISFIABLE => {
+            trace.map(|trace| trace.take().lrat(budget)).transpose().map(Solution::Unsatisfiable)
+        }
         Status::UNKNOWN => Err(Stop::Exhausted),
     }
 }
