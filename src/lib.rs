@@ -19,6 +19,7 @@
 //! ```
 #![warn(missing_docs)]
 
+mod chain;
 mod cli;
 mod error;
 mod families;
@@ -26,6 +27,7 @@ mod formats;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod game;
+mod geography;
 mod limits;
 mod proof;
 mod reduce;

@@ -1,6 +1,7 @@
 //! The `sy` command. Each subcommand has one file, which parses, calls and prints.
 
 mod bench;
+mod chain;
 mod check;
 mod console;
 mod convert;
@@ -8,6 +9,7 @@ mod expand;
 mod export;
 mod from_3sat;
 mod generate;
+mod geo;
 mod graph_args;
 mod instance_args;
 mod limit_args;
@@ -37,6 +39,8 @@ enum Command {
     Gen(generate::Args),
     /// Time our engines and outside solvers on a folder of instances
     Bench(bench::Args),
+    Geo(geo::Args),
+    Chain(chain::Args),
     /// Write a graph in another format
     Convert(convert::Args),
     /// Print the JSON Schema of an instance
@@ -54,6 +58,8 @@ impl Command {
             Self::Expand(args) => expand::run(args),
             Self::Gen(args) => generate::run(args),
             Self::Bench(args) => bench::run(args),
+            Self::Geo(args) => geo::run(args),
+            Self::Chain(args) => chain::run(&args),
             Self::Convert(args) => convert::run(args),
             Self::Schema(args) => schema::run(args),
             Self::From3sat(args) => from_3sat::run(&args),

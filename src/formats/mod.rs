@@ -11,3 +11,4 @@ pub(crate) mod instance;
 pub(crate) mod json;
 pub(crate) mod table;
 pub(crate) mod wording;
+pub(crate) mod words;

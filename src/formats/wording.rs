@@ -25,3 +25,8 @@ pub(crate) fn unknown(what: &str, name: &str, known: &[&str]) -> Error {
 pub(crate) fn on_line(line: usize) -> impl Fn(Error) -> Error {
     move |error| error.at(format_args!("line {line}"))
 }
+
+/// A number and a noun that takes `s` in the plural.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

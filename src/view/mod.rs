@@ -2,7 +2,11 @@
 
 pub(crate) mod bench;
 pub(crate) mod cactus;
+pub(crate) mod chain;
 pub(crate) mod check;
 pub(crate) mod columns;
 pub(crate) mod gadgets;
+pub(crate) mod geography;
+pub(crate) mod letter_graph;
 pub(crate) mod outcome;
+mod wrap;

@@ -2,8 +2,10 @@
 
 mod bad_input;
 mod bench;
+mod chain;
 mod export;
 mod from_3sat;
 mod generate;
+mod geo;
 mod instances;
 mod support;

@@ -1,0 +1,95 @@
+//! Word chains: each word begins with the letter on which the one before it ended, no word is used
+//! twice, and who cannot go on loses. It is directed edge geography on the graph of the letters,
+//! except that the first player opens with any word.
+
+mod flow;
+mod letters;
+mod list;
+mod longest;
+mod stuck;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod trail;
+
+use std::time::Duration;
+
+pub(crate) use letters::{ends, spelling};
+pub(crate) use list::{Letter, LetterCounts, Word, WordList};
+pub(crate) use terminal::{Chains, Level, Totals, count};
+
+use crate::geography::{judge, some_move_wins};
+use crate::limits::{Budget, Stop};
+
+/// With no deadline, how long a part that is usually quick may keep the others waiting.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// What is known of a list. A part is `None` if a limit cut it short.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Report {
+    pub longest: Option<Vec<Word>>,
+    /// The shortest chain after which no unused word fits.
+    pub shortest: Option<Vec<Word>>,
+    /// The letters on which a game can end.
+    pub endings: Option<Vec<Letter>>,
+    pub choices: Choices,
+    pub stop: Option<Stop>,
+}
+
+/// The words that the mover may play, in the order of the list, and whether each wins.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Choices {
+    pub words: Vec<Word>,
+    pub wins: Vec<Option<bool>>,
+}
+
+impl Choices {
+    pub fn mover_wins(&self) -> Option<bool> {
+        some_move_wins(&self.wins)
+    }
+
+    /// The words that win, that lose, or for `None` that are undecided.
+    pub fn words_that(&self, win: Option<bool>) -> Vec<Word> {
+        self.words.iter().zip(&self.wins).filter(|&(_, &wins)| wins == win).map(|(&word, _)| word).collect()
+    }
+}
+
+/// Works out every part, with the choices for the player who moves after `played`, a legal chain.
+///
+/// No part may starve another: the three that are usually quick get a slice of the time, then the
+/// search for winning words runs, and then whatever is unfinished gets the rest.
+pub(crate) fn analyse(list: &WordList, played: &[Word], budget: &Budget) -> Report {
+    let mut report =
+        Report { longest: None, shortest: None, endings: None, choices: Choices::default(), stop: None };
+    let share = |parts: u32| budget.remaining().map(|time| time / parts);
+    let unfinished = report.measure(list, || budget.slice(share(4).unwrap_or(PATIENCE))).is_some();
+    let search = share(2).filter(|_| unfinished).map_or_else(|| budget.clone(), |time| budget.slice(time));
+    let search_stop;
+    (report.choices, search_stop) = choices(list, played, &search);
+    report.stop = report.measure(list, || budget.clone()).or(search_stop);
+    report
+}
+
+impl Report {
+    /// Fills in the parts other than the choices that are missing. Returns why one still is.
+    fn measure(&mut self, list: &WordList, budget: impl Fn() -> Budget) -> Option<Stop> {
+        fn fill<T>(part: &mut Option<T>, work: impl FnOnce() -> Result<T, Stop>) -> Option<Stop> {
+            part.is_none().then(work)?.map(|value| *part = Some(value)).err()
+        }
+        let shortest = fill(&mut self.shortest, || stuck::shortest(list, &budget()));
+        let endings = fill(&mut self.endings, || stuck::endings(list, &budget()));
+        let longest = fill(&mut self.longest, || longest::longest(list, &budget()));
+        shortest.or(endings).or(longest)
+    }
+}
+
+fn choices(list: &WordList, played: &[Word], budget: &Budget) -> (Choices, Option<Stop>) {
+    let words = list.playable_after(played);
+    let mut moves: Vec<_> = words.iter().map(|&word| list.step(word)).collect();
+    moves.sort_unstable_by_key(|step| step.token);
+    moves.dedup();
+    let mut wins = vec![None; moves.len()];
+    let stop = judge(&list.network_after(played), &moves, &mut wins, budget).err();
+    let place = |word| moves.partition_point(|step| step.token < list.step(word).token);
+    (Choices { wins: words.iter().map(|&word| wins[place(word)]).collect(), words }, stop)
+}
