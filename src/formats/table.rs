@@ -92,7 +92,7 @@ fn split(line: &str, separator: char) -> Result<Cells<'_>> {
     let separates = |letter: char| letter == separator || separator == ' ' && letter.is_whitespace();
     let is_padding = |letter: char| letter.is_whitespace() && (separator == ' ' || letter != separator);
     let (mut cells, mut rest) = (Cells::new(), line.trim_start_matches(is_padding));
-    while !rest.is_empty() && !(cells.len() >= 2 && rest.starts_with('#')) {
+    while !(rest.is_empty() || cells.len() >= 2 && rest.starts_with('#')) {
         if cells.len() == MAX_CELLS {
             bail!("more than {MAX_CELLS} columns");
         }

@@ -49,7 +49,8 @@ fn an_instance_makes_its_point(
 #[case("torus --rows 4", 3, 2)]
 fn a_named_graph_has_its_cop_number(#[case] family: &str, #[case] seekers: u32, #[case] round: u32) {
     let instance = sy(&["gen"].into_iter().chain(family.split(' ')).collect::<Vec<_>>()).success();
-    let solve = |count: u32| sy_with_input(&["solve", "-", "--json", &format!("--seekers={count}")], &*instance);
+    let solve =
+        |count: u32| sy_with_input(&["solve", "-", "--json", &format!("--seekers={count}")], &*instance);
     assert_value(solve(seekers), Some(round));
     assert_value(solve(seekers - 1), None);
 }

@@ -34,19 +34,20 @@ pub(crate) fn payload(line: &[u8]) -> Option<&[u8]> {
 
 /// Whether a text, or the start of one, is meant as lines of these formats, although some may be bad.
 pub(crate) fn recognises(text: &[u8]) -> bool {
-    let lines = text.split(|&byte| byte == b'\n').filter_map(payload).take(20);
+    let lines = text.split(|&byte| byte == b'\n').filter_map(payload);
     let Some(first) = lines.clone().next() else { return false };
     let decodes = |line: &&[u8]| match line {
-        // A long line is judged by its length, which spares decoding it twice.
+        // A long line is judged by its characters, which spares decoding it twice.
         _ if line.len() > 1_000 => in_alphabet(line),
         _ => PlainGraph::default().decode(line).is_ok(),
     };
-    let has_cells = |line: &&[u8]| !decodes(line) && line.iter().any(|byte| b" \t,;|\"".contains(byte));
-    let (graphs, rows) = (lines.clone().filter(decodes).count(), lines.filter(has_cells).count());
+    let has_cells = |line: &&[u8]| line.iter().any(|byte| b" \t,;|\"".contains(byte)) && !decodes(line);
+    let (top, mut all) = (lines.clone().take(20), lines);
+    let (graphs, rows) = (top.clone().filter(decodes).count(), top.filter(has_cells).count());
     let is_cut_json = matches!(first, b"{" | b"{}" | b"[" | b"[]");
     HEADERS.iter().any(|header| text.trim_ascii_start().starts_with(header))
         || graphs > rows
-        || in_alphabet(first) && !is_cut_json && rows == 0
+        || in_alphabet(first) && !is_cut_json && !all.any(|line| has_cells(&line))
 }
 
 fn in_alphabet(line: &[u8]) -> bool {

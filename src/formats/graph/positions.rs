@@ -7,7 +7,7 @@ use crate::game::Board;
 
 pub(crate) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Result<()> {
     let (mut has_comma, mut doubtful) = (false, None);
- let (mut columns, mut placed, mut strangers) = ([0, 1, 2], 0, Vec::new());
+    let (mut columns, mut placed, mut strangers) = ([0, 1, 2], 0, Vec::new());
     for row in Table::new(text).rows() {
         let row = row?;
         let [name, x, y] = columns.map(|column| row.cell(column));

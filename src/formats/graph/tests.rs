@@ -61,6 +61,7 @@ fn fixture(name: &str, directed: bool) -> Board {
 #[case("3 2\n1 2\n1 3\n", "1-2 1-3 2-3", "if it holds the counts")]
 #[case("1 2\n2.0 3\n", "1-2 2.0-3", "\"2\" and \"2.0\" look alike")]
 #[case("1,2\n2,3\n#N/A,1\n", "#N/A-1 1-2 2-3", "\"#N/A\" was read as a name")]
+#[case(&format!("{}a b\n", "a\n".repeat(30)), "a-b", "")]
 #[case("a|b\nb|c\n", "a-b b-c", "")]
 #[case("c title\np edge 3 1\ne 1 2\n", "1-2 3", "")]
 #[case("p sp 2 1\na 2 1 7\n", "2>1", "weights")]

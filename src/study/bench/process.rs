@@ -11,7 +11,8 @@ use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
 /// How much of the end of an output is read.
 const TAIL_BYTES: u64 = 1 << 22;
 const MEMORY_POLL: Duration = Duration::from_millis(10);
-/// Looking through all processes for new members costs milliseconds, so it becomes this rare.
+/// Looking through all processes for new members costs milliseconds, which a short run would feel.
+const FIRST_CENSUS: Duration = Duration::from_millis(100);
 const RAREST_CENSUS: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Copy)]
@@ -48,9 +49,10 @@ pub(super) fn run(
     command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors.try_clone()?);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
-    let started = Instant::now();
-    let mut family = Family { leader: command.spawn()?, system: System::new(), members: Vec::new() };
-    let (mut next_poll, mut next_census, mut peak_bytes) = (MEMORY_POLL, Duration::ZERO, None);
+    let (system, started) = (System::new(), Instant::now());
+    let leader = command.spawn()?;
+    let mut family = Family { members: vec![Pid::from_u32(leader.id())], leader, system };
+    let (mut next_poll, mut next_census, mut peak_bytes) = (MEMORY_POLL, FIRST_CENSUS, None);
     let ending = loop {
         let elapsed = started.elapsed();
         if let Some(status) = family.leader.try_wait()? {
@@ -64,7 +66,7 @@ pub(super) fn run(
                 family.take_census();
                 next_census = elapsed + elapsed.min(RAREST_CENSUS);
             }
-            (next_poll, peak_bytes) = (elapsed + MEMORY_POLL, peak_bytes.max(Some(family.resident())));
+            (next_poll, peak_bytes) = (elapsed + MEMORY_POLL, peak_bytes.max(family.resident()));
             if peak_bytes > Some(allowance.memory) {
                 break Ending::Memory;
             }
@@ -105,10 +107,11 @@ impl Family {
         self.members = system.processes().keys().copied().filter(belongs).collect();
     }
 
-    fn resident(&mut self) -> u64 {
+    /// `None` once they have all ended.
+    fn resident(&mut self) -> Option<u64> {
         let memory_only = ProcessRefreshKind::nothing().without_tasks().with_memory();
         self.system.refresh_processes_specifics(ProcessesToUpdate::Some(&self.members), true, memory_only);
-        self.processes().map(Process::memory).sum()
+        Some(self.processes().map(Process::memory).sum()).filter(|&bytes| bytes > 0)
     }
 
     fn processes(&self) -> impl Iterator<Item = &Process> {
