@@ -168,7 +168,7 @@ impl Overrides {
     }
 }
 
-fn shown(shows: &str, last: Option<u64>) -> Result<Schedule> {
+pub(super) fn shown(shows: &str, last: Option<u64>) -> Result<Schedule> {
     let round = |text: &str| {
         text.parse()
             .map_err(|_| Error::new(format!("expected rounds such as 3,8, `all` or `none`, found {text:?}")))

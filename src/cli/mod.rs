@@ -3,6 +3,7 @@
 mod bench;
 mod chain;
 mod check;
+mod compare;
 mod console;
 mod convert;
 mod expand;
@@ -34,6 +35,7 @@ struct Cli {
 enum Command {
     Solve(solve::Args),
     Check(check::Args),
+    Compare(compare::Args),
     Expand(expand::Args),
     /// Print an instance of a family, such as the fork, a grid or a city
     Gen(generate::Args),
@@ -55,6 +57,7 @@ impl Command {
         match self {
             Self::Solve(args) => solve::run(args),
             Self::Check(args) => check::run(args),
+            Self::Compare(args) => compare::run(&args),
             Self::Expand(args) => expand::run(args),
             Self::Gen(args) => generate::run(args),
             Self::Bench(args) => bench::run(args),

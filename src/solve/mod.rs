@@ -6,6 +6,7 @@ mod certify;
 mod engines;
 mod line;
 mod options;
+mod parts;
 mod plain;
 mod portfolio;
 pub(crate) mod sat;
