@@ -3,6 +3,7 @@
 mod bench;
 mod chain;
 mod check;
+mod checkpoint;
 mod compare;
 mod console;
 mod convert;

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::checkpoint::CheckpointFile;
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
 use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::formats::file;
 use crate::solve::{Engine, Options, Technique, solve_within};
+use crate::study::checkpoint;
 use crate::view;
 
 /// Find out who wins a game, by which round, and how
@@ -25,6 +27,9 @@ pub(super) struct Args {
     /// Write a proof that `sy check` verifies; a name that ends in .gz is compressed
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
+    /// Save progress in this file as the search goes on, and resume from it if it exists
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
     /// Switch techniques off, to measure what they are worth
     #[arg(long, value_enum, value_delimiter = ',', value_name = "TECHNIQUE")]
     without: Vec<Technique>,
@@ -50,7 +55,14 @@ pub(super) fn run(args: Args) -> Result<Status> {
     }
     let (engine, decide, certificate) = (args.engine, args.decide, args.certificate.is_some());
     let options = Options { engine, decide, certificate, line: !args.json, without: args.without };
-    let outcome = solve_within(&game, &options, &args.limits.limits().start())?;
+    let budget = args.limits.limits().start();
+    let outcome = match &args.checkpoint {
+        Some(path) if args.certificate.as_ref() == Some(path) => {
+            bail!("{}: the certificate would overwrite the checkpoint", file::label(path))
+        }
+        Some(path) => checkpoint::solve(&game, &options, &budget, &CheckpointFile::new(path, &game)?)?,
+        None => solve_within(&game, &options, &budget)?,
+    };
     let written =
         args.certificate.as_ref().zip(outcome.certificate.as_ref()).map(|(path, proof)| proof.save(path));
     match args.certificate.as_deref() {

@@ -9,6 +9,7 @@ pub(crate) mod file;
 pub(crate) mod graph;
 pub(crate) mod instance;
 pub(crate) mod json;
+pub(crate) mod records;
 pub(crate) mod table;
 pub(crate) mod wording;
 pub(crate) mod words;

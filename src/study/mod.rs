@@ -1,6 +1,7 @@
 //! Questions that take many solves to answer.
 
 pub(crate) mod bench;
+pub(crate) mod checkpoint;
 pub(crate) mod compare;
 
 use std::time::Duration;

@@ -3,6 +3,7 @@
 mod bad_input;
 mod bench;
 mod chain;
+mod checkpoint;
 mod compare;
 mod export;
 mod from_3sat;
