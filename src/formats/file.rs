@@ -4,9 +4,8 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::error::{Error, Result, bail};
+pub(crate) use super::text::decode;
+use crate::error::{Error, Result};
 
 /// The most that is read into memory from one file, after unpacking.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -69,32 +68,6 @@ pub(crate) fn read_text(path: &Path, notes: &mut Vec<String>) -> Result<String> 
     decode(read_bytes(path)?, notes).map_err(|error| error.at(label(path)))
 }
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte order mark, and ends every line with `\n`.
-/// A guess at the encoding is added to `notes`.
-pub(crate) fn decode(bytes: Vec<u8>, notes: &mut Vec<String>) -> Result<String> {
-    let zeros = |parity| bytes.iter().take(512).skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
-    let marked = Encoding::for_bom(&bytes).or_else(|| match (zeros(0), zeros(1)) {
-        (even, odd) if odd > 4 * even => Some((UTF_16LE, 0)),
-        (even, odd) if even > 4 * odd => Some((UTF_16BE, 0)),
-        _ => None,
-    });
-    let text = match marked {
-        Some((encoding, mark)) => match encoding.decode_without_bom_handling(&bytes[mark..]) {
-            (text, false) => text.into_owned(),
-            _ if mark == 0 => bail!("this is not a text file"),
-            _ => bail!("the file begins as {} text, but is damaged or cut short", encoding.name()),
-        },
-        None => String::from_utf8(bytes).unwrap_or_else(|error| {
-            notes.push("the file is not UTF-8, so it was read as Windows-1252".into());
-            WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-        }),
-    };
-    if text.contains('\0') {
-        bail!("this is not a text file");
-    }
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
-}
-
 /// Writes a file whole or not at all: `fill` writes beside it, and the result is renamed over it.
 /// A name that ends in `.gz` is compressed. `-`, a pipe or a device is written in place.
 pub(crate) fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
@@ -125,6 +98,11 @@ pub(crate) fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::
         draft.persist(&target).map(drop).map_err(|failure| failure.error)
     };
     write().map_err(|error| io_error(path, &error))
+}
+
+/// Makes a folder and those above it, unless they exist.
+pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    std::fs::create_dir_all(path).map_err(|error| io_error(path, &error))
 }
 
 /// Fails now if [`write_whole`] could not write `path`, so that long work is not lost at its end.

@@ -11,5 +11,6 @@ pub(crate) mod instance;
 pub(crate) mod json;
 pub(crate) mod records;
 pub(crate) mod table;
+mod text;
 pub(crate) mod wording;
 pub(crate) mod words;

@@ -147,8 +147,17 @@ pub(crate) fn is_quoted(cell: &Cow<'_, str>) -> bool {
 
 /// A finite number, with a decimal point or a decimal comma.
 pub(crate) fn number(cell: &str) -> Option<f64> {
-    let parsed = cell.parse().ok().or_else(|| cell.replacen(',', ".", 1).parse().ok());
+    let parsed =
+        cell.parse().ok().or_else(|| cell.replacen(',', ".", 1).replace('\u{2212}', "-").parse().ok());
     parsed.filter(|number: &f64| number.is_finite())
+}
+
+/// Whether a cell is a number however it is written, such as `1,200.5`, `1 200,5` or `inf`.
+pub(crate) fn is_quantity(cell: &str) -> bool {
+    let is_mark = |letter: char| letter.is_whitespace() || "+-\u{2212}.,'’．%".contains(letter);
+    cell.parse::<f64>().is_ok()
+        || cell.contains(char::is_numeric)
+            && cell.chars().all(|letter| letter.is_numeric() || is_mark(letter))
 }
 
 /// A column's title in lower case, with only its letters and digits.

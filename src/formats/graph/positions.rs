@@ -6,35 +6,44 @@ use crate::formats::wording::{excerpt, on_line};
 use crate::game::Board;
 
 pub(crate) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Result<()> {
-    let (mut has_comma, mut doubtful) = (false, None);
+    let (mut has_comma, mut has_point, mut doubtful) = (false, false, None);
     let (mut columns, mut placed, mut strangers) = ([0, 1, 2], 0, Vec::new());
     for row in Table::new(text).rows() {
         let row = row?;
         let [name, x, y] = columns.map(|column| row.cell(column));
-        has_comma |= x.contains(',') || y.contains(',');
-        doubtful = doubtful.or((may_group_thousands(x) || may_group_thousands(y)).then_some(row.line));
-        match (board.find(name), number(x).zip(number(y))) {
+        let point = number(x).zip(number(y));
+        if point.is_some() {
+            has_comma |= x.contains(',') || y.contains(',');
+            has_point |= x.contains('.') || y.contains('.');
+            doubtful = doubtful.or((may_group_thousands(x) || may_group_thousands(y)).then_some(row.line));
+        }
+        match (board.find(name), point) {
             (Some(vertex), Some((x, y))) => {
                 board.place(vertex, x, y);
                 placed += 1;
             }
-            (None, Some(_)) => strangers.push(row.line),
+            (None, Some(_)) => strangers.push((row.line, excerpt(name))),
             (None, None) if placed + strangers.len() == 0 => columns = header(&row).unwrap_or(columns),
             _ => {
                 let found = excerpt(row.text.trim());
                 return Err(on_line(row.line)(Error::new(format!(
-                    "expected a vertex, x and y, found `{found}`"
+                    "expected a vertex, then x and y as plain numbers, found `{found}`"
                 ))));
             }
         }
     }
     if placed == 0 {
-        bail!("no line gives a vertex of the board with its x and y");
+        let stranger =
+            strangers.first().map(|(line, name)| format!("; {name:?} on line {line} is no vertex"));
+        bail!("no line gives a vertex of the board with its x and y{}", stranger.unwrap_or_default());
     }
     if let Some(line) = doubtful.filter(|_| has_comma) {
-        notes.push(format!("line {line}: a comma or a point in a number was read as the decimal mark"));
+        if has_point {
+            bail!("line {line}: the numbers mix commas and points; write them with no thousands separator");
+        }
+        notes.push(format!("line {line}: a comma in a number was read as the decimal mark"));
     }
-    if let Some(first) = strangers.first() {
+    if let Some((first, _)) = strangers.first() {
         let count = strangers.len();
         notes
             .push(format!("lines that name no vertex of the board were ignored: {count}, from line {first}"));

@@ -49,6 +49,7 @@ fn fixture(name: &str, directed: bool) -> Board {
 #[case(",weight,target,source\n0,7,b,a\n", "a-b", "ignored")]
 #[case("New York,Los Angeles\n\"Boston, MA\" , New York\n", "Boston, MA-New York Los Angeles-New York", "")]
 #[case("1 2 0,5\n2 3 1,5\n", "1-2 2-3", "weight")]
+#[case("1;2;1.200,5\n2;3;1 200\n3;4;inf\n", "1-2 2-3 3-4", "taken for a weight")]
 #[case("from,to,transport\n1,2,7\n", "1-2:7", "")]
 #[case("My map\nvon,nach\n1,2\n2,3\n", "1-2 2-3", "line 2 (von nach)")]
 #[case("u v\nv w\n", "u-v v-w", "")]
@@ -236,4 +237,20 @@ fn damaged_files_give_a_board_or_an_error() {
         }
     }
     assert!(accepted > 100 && accepted + refused == 500 * paths.len());
+}
+
+#[rstest]
+#[case("1;\u{2212}0,5;2\n2;3;4\n", Ok((-0.5, 2.0)))]
+#[case("1,0.5,2\n2,\"1,487\",4\n", Err("line 2: the numbers mix commas and points"))]
+#[case("1.0 5 2\n2.0 3 4\n", Err("\"1.0\" on line 1 is no vertex"))]
+fn positions_are_read_as_meant_or_refused(
+    #[case] text: &str,
+    #[case] expected: std::result::Result<(f64, f64), &str>,
+) {
+    let (mut board, _) = parse("1 2\n", &GraphOptions::default()).unwrap();
+    let outcome = positions::read(text, &mut board, &mut Vec::new());
+    match expected {
+        Ok(point) => assert_eq!((outcome.is_ok(), board.position(0)), (true, Some(point))),
+        Err(cause) => assert!(outcome.unwrap_err().to_string().contains(cause)),
+    }
 }

@@ -17,9 +17,12 @@ pub(super) fn strip(entries: &mut [Entry], notes: &mut Vec<String>) {
     }
 }
 
-/// What follows a marker such as `-`, `- [x]`, `7.`, `(7)`, `#007` or `7 -`.
+/// What follows a marker such as `-`, `- [x]`, `7.`, `(7)`, `#007`, `7 -`, `b)` or `iv.`.
 pub(super) fn unmarked(text: &str) -> Option<&str> {
-    let name = after_number(text).or_else(|| text.strip_prefix(BULLETS))?.trim_start();
+    let name = after_number(text)
+        .or_else(|| after_letter(text))
+        .or_else(|| text.strip_prefix(BULLETS))?
+        .trim_start();
     let name = ["[ ] ", "[x] ", "[X] "].iter().find_map(|tick| name.strip_prefix(tick)).unwrap_or(name);
     (!name.is_empty()).then_some(name)
 }
@@ -29,4 +32,13 @@ fn after_number(text: &str) -> Option<&str> {
     let rest = digits.strip_prefix(char::is_numeric)?.trim_start_matches(char::is_numeric);
     let name = rest.trim_start_matches(['.', ')', ']', ':', '-', '–', ' ', '\t', '．']);
     (name.len() < rest.len()).then_some(name)
+}
+
+/// A capital with a period is no marker: it is the initial of `J. Smith`.
+fn after_letter(text: &str) -> Option<&str> {
+    let (marker, name) = text.split_once(' ')?;
+    let dotted = marker.strip_suffix('.').filter(|label| !label.contains(char::is_uppercase));
+    let label = dotted.or_else(|| marker.trim_start_matches('(').strip_suffix(')'))?;
+    let is_roman = !label.is_empty() && label.chars().all(|letter| "ivxIVX".contains(letter));
+    (is_roman || matches!(label.as_bytes(), [letter] if letter.is_ascii_alphabetic())).then_some(name)
 }

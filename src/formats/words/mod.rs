@@ -11,7 +11,7 @@ use self::table::Table;
 use super::graph::with_text;
 use super::wording::{counted, excerpt};
 use crate::chain::{WordList, ends, spelling};
-use crate::error::Result;
+use crate::error::{Result, bail};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Layout {
@@ -45,14 +45,14 @@ pub(crate) fn read_words(path: &Path, options: &WordOptions, notes: &mut Vec<Str
     with_text(path, notes, |text, notes| WordList::new(names(text, options, notes)?))
 }
 
-fn names(text: &str, options: &WordOptions, notes: &mut Vec<String>) -> Result<Vec<String>> {
-    if let Ok(names) = serde_json::from_str::<Vec<String>>(text) {
-        return Ok(distinct_words(
-            names.iter().map(|name| Entry { line: 1, text: tidy(name) }).collect(),
-            notes,
-        ));
-    }
+/// The distinct names that are words.
+pub(crate) fn names(text: &str, options: &WordOptions, notes: &mut Vec<String>) -> Result<Vec<String>> {
     let text = without_comments(text, notes);
+    if options.layout.is_none()
+        && let Some(entries) = in_brackets(&text)?
+    {
+        return Ok(distinct_words(entries, notes));
+    }
     let table = Table::new(&text)?;
     let layout = match options.layout {
         Some(layout) => layout,
@@ -71,17 +71,58 @@ fn names(text: &str, options: &WordOptions, notes: &mut Vec<String>) -> Result<V
         skip_title(&mut entries, options.header, notes);
     }
     markers::strip(&mut entries, notes);
+    if let [only] = entries.as_slice()
+        && only.text.contains(' ')
+    {
+        notes.push("the text was read as one name; put commas or line breaks between several".into());
+    }
     Ok(distinct_words(entries, notes))
 }
 
-/// Blanks the lines that begin with `# `, unless that is how all lines are bulleted.
+/// The names, if the text is a list as JSON or Python writes it.
+fn in_brackets(text: &str) -> Result<Option<Vec<Entry>>> {
+    let opening: String = text.chars().filter(|letter| !letter.is_whitespace()).take(2).collect();
+    if !["[\"", "['", "[{", "[[", "{\""].contains(&opening.as_str()) {
+        return Ok(None);
+    }
+    let (mut entries, mut rest) = (Vec::new(), &text.trim_start()[1..]);
+    let (mut line, mut scanned) = (1, 0);
+    loop {
+        rest = rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == ',');
+        let place = text.len() - rest.len();
+        (line, scanned) = (line + text[scanned..place].matches('\n').count(), place);
+        if rest.trim_end() == "]" {
+            return Ok(Some(entries));
+        }
+        let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+        let (name, after) = match rest.strip_prefix('\'').and_then(|inside| inside.split_once('\'')) {
+            Some((name, after)) => (name.to_owned(), after),
+            None => match strings.next() {
+                Some(Ok(name)) if opening.starts_with('[') => (name, &rest[strings.byte_offset()..]),
+                _ => bail!(
+                    "line {line}: a list in brackets holds only quoted names and ends with `]`, but found `{}`; \
+                     --layout lines reads it as plain text",
+                    excerpt(rest)
+                ),
+            },
+        };
+        entries.push(Entry { line, text: tidy(&name) });
+        rest = after;
+    }
+}
+
+/// Blanks comments, unless all lines are bulleted with `# `, and a spreadsheet's line `sep=;`.
 fn without_comments(text: &str, notes: &mut Vec<String>) -> String {
-    let is_comment = |line: &str| line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
+    let is_comment = |line: &str| {
+        line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
+            || line.starts_with("// ")
+            || line.len() == 5 && line.starts_with("sep=")
+    };
     let comments = text.lines().filter(|line| is_comment(line)).count();
     if comments == 0 || text.lines().all(|line| is_comment(line) || line.trim().is_empty()) {
         return text.into();
     }
-    notes.push(format!("skipped {} beginning with `#`", counted(comments, "line")));
+    notes.push(format!("skipped {}", counted(comments, "comment line")));
     text.lines().flat_map(|line| [if is_comment(line) { "" } else { line }, "\n"]).collect()
 }
 

@@ -13,7 +13,10 @@ fn read(text: &str, options: &WordOptions) -> (Vec<String>, String) {
 #[case::numbered_with_tabs("1\tCuba\n2\tNew Zealand\n3\tNepal\n", "numbers or bullets")]
 #[case::bulleted_with_a_title("My places\n- Cuba\n* New Zealand\n• Nepal\n", "skipped the title `My places`")]
 #[case::title("Places:\nCuba\nNew Zealand\nNepal\n", "line 1: skipped the title")]
-#[case::comment("# Places, by me\nCuba\nNew Zealand\nNepal\n", "1 line beginning with `#`")]
+#[case::comment("# Places, by me\nCuba\nNew Zealand\nNepal\n", "1 comment line")]
+#[case::separator_line("sep=,\nCuba\nNew Zealand\nNepal\n", "1 comment line")]
+#[case::lettered("a) Cuba\n(B) New Zealand\niii. Nepal\n", "numbers or bullets")]
+#[case::python("['Cuba', \"New Zealand\",\n 'Nepal',]\n", "")]
 #[case::one_line("Cuba, New Zealand, Nepal\n", "',' between")]
 #[case::sentence("Places: Cuba; \"New Zealand\"; and Nepal.", "removed the `and`")]
 #[case::wrapped("Cuba, New Zealand,\nNepal\n", "',' between")]
@@ -38,6 +41,7 @@ fn every_form_gives_the_same_names(#[case] text: &str, #[case] note: &str) {
 #[case::comma_in_a_name("Korea, South\nNepal\nCuba\n", &["Korea, South", "Nepal", "Cuba"])]
 #[case::comma_in_the_last_name("Nepal\nKorea, South\n", &["Nepal", "Korea, South"])]
 #[case::number_in_a_name("50 Cent\nToto\nOasis\n", &["50 Cent", "Toto", "Oasis"])]
+#[case::initials("A. Lincoln\nB. Obama\n", &["A. Lincoln", "B. Obama"])]
 #[case::signs_tell_names_apart("Nidoran♀\nNidoran♂\n", &["Nidoran♀", "Nidoran♂"])]
 #[case::accents_encoded_two_ways("Lomé\nLome\u{301}\nLome\n", &["Lomé", "Lome"])]
 #[case::ideographic_commas("りんご、ごりら、らっぱ", &["りんご", "ごりら", "らっぱ"])]
@@ -76,6 +80,7 @@ fn a_first_line_that_may_be_a_title_is_kept_with_a_note() {
 #[case("a, b, c\nd, e\nf, g, h, i\n", None, "line 1 has 3 fields and line 2 has 2")]
 #[case("Country,Capital\nCuba,Havana\n", Some("City"), "the header has Country, Capital")]
 #[case("Country,Capital\nCuba,Havana\n", Some("0"), "numbered 1 to 2")]
+#[case("[\n{\"name\": \"Cuba\"}]", None, "line 2: a list in brackets holds only quoted names")]
 fn what_is_unclear_is_refused(#[case] text: &str, #[case] column: Option<&str>, #[case] cause: &str) {
     let options = WordOptions { column: column.map(Into::into), ..WordOptions::default() };
     let error = names(text, &options, &mut Vec::new()).unwrap_err().to_string();

@@ -4,7 +4,7 @@
 //! none of its names comes again, and a note then says so.
 
 use crate::error::{Error, Result};
-use crate::formats::table::{Row, Table, number, title};
+use crate::formats::table::{Row, Table, is_quantity, number, title};
 use crate::formats::wording::{excerpt, on_line};
 
 /// How many rows may stand above the first edge as titles and header.
@@ -88,7 +88,7 @@ fn promised_edges(table: Table<'_>, sample: &[Row<'_>]) -> Option<usize> {
 }
 
 pub(super) fn is_column_title(cell: &str) -> bool {
-    FROM.contains(&title(cell).as_str())
+    FROM.iter().chain(&TO).any(|known| *known == title(cell))
 }
 
 fn header(table: Table<'_>, row: &Row<'_>, index: usize) -> Option<Layout> {
@@ -130,7 +130,7 @@ fn header(table: Table<'_>, row: &Row<'_>, index: usize) -> Option<Layout> {
 fn preamble(table: Table<'_>, sample: &[Row<'_>]) -> usize {
     let is_numeric = |row: &Row<'_>| row.cells.iter().take(2).all(|cell| number(cell).is_some());
     let unlike = |row: &Row<'_>, below: &[Row<'_>]| {
-        let is_weighted = |row: &Row<'_>| number(row.cell(2)).is_some();
+        let is_weighted = |row: &Row<'_>| is_quantity(row.cell(2));
         let is_sentence = row.cells.len() == 1 && row.cell(0).contains(' ');
         !is_numeric(row) && below.iter().all(is_numeric)
             || row.cells.len() > 2 && !is_weighted(row) && below.iter().all(is_weighted)
@@ -168,6 +168,6 @@ fn width(rows: &[Row<'_>]) -> Result<usize> {
         let cause = "this looks like an adjacency matrix; list one edge a line, under a header `from to`";
         return Err(on_line(first.line)(Error::new(cause)));
     }
-    let extras_are_numbers = rows.iter().flat_map(|row| &row.cells[3..]).all(|cell| number(cell).is_some());
+    let extras_are_numbers = rows.iter().flat_map(|row| &row.cells[3..]).all(|cell| is_quantity(cell));
     Ok(if extras_are_numbers { width } else { 3 })
 }

@@ -7,7 +7,7 @@ use layout::Layout;
 
 use super::GraphOptions;
 use crate::error::{Result, bail};
-use crate::formats::table::{Row, Table, is_quoted, number};
+use crate::formats::table::{Row, Table, is_quantity, is_quoted};
 use crate::formats::wording::{excerpt, on_line};
 use crate::game::{Board, BoardBuilder};
 
@@ -131,8 +131,9 @@ fn transport_column<'a>(
     for row in rows {
         let cell = candidate.map_or("", |column| row.cell(column));
         let is_blank = ["", "na", "n/a", "nan", "null"].iter().any(|blank| cell.eq_ignore_ascii_case(blank));
-        numbers |= number(cell).is_some();
-        words |= !is_blank && number(cell).is_none();
+        if !is_blank {
+            *(if is_quantity(cell) { &mut numbers } else { &mut words }) = true;
+        }
         others |= row.cells.len() > 2 + usize::from(candidate.is_some());
     }
     if others {
