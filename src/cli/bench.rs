@@ -158,7 +158,7 @@ fn expected(path: &Path, tasks: &[Task]) -> Result<Vec<(String, Answer)>> {
 }
 
 fn open_journal(folder: &Path) -> Result<Journal> {
-    std::fs::create_dir_all(folder).map_err(|error| file::io_error(folder, &error))?;
+    file::create_folder(folder)?;
     let path = folder.join("journal.jsonl");
     Journal::open(&path).map_err(|error| file::io_error(&path, &error))
 }

@@ -32,46 +32,63 @@ pub(super) struct Args {
 #[derive(clap::Subcommand, Debug)]
 enum Family {
     /// The fork F(j, k), with one show in round j
+    #[command(after_help = "Example:\n  sy gen fork --j 3 --k 5")]
     Fork(With<Fork>),
     /// The board game on a map with taxi, bus, underground and ferry lines
     #[command(mut_arg("n", |n| n.required(false).default_value("199")))]
+    #[command(after_help = "Example:\n  sy gen city --n 60 --seed 2")]
     City(With<Order>),
     /// A random plane street map
     #[command(mut_arg("n", |n| n.required(false).default_value("60")))]
+    #[command(after_help = "Example:\n  sy gen town --n 40 --seekers 3")]
     Town(With<Order>),
     /// A random connected cubic graph
     #[command(mut_arg("n", |n| n.required(false).default_value("24")))]
+    #[command(after_help = "Example:\n  sy gen cubic --n 24 --seekers 3")]
     Cubic(With<Order>),
     /// A rectangular grid
+    #[command(after_help = "Example:\n  sy gen grid --rows 3 --columns 7 --seekers 2")]
     Grid(With<Sides>),
     /// A grid whose rows and columns close into cycles
+    #[command(after_help = "Example:\n  sy gen torus --rows 4 --seekers 3")]
     Torus(With<Sides>),
     /// A path
     #[command(mut_arg("n", |n| n.required(false).default_value("8")))]
+    #[command(after_help = "Example:\n  sy gen path --n 8 --show none")]
     Path(With<Order>),
     /// A cycle
     #[command(mut_arg("n", |n| n.required(false).default_value("8")))]
+    #[command(after_help = "Example:\n  sy gen cycle --n 8 --seekers 2")]
     Cycle(With<Order>),
     /// A complete graph
     #[command(mut_arg("n", |n| n.required(false).default_value("5")))]
+    #[command(after_help = "Example:\n  sy gen complete --n 5")]
     Complete(With<Order>),
     /// A complete bipartite graph
     #[command(alias = "bipartite")]
+    #[command(after_help = "Example:\n  sy gen complete-bipartite --m 3 --n 4")]
     CompleteBipartite(With<Parts>),
     /// A hypercube
+    #[command(after_help = "Example:\n  sy gen hypercube --dimension 4 --seekers 3")]
     Hypercube(With<Cube>),
     /// The Petersen graph, or with --n and --k the generalized Petersen graph GP(n, k)
     #[command(visible_alias = "generalized-petersen", alias = "gp")]
+    #[command(after_help = "Example:\n  sy gen petersen --n 10 --k 3 --seekers 3")]
     Petersen(With<Petersen>),
     /// The dodecahedron
+    #[command(after_help = "Example:\n  sy gen dodecahedron --seekers 3")]
     Dodecahedron(Overrides),
     /// The Heawood graph
+    #[command(after_help = "Example:\n  sy gen heawood --seekers 3")]
     Heawood(Overrides),
     /// The Robertson graph
+    #[command(after_help = "Example:\n  sy gen robertson --seekers 4")]
     Robertson(Overrides),
     /// The Tutte graph
+    #[command(after_help = "Example:\n  sy gen tutte --seekers 2")]
     Tutte(Overrides),
     /// A random formula in DIMACS, for `sy from-3sat`
+    #[command(after_help = "Example:\n  sy gen cnf --variables 8 --clauses 30 | sy from-3sat - --solve")]
     Cnf(Formula),
 }
 

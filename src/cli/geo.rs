@@ -57,8 +57,8 @@ struct SolveArgs {
 
 /// Print a graph on which the first player wins exactly if a formula is true
 #[derive(clap::Args, Debug)]
-#[command(after_help = "Examples:\n  sy geo from-qbf formula.qdimacs | sy geo solve -\n  \
-                        sy geo from-qbf formula.qdimacs --edge | sy geo solve - --edge")]
+#[command(after_help = "Examples:\n  sy geo from-qbf instances/quantified.qdimacs | sy geo solve -\n  \
+                        sy geo from-qbf instances/quantified.qdimacs --edge | sy geo solve - --edge")]
 struct FromQbfArgs {
     /// A formula in QDIMACS or DIMACS CNF; `-` is standard input
     #[arg(value_name = "FILE")]
@@ -119,6 +119,7 @@ fn from_qbf(args: &FromQbfArgs) -> Result<Status> {
     let (board, start) = with_text(&args.input, &mut notes, |text, notes| {
         geography::from_qbf(&dimacs::read_qbf(text, notes)?, construction)
     })?;
+    notes.extend(args.edge.then(|| "this graph is for the edge game, so solve it with --edge".into()));
     console::notes(notes);
     file::write_whole(&args.output, |out| write_json_graph(&board, Some(board.name(start)), out))?;
     Ok(Status::Answered)

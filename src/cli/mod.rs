@@ -5,8 +5,10 @@ mod chain;
 mod check;
 mod checkpoint;
 mod compare;
+mod completions;
 mod console;
 mod convert;
+mod examples;
 mod expand;
 mod export;
 mod from_3sat;
@@ -15,8 +17,11 @@ mod geo;
 mod graph_args;
 mod instance_args;
 mod limit_args;
+mod man;
 mod schema;
 mod solve;
+#[cfg(test)]
+mod tests;
 
 use std::process::ExitCode;
 
@@ -27,6 +32,17 @@ use crate::error::Result;
 /// An exact solver for Scotland Yard and its relatives, which proves its answers.
 #[derive(Parser)]
 #[command(name = "sy", version, max_term_width = 100)]
+#[command(after_help = "Exit status:
+  0  answered, whoever wins
+  1  a check failed
+  2  bad input or usage
+  3  undecided within the limits, or interrupted
+
+`-` names standard input. NO_COLOR=1 turns colour off.
+
+Examples:
+  sy examples fork | sy solve -
+  sy examples toy | sy chain -")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -51,6 +67,9 @@ enum Command {
     #[command(name = "from-3sat")]
     From3sat(from_3sat::Args),
     Export(export::Args),
+    Examples(examples::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -68,6 +87,9 @@ impl Command {
             Self::Schema(args) => schema::run(args),
             Self::From3sat(args) => from_3sat::run(&args),
             Self::Export(args) => export::run(&args),
+            Self::Examples(args) => examples::run(&args),
+            Self::Completions(args) => completions::run(&args),
+            Self::Man(args) => man::run(&args),
         }
     }
 }

@@ -63,6 +63,15 @@ pub fn shared(path: &str) -> Option<String> {
     path.exists().then(|| path.display().to_string())
 }
 
+/// Every file under a folder, in order.
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().expect("a folder").map(|entry| entry.expect("an entry").path());
+    let mut files: Vec<PathBuf> =
+        entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect();
+    files.sort();
+    files
+}
+
 /// Whether an outside program is on the `PATH`.
 pub fn installed(program: &str) -> bool {
     let folders: Vec<PathBuf> =
