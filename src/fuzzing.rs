@@ -1,23 +1,37 @@
 //! The readers, as the targets in `fuzz/` call them. Each may refuse its input, and none may panic.
 
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::ValueEnum;
 
+use crate::chain::WordList;
 use crate::formats::graph::{self, Format, GraphOptions, Source};
 use crate::formats::instance::{self, Contents};
+use crate::formats::words::{self, Layout, WordOptions};
 use crate::formats::{dimacs, file};
-use crate::{Certificate, Game, Limits};
+use crate::geography::{self, Construction};
+use crate::reduce::{self, Cnf};
+use crate::{Certificate, Game, Limits, Side};
 
 fn text(bytes: &[u8]) -> String {
     file::decode(bytes.to_vec(), &mut Vec::new()).unwrap_or_default()
 }
 
-fn shipped_games() -> impl Iterator<Item = Game> {
-    let texts = [include_str!("../instances/fork.json"), include_str!("../instances/small-city.json")];
-    let blind = include_str!("../instances/path-sweep.json");
-    texts.into_iter().chain([blind]).map(|text| Game::from_json(text).expect("a shipped instance is legal"))
-}
+/// A few games with their winners. Between them, their certificates have every kind of proof.
+static GAMES: LazyLock<Vec<(Game, Side)>> = LazyLock::new(|| {
+    let game = |text| Game::from_json(text).expect("a shipped instance is legal");
+    let formula = dimacs::read_cnf(include_str!("../instances/unsatisfiable.cnf"), &mut Vec::new());
+    let board = formula.and_then(|formula| reduce::sat_board(&formula, None));
+    vec![
+        (game(include_str!("../instances/fork.json")), Side::Seekers),
+        (game(include_str!("../instances/path-sweep.json")), Side::Seekers),
+        (game(include_str!("../instances/small-city.json")), Side::Seekers),
+        (game(include_str!("../instances/black-ticket.json")), Side::Hider),
+        (game(include_str!("../instances/petersen.json")), Side::Hider),
+        (board.expect("a shipped formula is legal"), Side::Hider),
+    ]
+});
 
 /// An instance that is accepted is written, and reads back as the same text.
 pub fn instance(bytes: &[u8]) {
@@ -45,18 +59,38 @@ pub fn graph(bytes: &[u8]) {
     }
 }
 
-/// The bytes as CNF, as QDIMACS and as a solver's model.
+/// The bytes as CNF, as QDIMACS and as a solver's model. A small formula is also made into graphs.
 pub fn dimacs(bytes: &[u8]) {
     let text = text(bytes);
-    let _ = dimacs::read_cnf(&text, &mut Vec::new());
-    let _ = dimacs::read_qbf(&text, &mut Vec::new());
+    let is_small =
+        |cnf: &Cnf| cnf.variables <= 8 && cnf.clauses.iter().map(|c| c.len() + 1).sum::<usize>() <= 24;
+    if let Some(cnf) = dimacs::read_cnf(&text, &mut Vec::new()).ok().filter(is_small) {
+        let _ = reduce::sat_board(&cnf, None);
+    }
+    if let Some(qbf) = dimacs::read_qbf(&text, &mut Vec::new()).ok().filter(|qbf| is_small(&qbf.matrix)) {
+        let _ = geography::from_qbf(&qbf, Construction::Planar);
+    }
     let _ = dimacs::read_model(&text);
 }
 
-/// A certificate that reads is checked against a few games.
+/// A certificate that reads is checked against a few games, and never establishes the wrong winner.
 pub fn certificate(bytes: &[u8]) {
     let Ok(certificate) = Certificate::from_json(&text(bytes)) else { return };
-    for game in shipped_games() {
-        let _ = crate::check(&game, &certificate, &Limits::new().time(Duration::from_secs(1)).threads(1));
+    let limits = Limits::new().time(Duration::from_secs(1)).memory(1 << 30).threads(1);
+    for (game, winner) in GAMES.iter() {
+        if let Ok(established) = crate::check(game, &certificate, &limits) {
+            assert_eq!(established.winner, *winner);
+        }
+    }
+}
+
+/// The bytes as a list of names in each layout, detected and forced.
+pub fn words(bytes: &[u8]) {
+    let text = text(bytes);
+    let layouts = [None].into_iter().chain(Layout::value_variants().iter().copied().map(Some));
+    let column = |column: &str, header| WordOptions { layout: None, column: Some(column.into()), header };
+    let columns = [column("2", Some(false)), column("Capital", None)];
+    for options in layouts.map(|layout| WordOptions { layout, ..WordOptions::default() }).chain(columns) {
+        let _ = words::names(&text, &options, &mut Vec::new()).and_then(WordList::new);
     }
 }
