@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::refutation::Refutation;
-use crate::game::{Round, Side};
+use crate::game::{Game, Round, Side};
 
 /// The format that this release writes, and the highest that it reads.
 pub(crate) const FORMAT: u64 = 1;
@@ -135,6 +135,9 @@ pub(crate) struct Escape {
     /// How many rounds of the all-show table the proof leans on.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub all_show: Round,
+    /// The segment tables that the proof leans on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub segments: Vec<Cut>,
     /// The regions in which the proof counts the belief, each in the order to sweep it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub regions: Vec<Vec<Index>>,
@@ -142,6 +145,30 @@ pub(crate) struct Escape {
     pub facts: Vec<Fact>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refutation: Option<Refutation>,
+}
+
+/// A segment table: it looks as far as round `through`, and cuts each run of hidden rounds, from
+/// its end, into stretches of at most `stretch` rounds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Cut {
+    pub through: Round,
+    pub stretch: Round,
+}
+
+impl Cut {
+    /// Why the format allows no such table for `game`, if it does not.
+    pub fn flaw(self, game: &Game) -> Option<&'static str> {
+        if game.board().len() > 512 || game.seeker_count() == 0 {
+            Some("a segment table needs a seeker, and a board of at most 512 vertices")
+        } else if self.through > 1000 || !game.schedule().reaches(self.through) {
+            Some("a segment table ends within the schedule, and by round 1000")
+        } else if self.stretch == 0 || self.stretch > 1 && game.rules().transport_visible {
+            Some("a stretch has at least one round, and only one if the seekers see tickets")
+        } else {
+            None
+        }
+    }
 }
 
 /// A claim that, with the seekers to move in `round`, the hider cannot be caught for certain in it

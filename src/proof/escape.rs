@@ -16,6 +16,7 @@ use super::all_show::AllShow;
 use super::certificate::{Escape, Fact};
 use super::names::{Names, listed_team};
 use super::regions::Regions;
+use super::segments::Segments;
 use super::walks::Walks;
 use super::{Checked, Rejection, refutation, reject};
 use crate::game::{
@@ -46,7 +47,8 @@ struct Invariant<'g> {
     ways_in: Vec<Vec<(Ticket, Vertex)>>,
     /// For each vertex, the [`signature`] of where he can go.
     ways_out: Vec<u64>,
-    all_show: AllShow,
+    all_show: AllShow<'g>,
+segments: Segments<'g>,
     regions: Regions<'g>,
     walks: Walks<'g>,
 }
@@ -118,7 +120,9 @@ pub(super) fn for_all<T>(
 /// The position that a fact speaks of, if the hider's turn can end in such a one.
 fn read(game: &Game, names: &Names, fact: &Fact) -> Checked<(Position, Round)> {
     let (round, survives) = (fact.round, fact.survives.unwrap_or(FOREVER));
-    if round == 0 || round > FOREVER - 3 || !game.schedule().reaches(round.saturating_add(survives)) {
+    // Only a double move can tell the schedule from its pattern repeated for ever.
+    let too_late = game.rules().double_moves > 0 && !game.schedule().reaches(round.saturating_add(survives));
+    if round == 0 || round > FOREVER - 3 || too_late {
         reject!("the fact speaks of rounds that the schedule does not have");
     }
     let team = sorted(&names.team(game, &fact.at, &fact.tickets)?);
@@ -158,8 +162,9 @@ impl<'g> Invariant<'g> {
             });
         }
         let all_show = AllShow::new(game, escape.all_show, budget)?;
-        let regions = Regions::new(game, names, &escape.regions, budget)?;
-        Ok(Self { game, claims, ways_in, ways_out, all_show, regions, walks: Walks::new(game) })
+        let segments = Segments::new(game, &escape.segments, budget)?;
+let regions = Regions::new(game, names, &escape.regions, budget)?;
+        Ok(Self { game, claims, ways_in, ways_out, all_show, segments, regions, walks: Walks::new(game) })
     }
 
     /// Whether every turn of the seekers from the fact's position leaves the hider safe.
@@ -198,7 +203,8 @@ impl<'g> Invariant<'g> {
             && (left == 0
                 || self.moves_into_a_fact(position, left)
                 || self.all_show.is_safe(position, left)
-                || self.regions.is_safe(position, left)
+                || self.segments.is_safe(position, left)
+|| self.regions.is_safe(position, left)
                 || self.doubles_into_a_fact(position, left)
                 || self.walks.is_safe(position, left, budget)?))
     }

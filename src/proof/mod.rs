@@ -9,8 +9,10 @@ pub(crate) mod certificate;
 mod escape;
 mod moves;
 mod names;
+mod placings;
 pub(crate) mod refutation;
 mod regions;
+mod segments;
 mod strategy;
 mod walks;
 

@@ -166,7 +166,7 @@ impl Session {
             relaxed: matches!(evidence, Evidence::Relaxed),
             ..Escape::default()
         };
-        let Invariant { facts, all_show, regions } = match (evidence, &self.relaxed) {
+        let Invariant { facts, all_show, segments, regions } = match (evidence, &self.relaxed) {
             (Evidence::Refutation(proof), _) => {
                 return Ok(Some(Escape {
                     refutation: Some(proof.clone().ok_or(Stop::Exhausted)?),
@@ -192,7 +192,7 @@ impl Session {
             belief: lists.vertices(position.belief),
         };
         let facts = facts.into_iter().map(fact).collect();
-        Ok(Some(Escape { all_show: all_show.min((*through).max(1)), regions, facts, ..escape }))
+        Ok(Some(Escape { all_show: all_show.min((*through).max(1)), segments, regions, facts, ..escape }))
     }
 }
 

@@ -6,6 +6,7 @@ use super::Technique;
 use super::tuned::Solver;
 use crate::game::{Game, Position, Round, Team, Vertex};
 use crate::limits::{Budget, Stop};
+use crate::proof::certificate::Cut;
 use crate::subset::{Bits, Wide};
 
 /// What an engine has proved about a position, in rounds of the schedule.
@@ -32,6 +33,7 @@ pub(super) struct Plan {
 pub(super) struct Invariant {
     pub facts: Vec<(Position, Round)>,
     pub all_show: Round,
+pub segments: Vec<Cut>,
     pub regions: Vec<Vec<Vertex>>,
 }
 
@@ -46,6 +48,7 @@ pub(crate) enum Memory {
     Lost(Packed, Round),
     /// The all-show table has this many rounds.
     Table(Round),
+Segments(Cut),
     Region(Vec<Vertex>),
     /// The beam has come to this level of effort.
     Effort(u32),
@@ -72,6 +75,11 @@ pub(super) trait Engines: Send + Sync {
     fn fixpoint(&mut self, root: &Position, budget: &Budget) -> Result<Finding, Stop>;
     /// Takes the all-show table one round nearer to `horizon`.
     fn tabulate(&mut self, root: &Position, horizon: Round, budget: &Budget) -> Result<Finding, Stop>;
+    /// Adds a segment table for `horizon`, with longer stretches than the last. It goes on where it
+    /// was stopped.
+    fn segment(&mut self, root: &Position, horizon: Round, budget: &Budget) -> Result<Finding, Stop>;
+    /// Whether a segment table is the game's value for `horizon`, so that the search cannot go astray.
+    fn segments_are_exact(&self, horizon: Round) -> bool;
     /// Measures one more region for the counting bound.
     fn count(&mut self, budget: &Budget) -> Result<Finding, Stop>;
     /// Forgets the effort and the assumptions that belonged to the last root.

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use super::engines::Engines;
 use super::{Engine, Options, Technique, sat};
-use crate::game::Game;
+use crate::game::{Game, Round};
+use crate::proof::certificate::Cut;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -22,20 +23,25 @@ pub(super) enum Stage {
     /// Exact search against the stronger but far fewer teams of [`Game::relaxed`].
     Relaxed,
     Table,
-    Counting,
-    Sat,
-    Fixpoint,
-}
+    /// A segment table for the last round, and one for the earliest that is still open.
+    LatestSegments,
+    EarliestSegments,
+    Counting, Sat, Fixpoint, }
 
 impl Stage {
     pub fn engine(self) -> Engine {
         match self {
             Self::Opening | Self::Latest | Self::Earliest | Self::Relaxed | Self::Counting => Engine::Search,
             Self::Beam => Engine::Beam,
-            Self::Table => Engine::Table,
+            Self::Table | Self::LatestSegments | Self::EarliestSegments => Engine::Table,
             Self::Sat => Engine::Sat,
             Self::Fixpoint => Engine::Fixpoint,
         }
+    }
+
+    /// Whether the stage goes on where it was stopped, though it has proved nothing yet.
+    pub fn resumes(self) -> bool {
+        matches!(self, Self::Fixpoint | Self::LatestSegments | Self::EarliestSegments)
     }
 
     fn technique(self) -> Option<Technique> {
@@ -43,6 +49,7 @@ impl Stage {
             Self::Beam => Some(Technique::Beam),
             Self::Relaxed => Some(Technique::Relaxation),
             Self::Table => Some(Technique::Table),
+Self::LatestSegments | Self::EarliestSegments => Some(Technique::Segments),
             Self::Counting => Some(Technique::Counting),
             Self::Sat => Some(Technique::Sat),
             Self::Opening | Self::Latest | Self::Earliest | Self::Fixpoint => None,
@@ -69,6 +76,9 @@ pub(super) struct Situation<'a> {
     pub engines: &'a dyn Engines,
     /// Whether a capture is proved, so that only its round is open.
     pub captured: bool,
+/// The first and the last round that are still open.
+pub earliest: Round,
+pub latest: Round,
     /// Whether the least capture round is wanted.
     pub least: bool,
 }
@@ -88,19 +98,28 @@ impl Portfolio {
     ) -> Self {
         use Stage::*;
         let (endless, seekers) = (game.schedule().last().is_none(), game.seeker_count());
+        // What the hider survives for ever he survives to the last round, and that proof is no longer
+        // for having many rounds. It is worth looking for if the pattern comes round often.
+        let period = game.schedule().pattern().len();
+        let repeats = game.rules().double_moves == 0 && game.schedule().reaches(4 * period as u32);
         let stages: &[Stage] = match options.engine {
-            Engine::Auto => &[Opening, Beam, Counting, Latest, Fixpoint, Table, Relaxed, Earliest, Sat],
-            Engine::Table if seekers > 0 => &[Table],
+            Engine::Auto => &[Opening, Beam, Counting, Latest, Fixpoint, Table, LatestSegments, EarliestSegments, Relaxed, Earliest, Sat],
+            Engine::Table if seekers > 0 => &[Table, LatestSegments],
             Engine::Beam => &[Beam],
             Engine::Sat => &[Sat],
             Engine::Fixpoint => &[Fixpoint, Counting, Latest, Earliest],
-            _ => &[Opening, Counting, Latest, Fixpoint, Relaxed, Earliest],
+            _ => &[Opening, Counting, Table, Latest, Fixpoint, Relaxed, Earliest],
         };
         let applies = |stage: &&Stage| match stage {
             _ if stage.technique().is_some_and(|technique| options.without.contains(&technique)) => false,
+            _ if std::env::var("SKIP").is_ok_and(|skip| skip.contains(&format!("{stage:?}"))) => false,
             Opening => game.board().len() <= 512 || seekers <= 2,
             Counting => game.is_blind(),
-            Fixpoint => endless,
+            LatestSegments | EarliestSegments => {
+                let whole = game.schedule().last().map(|through| Cut { through, stretch: 1 });
+                !game.schedule().always_shows() && whole.is_some_and(|cut| cut.flaw(game).is_none())
+            }
+            Fixpoint => endless || repeats,
             Relaxed => !game.seekers_are_simple(),
             Sat => from_start && !endless && game.is_blind() && game.seekers_are_simple(),
             Beam | Latest | Earliest | Table => true,
@@ -108,7 +127,7 @@ impl Portfolio {
         let account = |&stage: &Stage| {
             let slice = match stage {
                 Opening => 1.0,
-                Table => FIRST_SLICE + 3.0 * engines.table_cost().min(1e6) / threads as f64,
+                Table | LatestSegments | EarliestSegments => FIRST_SLICE + 3.0 * engines.table_cost().min(1e6) / threads as f64,
                 Sat => 0.05,
                 _ => FIRST_SLICE,
             };
@@ -143,10 +162,14 @@ impl Portfolio {
         let exact_table = situation.engines.table_is_exact();
         match stage {
             Stage::Latest if endless && !situation.captured => 0.0,
-            Stage::Relaxed | Stage::Fixpoint if situation.captured => 0.0,
+            Stage::Relaxed | Stage::Fixpoint | Stage::LatestSegments if situation.captured => 0.0,
+            Stage::EarliestSegments if !situation.captured => 0.0,
+            Stage::Latest if situation.engines.segments_are_exact(situation.latest) => 20.0,
+            Stage::Earliest if situation.engines.segments_are_exact(situation.earliest) => 20.0,
+            Stage::LatestSegments | Stage::EarliestSegments => 3.0,
             Stage::Table if exact_table && situation.least => 40.0,
             Stage::Table if exact_table => 3.0,
-            Stage::Table => 0.3,
+            Stage::Table => 2.0,
             Stage::Sat if self.sat_leads == Some(true) => 1e5,
             Stage::Sat => 0.05,
             Stage::Earliest if situation.captured => 1.0,

@@ -78,6 +78,11 @@ impl Session {
         self.safe.as_ref().map_or(self.root.round, |(through, _)| through.saturating_add(1))
     }
 
+    /// The latest round by which a capture would be news.
+    fn latest(&self) -> Round {
+        self.capture_by.map_or(self.last(), |round| round.saturating_sub(1))
+    }
+
     pub fn winner(&self) -> Option<Side> {
         let survives = self.safe.as_ref().is_some_and(|&(through, _)| through >= self.last());
         self.capture_by.map(|_| Side::Seekers).or(survives.then_some(Side::Hider))
@@ -118,6 +123,8 @@ impl Session {
             game: &self.game,
             engines: &*self.engines,
             captured: self.capture_by.is_some(),
+earliest: self.earliest(),
+latest: self.latest(),
             least,
         };
         let nothing_left = if self.cramped { Stop::Memory } else { Stop::Exhausted };
@@ -131,7 +138,7 @@ impl Session {
             _ if stage == Stage::Opening => self.portfolio.retire(stage),
             Ok(()) => {}
             Err(Stop::Time) => {
-                self.portfolio.ran_out(stage, self.known() > known || stage == Stage::Fixpoint)
+                self.portfolio.ran_out(stage, self.known() > known || stage.resumes())
             }
             Err(stop) => {
                 budget.check()?;
@@ -153,7 +160,7 @@ impl Session {
     }
 
     fn run_stage(&mut self, stage: Stage, least: bool, budget: &Budget) -> Result<(), Stop> {
-        let latest = self.capture_by.map_or(self.last(), |round| round - 1);
+        let latest = self.latest();
         let mut plenty = u64::MAX;
         let (finding, evidence) = match stage {
             Stage::Opening => return self.open(least, &budget.with_threads(1)),
@@ -164,9 +171,15 @@ impl Session {
             Stage::Earliest => {
                 (self.engines.search(&self.root, self.earliest(), &mut plenty, budget)?, Evidence::Invariant)
             }
-            Stage::Fixpoint => (self.engines.fixpoint(&self.root, budget)?, Evidence::Invariant),
+            Stage::Fixpoint => match self.engines.fixpoint(&self.root, budget)? {
+                Finding::CaptureBy(round) if round > latest => return Err(Stop::Exhausted),
+                Finding::SafeThrough(_) => (Finding::SafeThrough(self.last()), Evidence::Invariant),
+                finding => (finding, Evidence::Invariant),
+            },
             Stage::Counting => (self.engines.count(budget)?, Evidence::Invariant),
             Stage::Table => (self.engines.tabulate(&self.root, latest, budget)?, Evidence::AllShow),
+            Stage::LatestSegments => (self.engines.segment(&self.root, latest, budget)?, Evidence::Invariant),
+            Stage::EarliestSegments => (self.engines.segment(&self.root, self.earliest(), budget)?, Evidence::Invariant),
             Stage::Relaxed => (self.run_relaxed(latest, budget)?, Evidence::Relaxed),
             Stage::Sat => match sat::decide(&self.game, latest, self.options.certificate, budget)? {
                 sat::Answer::Survives(proof) => (Finding::SafeThrough(latest), Evidence::Refutation(proof)),

@@ -7,12 +7,16 @@
 use super::Set;
 use crate::game::Vertex;
 
+/// Aligned, so that no set in it straddles two cache lines.
+#[repr(align(64))]
+struct ByteTable<S>([S; 256]);
+
 /// A relation on the vertices of a board.
 pub(crate) struct Relation<S> {
     first: Vec<u32>,
     targets: Vec<Vertex>,
     /// `tables[word][byte of the word][value of the byte]`; empty for wide sets.
-    tables: Vec<[[S; 256]; 8]>,
+    tables: Vec<[ByteTable<S>; 8]>,
 }
 
 impl<S: Set> Relation<S> {
@@ -26,7 +30,7 @@ impl<S: Set> Relation<S> {
         let targets = pairs.into_iter().map(|(_, to)| to).collect();
         let mut relation = Self { first, targets, tables: Vec::new() };
         if S::FIXED {
-            let word = |word| std::array::from_fn(|byte| relation.byte_table(64 * word + 8 * byte));
+            let word = |word| std::array::from_fn(|byte| ByteTable(relation.byte_table(64 * word + 8 * byte)));
             relation.tables = (0..vertices.div_ceil(64)).map(word).collect();
         }
         relation
@@ -73,7 +77,7 @@ impl<S: Set> Relation<S> {
         if S::FIXED {
             for (word, tables) in set.words().iter().zip(&self.tables).filter(|&(&word, _)| word != 0) {
                 for (byte, table) in word.to_le_bytes().into_iter().zip(tables) {
-                    image.add_all(&table[usize::from(byte)]);
+                    image.add_all(&table.0[usize::from(byte)]);
                 }
             }
         } else {

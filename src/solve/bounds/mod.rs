@@ -1,11 +1,16 @@
 //! Proofs that the hider survives which need no search. Each has its own check in `proof`.
 
 mod counting;
+mod placings;
 mod regions;
+mod segments;
+mod stretch;
 mod table;
 mod walks;
 
 pub(super) use counting::Counting;
+pub(super) use placings::Placings;
+pub(super) use segments::Segments;
 pub(super) use table::Table;
 pub(super) use walks::Walks;
 
@@ -17,4 +22,6 @@ pub(super) enum Bound {
     /// The count in this region.
     Counting(usize),
     Table,
+    /// This one of the segment tables.
+    Segments(usize),
 }

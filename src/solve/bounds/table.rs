@@ -5,75 +5,28 @@
 //! Otherwise it is a bound, and exact as one: seeing more never hurts the seekers, they are given
 //! every step that tickets or team-mates could allow or force, and he uses ordinary moves only.
 //!
-//! A placing is a multiset, ranked so that all placings below a vertex come first. A layer is made
-//! by moving one seeker at a time, the highest first, which leaves a table over the others' *next*
-//! vertices that fits the cache. Vertices are renumbered breadth first, so a seeker's steps stay
-//! near its own number and only a prefix of each such table is needed.
+//! A layer is made by moving one seeker at a time, the highest first, which leaves a table over the
+//! others' *next* places that fits the cache, and of which only a prefix is needed.
 
 use multiversion::multiversion;
 use parking_lot::Mutex;
-use smallvec::SmallVec;
 
-use crate::game::{Round, Seeker, Team, Vertex};
+use super::placings::{Layer, Placings};
+use crate::game::{Round, Seeker, Team};
 use crate::limits::{Budget, Stop};
 use crate::solve::tuned::Arena;
 use crate::subset::Set;
 
 pub(in crate::solve) struct Table {
-    seekers: usize,
-    /// The vertices in the table's order, and each vertex's place in it.
-    order: Vec<Vertex>,
-    place: Vec<u32>,
-    /// For each place, the places that a seeker can step to.
-    steps: Vec<Vec<usize>>,
-    /// For each place, one past the highest step from it or from below it.
-    ceiling: Vec<usize>,
-    /// `below[m][p]`: the number of placings of m seekers on the places below p.
-    below: Vec<Vec<usize>>,
-    layers: Vec<Vec<u64>>,
+    placings: Placings,
+    layers: Vec<Layer>,
     settled: bool,
 }
 
 impl Table {
-    /// The number of placings, which may be far too many.
-    pub fn placings<S>(arena: &Arena<S>) -> f64 {
-        (0..arena.game.seeker_count())
-            .fold(1.0, |count, m| count * (arena.vertices + m) as f64 / (m + 1) as f64)
-    }
-
-    /// A table with no layer yet, for at least one seeker.
+    /// A table with no layer yet.
     pub fn new<S: Set>(arena: &Arena<S>, budget: &Budget) -> Result<Self, Stop> {
-        if Self::placings(arena) > f64::from(u32::MAX) {
-            return Err(Stop::Memory);
-        }
-        budget.reserve(Self::placings(arena) as u64 * 8 * 3 * S::width(arena.vertices) as u64)?;
-        let order = narrow_order(arena);
-        let mut place = vec![0; order.len()];
-        order.iter().zip(0..).for_each(|(&vertex, index)| place[vertex as usize] = index);
-        let steps_from =
-            |&vertex: &Vertex| arena.reach.of(vertex).iter().map(|&to| place[to as usize] as usize).collect();
-        let steps: Vec<Vec<usize>> = order.iter().map(steps_from).collect();
-        let mut highest = 0;
-        let ceiling = steps.iter().map(|steps| {
-            highest = steps.iter().fold(highest, |highest, &to| highest.max(to + 1));
-            highest
-        });
-        let seekers = arena.game.seeker_count();
-        let mut below = vec![vec![1; order.len() + 1]; seekers + 1];
-        for m in 1..=seekers {
-            below[m][0] = 0;
-            (0..order.len()).for_each(|p| below[m][p + 1] = below[m][p] + below[m - 1][p + 1]);
-        }
-        Ok(Self {
-            seekers,
-            order,
-            place,
-            ceiling: ceiling.collect(),
-            steps,
-            below,
-            layers: Vec::new(),
-            settled: false,
-        })
+        Ok(Self { placings: Placings::new(arena, budget)?, layers: Vec::new(), settled: false })
     }
 
     /// The most rounds that the table answers for, if it has a layer.
@@ -90,57 +43,36 @@ impl Table {
     #[inline(always)]
     pub fn safe<S: Set>(&self, team: &[Seeker], left: Round) -> Option<S> {
         let layer = self.layers.get(left as usize).or(self.layers.last().filter(|_| self.settled))?;
-        let mut places: SmallVec<[u32; 8]> =
-            team.iter().map(|seeker| self.place[seeker.at() as usize]).collect();
-        places.sort_unstable();
-        let rank: usize =
-            places.iter().zip(&self.below[1..]).map(|(&place, below)| below[place as usize]).sum();
-        let width = S::width(self.order.len());
-        Some(S::from_words(self.order.len(), &layer[rank * width..][..width]))
+        Some(self.placings.cell(layer, self.placings.rank(team)))
+    }
+
+    /// A guide for ordering moves: the members of `belief`, each weighted by `growth` to the power of
+    /// the rounds that the hider survives from it when he is always shown.
+    #[inline(always)]
+    pub fn hardness<S: Set>(&self, team: &[Seeker], belief: &S, growth: f32) -> f32 {
+        let (rank, mut weight, mut total) = (self.placings.rank(team), 1.0, 0.0);
+        for layer in self.layers.iter().take(64) {
+            let survivors = self.placings.cell::<S>(layer, rank).and(belief).len();
+            if survivors == 0 {
+                break;
+            }
+            total += weight * survivors as f32;
+            weight *= growth;
+        }
+        total
     }
 
     /// A placing against which no vertex of `belief` is safe for `left` rounds.
     pub fn winning_placing<S: Set>(&self, belief: &S, left: Round) -> Option<Team> {
-        let mut cells = self.layers.get(left as usize)?.chunks_exact(S::width(self.order.len()));
-        let mut rank =
-            cells.position(|cell| cell.iter().zip(belief.words()).fold(0, |any, (a, b)| any | a & b) == 0)?;
-        let seeker = |below: &Vec<usize>| {
-            let place = below.partition_point(|&count| count <= rank) - 1;
-            rank -= below[place];
-            Seeker::on(self.order[place])
-        };
-        Some(self.below[1..].iter().rev().map(seeker).collect())
+        let mut cells = self.layers.get(left as usize)?.chunks_exact(belief.words().len());
+        let misses = |cell: &[u64]| cell.iter().zip(belief.words()).fold(0, |any, (a, b)| any | a & b) == 0;
+        cells.position(misses).map(|rank| self.placings.team(rank))
     }
 
     /// Adds a layer, or finds that the last one has settled.
     pub fn deepen<S: Set>(&mut self, arena: &Arena<S>, budget: &Budget) -> Result<(), Stop> {
-        let (places, width) = (self.order.len(), S::width(self.order.len()));
-        let words = self.below[self.seekers][places] * width;
-        budget.reserve(8 * words as u64)?;
-        let mut layer = vec![0; words];
-        crate::limits::prefer_large_pages(&mut layer);
-        let mut rest = &mut layer[..];
-        let sizes = self.below[self.seekers - 1][1..].iter();
-        let blocks: Vec<_> =
-            sizes.map(|size| rest.split_off_mut(..size * width).unwrap_or_default()).enumerate().collect();
-        let (blocks, last) = (Mutex::new(blocks), self.layers.last());
-        let workers = if words < 1 << 13 { budget.with_threads(1) } else { budget.clone() };
-        let changes = workers.fan_out(|_| {
-            let mut scratch: Vec<_> =
-                self.below[..self.seekers].iter().map(|below| vec![0; below[places] * width]).collect();
-            let mut changed = false;
-            let next_block = || blocks.lock().pop();
-            while let Some((top, block)) = next_block() {
-                let pass = Pass { table: self, arena, budget };
-                fill(&pass, last.map(Vec::as_slice), top, &arena.all, &mut scratch, block)?;
-                let start = self.below[self.seekers][top] * width;
-                changed = changed || last.is_none_or(|last| last[start..][..block.len()] != *block);
-            }
-            Ok(changed)
-        });
-        drop(blocks);
-        self.settled =
-            !changes.into_iter().try_fold(false, |any, changed: Result<bool, Stop>| Ok(any | changed?))?;
+        let layer = before_a_show(&self.placings, arena, self.layers.last(), budget)?;
+        self.settled = self.layers.last() == Some(&layer);
         if !self.settled {
             self.layers.push(layer);
         }
@@ -148,8 +80,38 @@ impl Table {
     }
 }
 
+/// The vertices from which the hider, shown after his move, is sure to end the round in `after`.
+/// With no `after`, the vertices on which he is not caught already.
+pub(super) fn before_a_show<S: Set>(
+    placings: &Placings,
+    arena: &Arena<S>,
+    after: Option<&Layer>,
+    budget: &Budget,
+) -> Result<Layer, Stop> {
+    let (places, width) = (arena.vertices, S::width(arena.vertices));
+    let mut layer = placings.layer::<S>(budget)?;
+    let workers = if layer.len() < 1 << 13 { budget.with_threads(1) } else { budget.clone() };
+    let mut rest = &mut layer[..];
+    let sizes = placings.below[placings.seekers - 1][1..].iter();
+    let blocks: Vec<_> =
+        sizes.map(|size| rest.split_off_mut(..size * width).unwrap_or_default()).enumerate().collect();
+    let blocks = Mutex::new(blocks);
+    let endings = workers.fan_out(|_| {
+        let mut scratch: Vec<_> =
+            placings.below[..placings.seekers].iter().map(|below| vec![0; below[places] * width]).collect();
+        let next_block = || blocks.lock().pop();
+        while let Some((top, block)) = next_block() {
+            let pass = Pass { placings, arena, budget };
+            fill(&pass, after.map(Vec::as_slice), top, &arena.all, &mut scratch, block)?;
+        }
+        Ok(())
+    });
+    drop(blocks);
+    endings.into_iter().collect::<Result<(), Stop>>().map(|()| layer)
+}
+
 struct Pass<'a, S> {
-    table: &'a Table,
+    placings: &'a Placings,
     arena: &'a Arena<S>,
     budget: &'a Budget,
 }
@@ -166,7 +128,7 @@ fn fill<S: Set>(
     scratch: &mut [Vec<u64>],
     cells: &mut [u64],
 ) -> Result<(), Stop> {
-    let (table, width) = (pass.table, S::width(pass.arena.vertices));
+    let (placings, width) = (pass.placings, S::width(pass.arena.vertices));
     let Some((common, scratch)) = scratch.split_last_mut() else { return Ok(()) };
     let others = scratch.len();
     if others != 1 {
@@ -177,16 +139,16 @@ fn fill<S: Set>(
         return Ok(());
     }
     let mut free = free.clone();
-    free.remove(table.order[top]);
+    free.remove(placings.order[top]);
     let common = next.map(|next| {
-        let common = &mut common[..table.below[others][table.ceiling[top]] * width];
+        let common = &mut common[..placings.below[others][placings.ceiling[top]] * width];
         common.fill(u64::MAX);
-        table.steps[top]
+        placings.steps[top]
             .iter()
-            .for_each(|&step| keep_safe::<S>(table, common, next, others, table.ceiling[top], step));
+            .for_each(|&step| keep_safe::<S>(placings, common, next, others, placings.ceiling[top], step));
         &*common
     });
-    let below = &table.below[others];
+    let below = &placings.below[others];
     for second in 0..=top {
         let cells = &mut cells[below[second] * width..below[second + 1] * width];
         if others == 1 {
@@ -203,10 +165,10 @@ fn fill<S: Set>(
 fn finish<S: Set>(pass: &Pass<S>, next: Option<&[u64]>, place: usize, free: &S, cell: &mut [u64]) {
     let (arena, width) = (pass.arena, S::width(pass.arena.vertices));
     let mut safe = free.clone();
-    safe.remove(pass.table.order[place]);
+    safe.remove(pass.placings.order[place]);
     if let Some(next) = next {
         let mut targets = if arena.game.rules().seekers_block { safe.clone() } else { arena.all.clone() };
-        for &step in &pass.table.steps[place] {
+        for &step in &pass.placings.steps[place] {
             intersect(targets.words_mut(), &next[step * width..][..width]);
         }
         safe = safe.and(&arena.ordinary().backward.image(&targets));
@@ -222,8 +184,8 @@ fn intersect(ours: &mut [u64], theirs: &[u64]) {
 /// Intersects each cell of `common`, a table of `m` seekers below `ceiling`, with the cell of `next`
 /// that has one more seeker, on `step`.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn keep_safe<S: Set>(table: &Table, common: &mut [u64], next: &[u64], m: usize, ceiling: usize, step: usize) {
-    let (below, width) = (&table.below, S::width(table.order.len()));
+fn keep_safe<S: Set>(placings: &Placings, common: &mut [u64], next: &[u64], m: usize, ceiling: usize, step: usize) {
+    let (below, width) = (&placings.below, S::width(placings.order.len()));
     // The placings in which the new seeker is the highest lie side by side in both tables.
     let run = below[m][ceiling.min(step + 1)] * width;
     intersect(&mut common[..run], &next[below[m + 1][step] * width..][..run]);
@@ -232,33 +194,7 @@ fn keep_safe<S: Set>(table: &Table, common: &mut [u64], next: &[u64], m: usize, 
         if m == 1 {
             intersect(&mut common[..width], &next[step * width..][..width]);
         } else {
-            keep_safe::<S>(table, common, next, m - 1, top + 1, step);
+            keep_safe::<S>(placings, common, next, m - 1, top + 1, step);
         }
     }
-}
-
-/// The vertices breadth first from an outlying one, so that neighbours get close numbers.
-fn narrow_order<S: Set>(arena: &Arena<S>) -> Vec<Vertex> {
-    let from = |first: Vertex| {
-        let (mut order, mut seen) = (Vec::new(), arena.empty());
-        for root in std::iter::once(first).chain(arena.game.board().vertices()) {
-            let mut found = vec![root];
-            let mut done = order.len();
-            loop {
-                for vertex in found.drain(..) {
-                    if !seen.contains(vertex) {
-                        seen.insert(vertex);
-                        order.push(vertex);
-                    }
-                }
-                let Some(&vertex) = order.get(done) else { break };
-                found.extend(arena.reach.of(vertex));
-                done += 1;
-            }
-        }
-        order
-    };
-    let mut order = from(from(0)[arena.vertices - 1]);
-    order.reverse();
-    order
 }

@@ -42,7 +42,7 @@ impl<S: Set> Walks<S> {
     }
 
     #[inline(always)]
-    fn out_of_reach(&self, set: S, team: &[Seeker], steps: usize) -> S {
+    pub fn out_of_reach(&self, set: S, team: &[Seeker], steps: usize) -> S {
         let balls = &self.balls[steps.min(self.balls.len()) - 1];
         team.iter().fold(set, |set, seeker| set.minus(&balls[seeker.at() as usize]))
     }

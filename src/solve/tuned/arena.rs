@@ -124,6 +124,11 @@ impl<S: Set> Arena<S> {
         &self.channels[ORDINARY]
     }
 
+    /// The ordinary moves, split by what the seekers see of them in a hidden round.
+    pub fn hidden_channels(&self) -> &[Channel<S>] {
+        if self.channels.len() > 2 { &self.channels[2..] } else { &self.channels[..=ORDINARY] }
+    }
+
     /// Whether the seekers can learn something in a hidden round.
     pub fn tickets_tell(&self, reserve: Reserve) -> bool {
         self.channels.len() > 2 || reserve != Reserve::default()

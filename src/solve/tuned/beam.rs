@@ -7,6 +7,8 @@ use std::sync::OnceLock;
 use hashbrown::HashSet;
 use multiversion::multiversion;
 
+use super::Solver;
+use super::chase::tune;
 use super::arena::{Arena, Node};
 use super::knowledge::{HASHER, mix};
 use crate::game::{Round, Seeker, Start, Team, Vertex, sorted};
@@ -52,6 +54,7 @@ pub(super) struct Style {
     floor: f32,
     /// The weight of the vertices one move further on.
     beyond: f32,
+    cover: f32, gamma: f32, depth: usize, growth: f32, pot: f32, tfloor: f32,
     /// The factor of a seeker at each distance.
     slack: [f32; FAR + 1],
 }
@@ -59,16 +62,15 @@ pub(super) struct Style {
 impl Style {
     pub fn new(floor: f32, beyond: f32, grip: f32, decay: f32) -> Self {
         let slack = std::array::from_fn(|steps| 1.0 - grip / (steps.max(1) as f32).powf(decay));
-        Self { floor, beyond, slack }
+        Self { floor, beyond, slack, cover: tune("COVER", 0.0), gamma: tune("GAMMA", 1.0), depth: tune("DEPTH", 6.0) as usize, growth: tune("GROWTH", 1.3), pot: tune("POT", 1.0), tfloor: tune("TFLOOR", 0.0) }
     }
 }
 
 /// The teams that the seekers move to, round by round, each slot by slot of the sorted one before.
 pub(super) type Line = Vec<Team>;
 
-pub(super) struct Beam<'a, S> {
-    pub arena: &'a Arena<S>,
-    pub distances: &'a Distances,
+pub(super) struct Beam<'a, S: Set> {
+    pub solver: &'a Solver<S>,
     pub style: &'a Style,
     pub width: usize,
     pub budget: &'a Budget,
@@ -98,7 +100,7 @@ impl<S: Set> Beam<'_, S> {
     /// Up to `wanted` lines from `root`, best first, of at most `rounds` moves. They end early at a
     /// capture or before a show; the flag says whether the first of them leaves the hider nowhere.
     pub fn lines(&self, root: &Node<S>, rounds: Round, wanted: usize) -> Result<(Vec<Line>, bool), Stop> {
-        let (arena, game) = (self.arena, &self.arena.game);
+        let (arena, game) = (&self.solver.arena, &self.solver.arena.game);
         self.budget.reserve(
             (self.width * (2 * size_of::<State<S>>() + 16 * S::width(arena.vertices) + 256)) as u64,
         )?;
@@ -198,9 +200,11 @@ fn score_steps<S: Set>(
     root: &Node<S>,
     round: Round,
 ) -> Result<Vec<Candidate>, Stop> {
-    let Beam { arena, style, .. } = *beam;
+    let (Solver { arena, distances, walks, .. }, style) = (beam.solver, beam.style);
+    let guide = beam.solver.guide();
     let game = &arena.game;
     let slack = |row: &[u8], vertex: Vertex| style.slack[usize::from(row[vertex as usize]) & FAR];
+    let mut open: Vec<S> = Vec::new();
     let (mut candidates, mut steps, mut targets) = (Vec::new(), Vec::new(), Vec::new());
     for (index, state) in states.iter().enumerate() {
         if index.is_multiple_of(if S::FIXED { 64 } else { 1 }) {
@@ -226,8 +230,12 @@ fn score_steps<S: Set>(
             targets.extend(spread(&next).minus(&next).iter().map(|vertex| (vertex, style.beyond)));
         }
         for seeker in moved.iter().chain(waiting) {
-            let row = beam.distances.from(arena, seeker.at());
+            let row = distances.from(arena, seeker.at());
             targets.iter_mut().for_each(|(vertex, weight)| *weight *= slack(row, *vertex));
+        }
+        open.clear();
+        if S::FIXED && style.cover > 0.0 && guide.is_none() {
+            open.extend((1..=style.depth).map(|steps| walks.out_of_reach(walks.out_of_reach(arena.all.clone(), moved, steps), waiting, steps)));
         }
         let tag = |seeker: &Seeker| mix(seeker.purse() << 23 | u64::from(seeker.at()));
         let others = moved.iter().map(tag).chain(waiting.iter().map(|seeker| tag(seeker).rotate_left(9)));
@@ -240,14 +248,26 @@ fn score_steps<S: Set>(
             rest.remove(seeker.at());
             let after = if state.set.contains(seeker.at()) { spread(&rest) } else { next.clone() };
             let after = arena.unblocked(after, std::slice::from_ref(seeker));
-            let row = beam.distances.from(arena, seeker.at());
+            let row = distances.from(arena, seeker.at());
             let weigh = |&(vertex, weight): &(Vertex, f32)| weight * slack(row, vertex);
             let kept = |target: &(Vertex, f32)| weigh(target) * f32::from(u8::from(after.contains(target.0)));
             let mut score = style.floor * after.len() as f32 + 1e-3 * rest.len() as f32;
-            if !after.is_empty() {
-                score += 10.0
-                    + targets[..near].iter().map(kept).sum::<f32>()
-                    + targets[near..].iter().map(weigh).sum::<f32>();
+            if let Some(table) = guide.filter(|_| round > 0 && !after.is_empty()) {
+                let mut team = state.team.clone();
+                team[slot] = *seeker;
+                score += 10.0 + table.hardness(&team, &rest, style.growth) * (1.0 + style.tfloor * after.len() as f32);
+            } else if !after.is_empty() {
+                score += 10.0 + style.pot * (targets[..near].iter().map(kept).sum::<f32>() + targets[near..].iter().map(weigh).sum::<f32>());
+                let (mut front, mut weight) = (after.clone(), style.cover);
+                for (steps, open) in open.iter().enumerate() {
+                    front = walks.out_of_reach(front.and(open), std::slice::from_ref(seeker), steps + 1);
+                    if front.is_empty() {
+                        break;
+                    }
+                    score += weight * front.len() as f32;
+                    weight *= style.gamma;
+                    front = arena.spread(&front, root.reserve);
+                }
             }
             let future = if waiting.is_empty() && !after.is_empty() { &after } else { &rest };
             let hash =

@@ -18,6 +18,9 @@ pub fn tune(name: &str, default: f32) -> f32 {
     std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
 }
 
+pub static SG: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("SG", 1.3));
+pub static AG: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("AG", 1.0));
+
 /// How hard one attempt tries. Each level costs a few times the one before.
 pub(super) struct Effort {
     pub level: u32,
@@ -86,10 +89,7 @@ pub(super) fn guess<S: Set>(
 ) -> Result<Team, Stop> {
     let last = solver.arena.game.schedule().last();
     let rounds = last.map_or(LOOKAHEAD, |last| LOOKAHEAD.min(last - node.round + 1));
-    let beam = Beam {
-        arena: &solver.arena,
-        distances: &solver.distances,
-        style: &effort.style,
+    let beam = Beam { solver, style: &effort.style,
         width: effort.width,
         budget,
     };
@@ -127,8 +127,8 @@ impl<S: Set> Chase<'_, S> {
 
     /// Lines that hold whatever the hider does along them.
     fn lines(&self, node: &Node<S>, left: Round) -> Result<Vec<Line>, Stop> {
-        let (Solver { arena, distances, .. }, effort) = (self.solver, self.effort);
-        let beam = Beam { arena, distances, style: &effort.style, width: effort.width, budget: self.budget };
+        let (solver, arena, effort) = (self.solver, &self.solver.arena, self.effort);
+        let beam = Beam { solver, style: &effort.style, width: effort.width, budget: self.budget };
         // A line assumes single moves, so it cannot be played blindly against a double move.
         let doubles = node.reserve.doubles > 0;
         if !(doubles || effort.heeds_tickets && arena.tickets_tell(node.reserve)) {

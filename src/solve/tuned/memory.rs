@@ -25,7 +25,8 @@ impl<S: Set> Solver<S> {
         if self.table.is_some() {
             visit(Memory::Table(self.table_rounds()))?;
         }
-        (0..self.counting.len())
+        self.segments.cuts().try_for_each(|cut| visit(Memory::Segments(cut)))?;
+(0..self.counting.len())
             .try_for_each(|region| visit(Memory::Region(self.counting.order(region).to_vec())))?;
         self.knowledge.try_for_each(|team, chains| {
             for won in &chains.won {
@@ -61,6 +62,12 @@ impl<S: Set> Solver<S> {
                     self.deepen_table(budget)?;
                 }
             }
+            Memory::Segments(cut) => {
+                if cut.flaw(game).is_some() {
+                    return Ok(false);
+                }
+                self.segments.add(&self.arena, cut, budget)?;
+            }
             Memory::Region(order) => {
                 let on_board = order.iter().all(|&vertex| (vertex as usize) < self.arena.vertices);
                 if !on_board || order.len() > 128 || !game.is_blind() {
@@ -86,7 +93,7 @@ impl<S: Set> Solver<S> {
         let game = &self.arena.game;
         let team = self.unpack_team(team, if *round == 0 { 0 } else { game.seeker_count() })?;
         let fits = *round < FOREVER / 2
-            && game.schedule().reaches(round.saturating_add(rounds))
+            && (rounds == FOREVER || game.schedule().reaches(round.saturating_add(rounds)) || game.rules().double_moves == 0)
             && !belief.is_empty()
             && belief.iter().all(|&vertex| (vertex as usize) < self.arena.vertices);
         let reserve = Reserve { black: *black, doubles: *doubles };

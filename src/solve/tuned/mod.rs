@@ -14,10 +14,11 @@ pub(super) use arena::Arena;
 pub(super) use knowledge::HASHER;
 
 use super::Technique;
-use super::bounds::{Bound, Counting, Table, Walks};
+use super::bounds::{Bound, Counting, Placings, Segments, Table, Walks};
 use super::engines::{Engines, Finding, Invariant, Memory, Plan};
 use crate::game::{FOREVER, Game, Position, Round, Side, Start, Team, rounds_after};
 use crate::limits::{Budget, Stop};
+use crate::proof::certificate::Cut;
 use crate::subset::Set;
 use arena::Node;
 use beam::Distances;
@@ -31,6 +32,7 @@ pub(super) struct Solver<S: Set> {
     knowledge: Knowledge<S>,
     walks: Walks<S>,
     table: Option<Table>,
+segments: Segments,
     counting: Counting<S>,
     distances: Distances,
     effort: Effort,
@@ -46,6 +48,7 @@ impl<S: Set> Solver<S> {
             knowledge: Knowledge::new(game),
             walks: Walks::new(&arena),
             table: None,
+segments: Segments::default(),
             counting: Counting::new(),
             distances: Distances::new(arena.vertices),
             effort: Effort::new(0, game.is_blind()),
@@ -79,6 +82,9 @@ impl<S: Set> Solver<S> {
         let safe = self.table.as_ref().and_then(|table| table.safe::<S>(&node.team, left));
         if let Some(part) = safe.and_then(|safe| one_of(safe.and(&node.set))) {
             return Some((part, Bound::Table));
+        }
+        if let Some((index, safe)) = self.segments.safe(node.round, &node.team, &node.set, left) {
+            return one_of(safe).map(|part| (part, Bound::Segments(index)));
         }
         if self.counting.is_empty() {
             return None;
@@ -118,16 +124,23 @@ impl<S: Set> Solver<S> {
         needs + nodes.len() as Round - 1
     }
 
+    /// The all-show table, once it is deep enough to tell good moves from bad.
+    #[inline(always)]
+    fn guide(&self) -> Option<&Table> {
+        let last = self.arena.game.schedule().last();
+        self.table.as_ref().filter(|table| table.is_settled() || last.is_some_and(|last| table.depth() >= Some(last)))
+    }
+
     fn deepen_table(&mut self, budget: &Budget) -> Result<(), Stop> {
         let table = match &mut self.table {
-            _ if self.arena.game.seeker_count() == 0 => return Err(Stop::Exhausted),
+            
             Some(table) => table,
             none => none.insert(Table::new(&self.arena, budget)?),
         };
         table.deepen(&self.arena, budget)
-    }
+}
 
-    /// A move after which the table lets the hider survive `left` rounds from nowhere.
+/// A move after which the table lets the hider survive `left` rounds from nowhere.
     fn table_move(
         &self,
         table: &Table,
@@ -222,6 +235,26 @@ impl<S: Set> Engines for Solver<S> {
         }
     }
 
+    fn segment(&mut self, root: &Position, horizon: Round, budget: &Budget) -> Result<Finding, Stop> {
+        let stretch = self.segments.next_stretch(&self.arena, horizon).ok_or(Stop::Exhausted)?;
+        self.segments.add(&self.arena, Cut { through: horizon, stretch }, budget)?;
+        let node = self.arena.node(root);
+        for (count, next) in self.arena.next_teams(&node, budget)?.enumerate() {
+            if count % 4096 == 4095 {
+                budget.check()?;
+            }
+            if self.segments.safe(node.round, &next, &node.set, horizon - node.round).is_none() {
+                return Ok(Finding::Nothing);
+            }
+        }
+        self.segments.sufficed(stretch);
+        Ok(Finding::SafeThrough(horizon))
+    }
+
+    fn segments_are_exact(&self, horizon: Round) -> bool {
+        self.segments.are_exact(&self.arena, horizon)
+    }
+
     fn count(&mut self, budget: &Budget) -> Result<Finding, Stop> {
         self.counting.extend(&self.arena, budget)?;
         // Its assumptions may be about positions that the new region settles.
@@ -237,7 +270,7 @@ impl<S: Set> Engines for Solver<S> {
         let (arena, width) = (&self.arena, S::width(self.arena.vertices) as f64);
         let steps = (arena.game.seeker_count() * arena.reach.size()) as f64 / arena.vertices as f64;
         let image = if S::FIXED { arena.vertices as f64 / 8.0 } else { 2.0 * arena.reach.size() as f64 };
-        Table::placings(arena) * (steps * (1.0 + width / 4.0) + image) * 1e-9
+        Placings::estimate(arena) * (steps * (1.0 + width / 4.0) + image) * 1e-9
     }
 
     fn table_rounds(&self) -> Round {

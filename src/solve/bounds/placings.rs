@@ -1,0 +1,160 @@
+//! Numbers the placings of the seekers, so that a table can hold one cell for each.
+//!
+//! A placing is a multiset, since it does not matter who stands where. Placings are ranked so that
+//! all those below a vertex come first. Vertices are renumbered breadth first, as *places*, so a
+//! seeker's steps stay near its own number.
+
+use smallvec::SmallVec;
+
+use crate::game::{Seeker, Team, Vertex};
+use crate::limits::{Budget, Stop};
+use crate::solve::tuned::Arena;
+use crate::subset::Set;
+
+/// The places of the seekers, in rising order.
+pub(super) type Placing = SmallVec<[usize; 8]>;
+
+/// A set of vertices for each placing, by rank.
+pub(super) type Layer = Vec<u64>;
+
+pub(in crate::solve) struct Placings {
+    pub(super) seekers: usize,
+    /// The vertex on each place, and each vertex's place.
+    pub(super) order: Vec<Vertex>,
+    place: Vec<u32>,
+    /// For each place, the places that a seeker can step to, in rising order.
+    pub(super) steps: Vec<Vec<usize>>,
+    /// For each place, one past the highest step from it or from below it.
+    pub(super) ceiling: Vec<usize>,
+    /// `below[m][p]`: the number of placings of m seekers on the places below p.
+    pub(super) below: Vec<Vec<usize>>,
+}
+
+impl Placings {
+    /// The number of placings, which may be far too many.
+    pub fn estimate<S>(arena: &Arena<S>) -> f64 {
+        (0..arena.game.seeker_count())
+            .fold(1.0, |count, m| count * (arena.vertices + m) as f64 / (m + 1) as f64)
+    }
+
+    /// The placings of at least one seeker, if a few layers of them fit in memory.
+    pub(super) fn new<S: Set>(arena: &Arena<S>, budget: &Budget) -> Result<Self, Stop> {
+        let seekers = arena.game.seeker_count();
+        if seekers == 0 {
+            return Err(Stop::Exhausted);
+        }
+        if Self::estimate(arena) > f64::from(u32::MAX) {
+            return Err(Stop::Memory);
+        }
+        budget.reserve(Self::estimate(arena) as u64 * 8 * 3 * S::width(arena.vertices) as u64)?;
+        let order = narrow_order(arena);
+        let mut place = vec![0; order.len()];
+        order.iter().zip(0..).for_each(|(&vertex, index)| place[vertex as usize] = index);
+        let steps_from =
+            |&vertex: &Vertex| arena.reach.of(vertex).iter().map(|&to| place[to as usize] as usize).collect();
+        let mut steps: Vec<Vec<usize>> = order.iter().map(steps_from).collect();
+        steps.iter_mut().for_each(|steps| steps.sort_unstable());
+        let mut highest = 0;
+        let ceiling = steps.iter().map(|steps| {
+            highest = steps.iter().fold(highest, |highest, &to| highest.max(to + 1));
+            highest
+        });
+        let mut below = vec![vec![1; order.len() + 1]; seekers + 1];
+        for m in 1..=seekers {
+            below[m][0] = 0;
+            (0..order.len()).for_each(|p| below[m][p + 1] = below[m][p] + below[m - 1][p + 1]);
+        }
+        Ok(Self { seekers, order, place, ceiling: ceiling.collect(), steps, below })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.below[self.seekers][self.order.len()]
+    }
+
+    /// A layer of empty sets.
+    pub(super) fn layer<S: Set>(&self, budget: &Budget) -> Result<Layer, Stop> {
+        let words = self.len() * S::width(self.order.len());
+        budget.reserve(8 * words as u64)?;
+        let mut layer = vec![0; words];
+        crate::limits::prefer_large_pages(&mut layer);
+        Ok(layer)
+    }
+
+    #[inline(always)]
+    pub(super) fn rank(&self, team: &[Seeker]) -> usize {
+        let mut placing: Placing = team.iter().map(|seeker| self.place[seeker.at() as usize] as usize).collect();
+        placing.sort_unstable();
+        placing.iter().zip(&self.below[1..]).map(|(&place, below)| below[place]).sum()
+    }
+
+    #[inline(always)]
+    pub(super) fn cell<S: Set>(&self, layer: &[u64], rank: usize) -> S {
+        let width = S::width(self.order.len());
+        S::from_words(self.order.len(), &layer[rank * width..][..width])
+    }
+
+    pub(super) fn placing(&self, mut rank: usize) -> Placing {
+        let place = |below: &Vec<usize>| {
+            let place = below.partition_point(|&count| count <= rank) - 1;
+            rank -= below[place];
+            place
+        };
+        let mut placing: Placing = self.below[1..].iter().rev().map(place).collect();
+        placing.reverse();
+        placing
+    }
+
+    pub(super) fn team(&self, rank: usize) -> Team {
+        self.placing(rank).into_iter().map(|place| Seeker::on(self.order[place])).collect()
+    }
+
+    /// Appends the rank of every placing that the seekers on `waiting`, at least one, can step to
+    /// beside those on `moved`.
+    pub(super) fn next_ranks(&self, waiting: &[usize], moved: &[usize], ranks: &mut Vec<u32>) {
+        let Some((&mover, waiting)) = waiting.split_last() else { return };
+        if !waiting.is_empty() {
+            for &step in &self.steps[mover] {
+                let mut moved = Placing::from_slice(moved);
+                moved.insert(moved.partition_point(|&other| other < step), step);
+                self.next_ranks(waiting, &moved, ranks);
+            }
+            return;
+        }
+        // `others` is their share of the rank when `passed` of them stand below the last seeker.
+        let mut others: usize = moved.iter().zip(&self.below[2..]).map(|(&place, below)| below[place]).sum();
+        let mut passed = 0;
+        for &step in &self.steps[mover] {
+            while let Some(&place) = moved.get(passed).filter(|&&place| place < step) {
+                others = others + self.below[passed + 1][place] - self.below[passed + 2][place];
+                passed += 1;
+            }
+            ranks.push((others + self.below[passed + 1][step]) as u32);
+        }
+    }
+}
+
+/// The vertices breadth first from an outlying one, so that neighbours get close numbers.
+fn narrow_order<S: Set>(arena: &Arena<S>) -> Vec<Vertex> {
+    let from = |first: Vertex| {
+        let (mut order, mut seen) = (Vec::new(), arena.empty());
+        for root in std::iter::once(first).chain(arena.game.board().vertices()) {
+            let mut found = vec![root];
+            let mut done = order.len();
+            loop {
+                for vertex in found.drain(..) {
+                    if !seen.contains(vertex) {
+                        seen.insert(vertex);
+                        order.push(vertex);
+                    }
+                }
+                let Some(&vertex) = order.get(done) else { break };
+                found.extend(arena.reach.of(vertex));
+                done += 1;
+            }
+        }
+        order
+    };
+    let mut order = from(from(0)[arena.vertices - 1]);
+    order.reverse();
+    order
+}

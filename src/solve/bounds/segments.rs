@@ -1,0 +1,128 @@
+//! Segment tables: retrograde analysis from one show to the one before.
+//!
+//! Each run of hidden rounds is cut into *stretches*, and the hider is shown to the seekers at the
+//! end of each. That can only help them, as do the wider steps and the ordinary moves of the
+//! all-show table, so what he survives here he survives in the game. When no run needs cutting and
+//! the rules are plain, a table is the game's value. Tables for different rounds share every layer
+//! that they can, and a layer that comes round again is not computed twice.
+
+use hashbrown::HashMap;
+
+use super::placings::{Layer, Placings};
+use super::stretch::Stretch;
+use super::table::before_a_show;
+use crate::game::{Game, Round, Seeker};
+use crate::limits::{Budget, Stop};
+use crate::proof::certificate::Cut;
+use crate::solve::tuned::Arena;
+use crate::subset::Set;
+
+/// A layer, and the hidden rounds to go back from it; 0 stands for one shown round.
+type Step = (usize, Round);
+
+#[derive(Default)]
+pub(in crate::solve) struct Segments {
+    placings: Option<Placings>,
+    layers: Vec<Layer>,
+    before: HashMap<Step, usize, ahash::RandomState>,
+    /// Each finished table, with the layer that holds after each round, if one does.
+    tables: Vec<(Cut, Vec<Option<usize>>)>,
+    unfinished: Option<(Step, Stretch)>,
+    /// The stretch that last proved the hider safe, and so is the first to try for a later round.
+    enough: Round,
+}
+
+/// The hidden rounds that end in `round`, up to `most` of them.
+fn hidden_run(game: &Game, round: Round, most: Round) -> Round {
+    (1..=round).rev().take_while(|&round| !game.schedule().shows(round)).take(most as usize).count() as Round
+}
+
+/// The shortest stretch that cuts no run of hidden rounds.
+fn whole_runs(game: &Game, through: Round) -> Round {
+    (1..=through).map(|round| hidden_run(game, round, round)).fold(1, Round::max)
+}
+
+impl Segments {
+    pub fn cuts(&self) -> impl Iterator<Item = Cut> {
+        self.tables.iter().map(|&(cut, _)| cut)
+    }
+
+    fn longest_stretch(&self, through: Round) -> Option<Round> {
+        self.cuts().filter(|cut| cut.through == through).map(|cut| cut.stretch).max()
+    }
+
+    /// The stretch of the next table for `through`, unless no stronger one can be had.
+    pub fn next_stretch<S>(&self, arena: &Arena<S>, through: Round) -> Option<Round> {
+        let longest = if arena.game.rules().transport_visible { 1 } else { whole_runs(&arena.game, through) };
+        let stretch = self.longest_stretch(through).map_or(self.enough.clamp(1, longest), |done| done + 1);
+        (stretch <= longest).then_some(stretch)
+    }
+
+    pub fn sufficed(&mut self, stretch: Round) {
+        self.enough = stretch;
+    }
+
+    /// Whether the table for `through` gives the seekers nothing that they do not have.
+    pub fn are_exact<S: Set>(&self, arena: &Arena<S>, through: Round) -> bool {
+        let game = &arena.game;
+        self.longest_stretch(through).is_some_and(|stretch| stretch >= whole_runs(game, through))
+            && game.seekers_are_simple()
+            && (game.rules().black_tickets, game.rules().double_moves) == (0, 0)
+    }
+
+    /// Computes a table, which must have no [`Cut::flaw`]. It goes on where it was stopped.
+    pub fn add<S: Set>(&mut self, arena: &Arena<S>, cut: Cut, budget: &Budget) -> Result<(), Stop> {
+        if self.cuts().any(|known| known == cut) {
+            return Ok(());
+        }
+        let (mut round, mut layer, mut joints) = (cut.through, 0, vec![None; cut.through as usize + 1]);
+        while round > 0 {
+            let hidden = hidden_run(&arena.game, round, cut.stretch);
+            (round, layer) = (round - hidden.max(1), self.go_back(arena, (layer, hidden), budget)?);
+            joints[round as usize] = Some(layer);
+        }
+        self.tables.push((cut, joints));
+        Ok(())
+    }
+
+    fn go_back<S: Set>(&mut self, arena: &Arena<S>, step: Step, budget: &Budget) -> Result<usize, Stop> {
+        if let Some(&layer) = self.before.get(&step) {
+            return Ok(layer);
+        }
+        let placings = match &mut self.placings {
+            Some(placings) => placings,
+            none => none.insert(Placings::new(arena, budget)?),
+        };
+        if self.layers.is_empty() {
+            self.layers.push(before_a_show(placings, arena, None, budget)?);
+        }
+        let (after, hidden) = (&self.layers[step.0], step.1);
+        let layer = if hidden == 0 {
+            before_a_show(placings, arena, Some(after), budget)?
+        } else {
+            let begun = self.unfinished.take().filter(|(begun, _)| *begun == step);
+            let mut stretch = begun.map_or_else(|| Stretch::new(hidden), |(_, stretch)| stretch);
+            stretch.run(placings, arena, after, budget).inspect_err(|&stop| {
+                self.unfinished = (stop != Stop::Memory).then_some((step, stretch));
+            })?
+        };
+        let known = self.layers.iter().position(|old| *old == layer);
+        let index = known.unwrap_or(self.layers.len());
+        self.layers.extend(known.is_none().then_some(layer));
+        self.before.insert(step, index);
+        Ok(index)
+    }
+
+    /// A table by which the hider, to move after `round`, survives `left` more rounds, and the
+    /// vertices of `belief` from which he does.
+    #[inline(always)]
+    pub fn safe<S: Set>(&self, round: Round, team: &[Seeker], belief: &S, left: Round) -> Option<(usize, S)> {
+        let (placings, mut rank) = (self.placings.as_ref()?, None);
+        self.tables.iter().enumerate().rev().find_map(|(index, (cut, joints))| {
+            let layer = (*joints.get(round as usize)?).filter(|_| cut.through - round >= left)?;
+            let rank = *rank.get_or_insert_with(|| placings.rank(team));
+            let safe = placings.cell::<S>(&self.layers[layer], rank).and(belief);
+            (!safe.is_empty()).then_some((index, safe))
+        })
+    }
+}
