@@ -143,6 +143,12 @@ impl Budget {
         if bytes >= 1 << 20 && bytes > self.spare_memory() { Err(Stop::Memory) } else { Ok(()) }
     }
 
+    /// [`Budget::reserve`] for a table that is kept to the end: it must leave a fifth of the memory to
+    /// the engines that use it.
+    pub fn reserve_for_a_table(&self, bytes: u64) -> Result<(), Stop> {
+        if bytes < 1 << 20 { Ok(()) } else { self.reserve(bytes.saturating_add(self.run.memory / 5)) }
+    }
+
     /// The bytes left under the memory limit.
     pub fn spare_memory(&self) -> u64 {
         self.run.memory.saturating_sub(resident())

@@ -159,14 +159,17 @@ impl Portfolio {
 
     fn share(&self, stage: Stage, situation: &Situation) -> f64 {
         let endless = situation.game.schedule().last().is_none();
-        let exact_table = situation.engines.table_is_exact();
+        let blind = situation.game.is_blind();
+let exact_table = situation.engines.table_is_exact();
         match stage {
             Stage::Latest if endless && !situation.captured => 0.0,
             Stage::Relaxed | Stage::Fixpoint | Stage::LatestSegments if situation.captured => 0.0,
             Stage::EarliestSegments if !situation.captured => 0.0,
             Stage::Latest if situation.engines.segments_are_exact(situation.latest) => 20.0,
             Stage::Earliest if situation.engines.segments_are_exact(situation.earliest) => 20.0,
-            Stage::LatestSegments | Stage::EarliestSegments => 3.0,
+            Stage::LatestSegments | Stage::EarliestSegments if blind => 0.2,
+Stage::LatestSegments | Stage::EarliestSegments => 3.0,
+Stage::Latest | Stage::Fixpoint if !endless && !situation.captured => 0.3,
             Stage::Table if exact_table && situation.least => 40.0,
             Stage::Table if exact_table => 3.0,
             Stage::Table => 2.0,

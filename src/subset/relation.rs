@@ -7,9 +7,10 @@
 use super::Set;
 use crate::game::Vertex;
 
-/// Aligned, so that no set in it straddles two cache lines.
+/// Aligned, so that no set in it straddles two cache lines. It has one set too many, so that equal
+/// bytes in different tables do not all compete for the same place in the cache.
 #[repr(align(64))]
-struct ByteTable<S>([S; 256]);
+struct ByteTable<S>([S; 257]);
 
 /// A relation on the vertices of a board.
 pub(crate) struct Relation<S> {
@@ -36,7 +37,7 @@ impl<S: Set> Relation<S> {
         relation
     }
 
-    fn byte_table(&self, base: usize) -> [S; 256] {
+    fn byte_table(&self, base: usize) -> [S; 257] {
         let mut table = std::array::from_fn(|_| S::empty(self.vertices()));
         for bit in (0..8).filter(|bit| base + bit < self.vertices()) {
             let row = S::of(self.vertices(), self.of((base + bit) as Vertex).iter().copied());

@@ -22,7 +22,7 @@ pub(in crate::solve) struct Placings {
     /// The vertex on each place, and each vertex's place.
     pub(super) order: Vec<Vertex>,
     place: Vec<u32>,
-    /// For each place, the places that a seeker can step to, in rising order.
+    /// For each place, the places that a seeker can step to.
     pub(super) steps: Vec<Vec<usize>>,
     /// For each place, one past the highest step from it or from below it.
     pub(super) ceiling: Vec<usize>,
@@ -46,14 +46,13 @@ impl Placings {
         if Self::estimate(arena) > f64::from(u32::MAX) {
             return Err(Stop::Memory);
         }
-        budget.reserve(Self::estimate(arena) as u64 * 8 * 3 * S::width(arena.vertices) as u64)?;
+        budget.reserve_for_a_table(Self::estimate(arena) as u64 * 8 * 3 * S::width(arena.vertices) as u64)?;
         let order = narrow_order(arena);
         let mut place = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&vertex, index)| place[vertex as usize] = index);
         let steps_from =
             |&vertex: &Vertex| arena.reach.of(vertex).iter().map(|&to| place[to as usize] as usize).collect();
-        let mut steps: Vec<Vec<usize>> = order.iter().map(steps_from).collect();
-        steps.iter_mut().for_each(|steps| steps.sort_unstable());
+        let steps: Vec<Vec<usize>> = order.iter().map(steps_from).collect();
         let mut highest = 0;
         let ceiling = steps.iter().map(|steps| {
             highest = steps.iter().fold(highest, |highest, &to| highest.max(to + 1));
@@ -74,7 +73,7 @@ impl Placings {
     /// A layer of empty sets.
     pub(super) fn layer<S: Set>(&self, budget: &Budget) -> Result<Layer, Stop> {
         let words = self.len() * S::width(self.order.len());
-        budget.reserve(8 * words as u64)?;
+        budget.reserve_for_a_table(8 * words as u64)?;
         let mut layer = vec![0; words];
         crate::limits::prefer_large_pages(&mut layer);
         Ok(layer)
@@ -108,28 +107,74 @@ impl Placings {
         self.placing(rank).into_iter().map(|place| Seeker::on(self.order[place])).collect()
     }
 
-    /// Appends the rank of every placing that the seekers on `waiting`, at least one, can step to
-    /// beside those on `moved`.
-    pub(super) fn next_ranks(&self, waiting: &[usize], moved: &[usize], ranks: &mut Vec<u32>) {
-        let Some((&mover, waiting)) = waiting.split_last() else { return };
-        if !waiting.is_empty() {
-            for &step in &self.steps[mover] {
-                let mut moved = Placing::from_slice(moved);
-                moved.insert(moved.partition_point(|&other| other < step), step);
-                self.next_ranks(waiting, &moved, ranks);
-            }
-            return;
+    /// Turns `placing` into that of the next rank.
+    #[inline(always)]
+    pub(super) fn advance(placing: &mut [usize]) {
+        let slot = (1..placing.len()).take_while(|&slot| placing[slot - 1] == placing[slot]).count();
+        placing[slot] += 1;
+        placing[..slot].fill(0);
+    }
+}
+
+/// Lists the placings that can follow one. It is quick when only the lowest seeker has changed since
+/// the last call.
+#[derive(Default)]
+pub(super) struct Successors {
+    /// The other seekers, and where they can be after their steps.
+    upper: Option<Placing>,
+    moved: Vec<Placing>,
+    /// For each place, the rank of each of `moved` with one more seeker there.
+    joined: Vec<u32>,
+    ranks: Vec<u32>,
+}
+
+impl Successors {
+    /// The ranks, of which a few may come twice.
+    #[inline(always)]
+    pub fn of(&mut self, placings: &Placings, placing: &[usize], budget: &Budget) -> Result<&[u32], Stop> {
+        if self.upper.as_deref() != Some(&placing[1..]) {
+            self.move_upper(placings, &placing[1..], budget)?;
         }
-        // `others` is their share of the rank when `passed` of them stand below the last seeker.
-        let mut others: usize = moved.iter().zip(&self.below[2..]).map(|(&place, below)| below[place]).sum();
-        let mut passed = 0;
-        for &step in &self.steps[mover] {
-            while let Some(&place) = moved.get(passed).filter(|&&place| place < step) {
-                others = others + self.below[passed + 1][place] - self.below[passed + 2][place];
-                passed += 1;
-            }
-            ranks.push((others + self.below[passed + 1][step]) as u32);
+        self.ranks.clear();
+        for &step in &placings.steps[placing[0]] {
+            self.ranks.extend(&self.joined[step * self.moved.len()..][..self.moved.len()]);
         }
+        Ok(&self.ranks)
+    }
+
+    fn move_upper(&mut self, placings: &Placings, upper: &[usize], budget: &Budget) -> Result<(), Stop> {
+        self.moved = vec![Placing::new()];
+        for &mover in upper {
+            let with = |others: &Placing, step| {
+                let mut moved = others.clone();
+                moved.insert(others.partition_point(|&other| other < step), step);
+                moved
+            };
+            let steps = &placings.steps[mover];
+            budget.reserve((self.moved.len() * steps.len() * (size_of::<Placing>() + 4 * placings.order.len())) as u64)?;
+            self.moved = self.moved.iter().flat_map(|others| steps.iter().map(move |&step| with(others, step))).collect();
+            self.moved.sort_unstable();
+            self.moved.dedup();
+        }
+        let ceiling = upper.first().map_or(placings.order.len(), |&lowest| placings.ceiling[lowest]);
+        self.joined.resize(ceiling * self.moved.len(), 0);
+        let below = &placings.below;
+        for (index, moved) in self.moved.iter().enumerate() {
+            // The others' share of the rank, while `passed` of them stand below the new seeker.
+            let mut others: usize = moved.iter().zip(&below[2..]).map(|(&place, below)| below[place]).sum();
+            let (mut ranks, mut start) = (self.joined[index..].iter_mut().step_by(self.moved.len()), 0);
+            for (passed, &end) in moved.iter().chain([&ceiling]).enumerate() {
+                for (own, rank) in below[passed + 1][start..end].iter().take(ceiling.saturating_sub(start)).zip(&mut ranks) {
+                    *rank = (others + own) as u32;
+                }
+                if end >= ceiling {
+                    break;
+                }
+                (others, start) = (others + below[passed + 1][end] - below[passed + 2][end], end);
+            }
+        }
+        self.upper = Some(upper.into());
+        Ok(())
     }
 }
 

@@ -8,17 +8,20 @@
 
 use multiversion::multiversion;
 use parking_lot::Mutex;
+use smallvec::SmallVec;
 
-use super::placings::{Layer, Placings};
+use super::placings::{Layer, Placings, Successors};
 use crate::game::Round;
 use crate::limits::{Budget, Stop};
-use crate::solve::tuned::Arena;
-use crate::subset::{Relation, Set};
+use crate::solve::tuned::{Arena, Channel};
+use crate::subset::Set;
 
 /// The placings in one piece of work.
 const PIECE: usize = 256;
 
 /// The sets of [`PIECE`] placings. Those of the i-th take the words `starts[i]..starts[i + 1]`.
+/// One round before the start of a stretch, the origins come after two sets that sum them up: the
+/// vertices with a move into each of them, and their intersection.
 #[derive(Default, Clone)]
 struct Piece {
     starts: Vec<u32>,
@@ -51,13 +54,16 @@ impl Stretch {
         while self.rounds > 0 {
             self.earlier.resize(placings.len().div_ceil(PIECE), Piece::default());
             let workers = budget.with_threads(budget.threads().min(self.earlier.len() / 2));
-            let pass = Pass { placings, arena, after, later: &self.later, first: self.rounds == 1, budget };
+            let pass = Pass { placings, arena, after, later: &self.later, round: self.rounds, budget };
             let waiting = self.earlier.iter_mut().enumerate().filter(|(_, piece)| piece.starts.is_empty());
             let waiting = Mutex::new(waiting);
             let endings = workers.fan_out(|_| {
                 let next = || waiting.lock().next();
                 while let Some((index, piece)) = next() {
                     *piece = take_back(&pass, index * PIECE)?;
+                    if index % 64 == 63 {
+                        budget.reserve_for_a_table(64 * 8 * piece.words.len() as u64)?;
+                    }
                     budget.check()?;
                 }
                 Ok(())
@@ -78,26 +84,59 @@ struct Pass<'a, S> {
     arena: &'a Arena<S>,
     after: &'a [u64],
     later: &'a [Piece],
-    /// Whether this is the first round of the stretch.
-    first: bool,
+    /// The round of the stretch that is taken back, from 1.
+round: Round,
     budget: &'a Budget,
 }
 
 impl<S: Set> Pass<'_, S> {
     /// The sets that a placing has at the end of the round.
     #[inline(always)]
-    fn ends(&self, rank: u32) -> std::slice::ChunksExact<'_, u64> {
-        let (rank, width) = (rank as usize, S::width(self.arena.vertices));
+    fn ends(&self, rank: u32) -> impl Iterator<Item = S> {
+        let (rank, vertices) = (rank as usize, self.arena.vertices);
         let words = match self.later.get(rank / PIECE) {
             Some(Piece { starts, words }) => &words[starts[rank % PIECE] as usize..starts[rank % PIECE + 1] as usize],
-            None => &self.after[rank * width..][..width],
+            None => &self.after[rank * S::width(vertices)..][..S::width(vertices)],
         };
-        words.chunks_exact(width)
+        words.chunks_exact(S::width(vertices)).map(move |words| S::from_words(vertices, words))
     }
 
+    /// The safe vertices before a stretch of one round. The seekers may see his ticket, so he picks
+    /// one for all their moves.
     #[inline(always)]
-    fn move_back(&self, backward: &Relation<S>, end: &[u64], open: &S) -> S {
-        backward.image(&S::from_words(self.arena.vertices, end).and(open))
+    fn only_round(&self, ranks: &[u32], free: &S, open: &S) -> S {
+        let mut safe = self.arena.empty();
+        for channel in self.arena.hidden_channels() {
+            let mut dodging = free.clone();
+            for &rank in ranks {
+                dodging = dodging.and(&channel.backward.image(&self.placings.cell::<S>(self.after, rank as usize).and(open)));
+            }
+            safe.add_all(&dodging);
+        }
+        safe
+    }
+
+    /// The safe vertices before a longer stretch. The summaries settle every vertex whose moves no
+    /// seeker blocks, and most of the others.
+    #[inline(always)]
+    fn first_round(&self, ranks: &[u32], free: &S, open: &S) -> S {
+        let Channel { forward, backward } = self.arena.ordinary();
+        let mut safe = free.clone();
+        for entering in ranks.iter().filter_map(|&rank| self.ends(rank).next()) {
+            safe = safe.and(&entering);
+        }
+        for vertex in backward.image(&self.arena.all.clone().minus(open)).and(&safe).iter() {
+            let moves = S::of(self.arena.vertices, forward.of(vertex).iter().copied()).and(open);
+            let meets = |set: S| !set.and(&moves).is_empty();
+            let dodges = |&rank: &u32| {
+                let mut sets = self.ends(rank).skip(1);
+                sets.next().is_some_and(meets) || sets.all(meets)
+            };
+            if !ranks.iter().all(dodges) {
+                safe.remove(vertex);
+            }
+        }
+        safe
     }
 }
 
@@ -105,45 +144,42 @@ impl<S: Set> Pass<'_, S> {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn take_back<S: Set>(pass: &Pass<S>, first_rank: usize) -> Result<Piece, Stop> {
     let Pass { placings, arena, .. } = *pass;
-    let (mut piece, mut ranks, mut sets) = (Piece { starts: vec![0], words: Vec::new() }, Vec::new(), Vec::new());
-    let mut work = 0;
-    for rank in first_rank..placings.len().min(first_rank + PIECE) {
-        let placing = placings.placing(rank);
+    let backward = &arena.ordinary().backward;
+    let mut piece = Piece { starts: vec![0], words: Vec::new() };
+    let (mut placing, mut successors) = (placings.placing(first_rank), Successors::default());
+let (mut origins, mut minimal, mut work) = (Vec::new(), Vec::<S>::new(), 0);
+    for _ in first_rank..placings.len().min(first_rank + PIECE) {
         let mut free = arena.all.clone();
         placing.iter().for_each(|&place| free.remove(placings.order[place]));
         let open = if arena.game.rules().seekers_block { &free } else { &arena.all };
-        ranks.clear();
-        placings.next_ranks(&placing, &[], &mut ranks);
-        sets.clear();
-        if pass.first {
-            // The seekers may see his ticket, so he picks one for all their lines.
-            let mut safe = arena.empty();
-            for channel in arena.hidden_channels() {
-                let mut dodging = free.clone().minus(&safe);
-                for &rank in &ranks {
-                    if dodging.is_empty() {
-                        break;
-                    }
-                    for end in pass.ends(rank) {
-                        dodging = dodging.and(&pass.move_back(&channel.backward, end, open));
-                        work += 1;
-                    }
-                }
-                safe.add_all(&dodging);
-            }
-            sets.push(safe);
+        let ranks = successors.of(placings, &placing, pass.budget)?;
+Placings::advance(&mut placing);
+        work += ranks.len();
+        if pass.round == 1 && pass.later.is_empty() {
+            piece.words.extend(pass.only_round(ranks, &free, open).words());
+        } else if pass.round == 1 {
+            piece.words.extend(pass.first_round(ranks, &free, open).words());
         } else {
-            for &rank in &ranks {
+            origins.clear();
+            for &rank in ranks {
                 for end in pass.ends(rank) {
-                    keep_minimal(&mut sets, pass.move_back(&arena.ordinary().backward, end, open).and(&free));
-                    work += sets.len();
+                    origins.push(backward.image(&end.and(open)).and(&free));
                 }
             }
+            keep_minimal(&origins, &mut minimal, pass.budget)?;
+            work += origins.len() * minimal.len();
+            if pass.round == 2 {
+                let (mut entering, mut common) = (arena.all.clone(), arena.all.clone());
+                for set in &minimal {
+                    (entering, common) = (entering.and(&backward.image(set)), common.and(set));
+                }
+                piece.words.extend(entering.words().iter().chain(common.words()));
+            }
+            minimal.iter().for_each(|set| piece.words.extend(set.words()));
         }
-        sets.iter().for_each(|set| piece.words.extend(set.words()));
         piece.starts.push(u32::try_from(piece.words.len()).map_err(|_| Stop::Memory)?);
         // A piece may outlast a slice of time, but not by so much that a limit is missed.
-        if work > 1 << 24 {
+        if work > 1 << 23 {
             work = 0;
             pass.budget.check()?;
         }
@@ -152,10 +188,32 @@ fn take_back<S: Set>(pass: &Pass<S>, first_rank: usize) -> Result<Piece, Stop> {
     Ok(piece)
 }
 
+/// Sets `minimal` to those of `sets` that hold no other. The smallest go first, so none is taken
+/// back, and one that has just ruled a set out moves forward.
 #[inline(always)]
-fn keep_minimal<S: Set>(sets: &mut Vec<S>, new: S) {
-    if !sets.iter().rev().any(|old| old.is_subset(&new)) {
-        sets.retain(|old| !new.is_subset(old));
-        sets.push(new);
+fn keep_minimal<S: Set>(sets: &[S], minimal: &mut Vec<S>, budget: &Budget) -> Result<(), Stop> {
+    const NONE: u32 = u32::MAX;
+    let (mut least, mut most) = (u32::MAX, 0);
+    let mut links: SmallVec<[u32; 256]> = SmallVec::from_elem(0, sets.len());
+    for (size, set) in links.iter_mut().zip(sets) {
+        *size = set.len();
+        (least, most) = (least.min(*size), most.max(*size));
     }
+    // A list for each size, threaded through `links`.
+    let mut heads: SmallVec<[u32; 128]> = SmallVec::from_elem(NONE, (most + 1).saturating_sub(least) as usize);
+    for (link, index) in links.iter_mut().zip(0..) {
+        *link = std::mem::replace(&mut heads[(*link - least) as usize], index);
+    }
+    minimal.clear();
+    for mut index in heads {
+        while let Some(set) = sets.get(index as usize) {
+            match minimal.iter().position(|smaller| smaller.is_subset(set)) {
+                Some(found) => minimal.swap(found, found / 2),
+                None if minimal.len() % 1024 == 1023 => minimal.push(budget.check().map(|()| set.clone())?),
+                None => minimal.push(set.clone()),
+            }
+            index = links[index as usize];
+        }
+    }
+    Ok(())
 }

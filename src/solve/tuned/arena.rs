@@ -187,6 +187,24 @@ impl<S: Set> Arena<S> {
         turns.extend(doubles.into_iter().map(|turn| Turn { channel: None, ..turn }));
     }
 
+    /// [`Arena::turns`] for seekers who ignore his tickets, and take him to keep his black ones. Each
+    /// real turn leads to a position that one of these dominates.
+    pub fn merged_turns(&self, node: &Node<S>) -> Turns<S> {
+        let moved = |round, reserve, set: &S| {
+            let set = self.unblocked(self.spread(set, reserve), &node.team);
+            let shown = self.game.schedule().shows(round);
+            (!set.is_empty()).then_some(Turn { round, reserve, set, shown, channel: None })
+        };
+        let Some(first) = moved(node.round + 1, node.reserve, &node.set) else { return Turns::new() };
+        let mut turns = Turns::new();
+        if node.reserve.doubles > 0 && self.game.schedule().reaches(node.round + 2) {
+            let reserve = Reserve { doubles: node.reserve.doubles - 1, ..node.reserve };
+            turns.extend(self.choices(&first).iter().filter_map(|halfway| moved(node.round + 2, reserve, halfway)));
+        }
+        turns.push(first);
+        turns
+    }
+
     /// The beliefs that a turn can leave the seekers with.
     pub fn choices(&self, turn: &Turn<S>) -> SmallVec<[S; 1]> {
         if turn.shown {

@@ -2,60 +2,34 @@
 //! next thing that they see, and every turn of the hider there must be answered in the same way.
 //! What it finds is a full strategy, and so a proof. When it fails, that proves nothing.
 
-use hashbrown::HashMap;
-use parking_lot::Mutex;
-
 use super::Solver;
 use super::arena::Node;
-use super::beam::{Beam, Line, Style};
+use super::beam::{Beam, Proposal};
+use super::effort::{Effort, T};
+use super::judge::Judge;
 use super::knowledge::{HASHER, Known};
-use super::search::{Busy, appeal};
+use super::search::Busy;
 use crate::game::{Round, Team};
 use crate::limits::{Budget, Stop};
 use crate::subset::Set;
 
-pub fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-
-pub static SG: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("SG", 1.3));
-pub static AG: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| tune("AG", 1.0));
-
-/// How hard one attempt tries. Each level costs a few times the one before.
-pub(super) struct Effort {
-    pub level: u32,
-    width: usize,
-    /// How many lines are followed from one position before it is given up.
-    tries: usize,
-    style: Style,
-    /// Whether the seekers choose again after each ticket that they see, or only after a show.
-    heeds_tickets: bool,
-    /// For each position given up at this level, the most rounds that it had.
-    failed: Vec<Mutex<HashMap<u64, Round, ahash::RandomState>>>,
-}
-
-impl Effort {
-    pub fn new(level: u32, blind: bool) -> Self {
-        let style =
-            Style::new(tune("FLOOR", 0.1), tune("BEYOND", 0.0), tune("GRIP", 0.5), tune("DECAY", 1.0));
-        Self {
-            level,
-            width: (tune("WIDTH", 4.0) as usize) << (if blind { 2 * level } else { level }).min(20),
-            tries: if blind { 1 } else { tune("TRIES", 1.0) as usize + level as usize },
-            style,
-            heeds_tickets: (level + tune("HEED", 0.0) as u32) % 2 == 1,
-            failed: (0..64).map(|_| Mutex::new(HashMap::with_hasher(HASHER))).collect(),
-        }
-    }
+/// How a line of the seekers fared.
+enum Fate<S> {
+    /// They capture within this many rounds.
+    Won(Round),
+    /// No win was found, because of this next belief if one is to blame.
+    Foiled(Option<S>),
 }
 
 struct Chase<'a, S: Set> {
     solver: &'a Solver<S>,
-    effort: &'a Effort,
+    
     budget: &'a Budget,
     busy: &'a Busy,
     /// The positions on the way here, which it would be idle to come back to.
     path: Vec<u64>,
+/// The widths of all beams so far, added up.
+work: u64,
 }
 
 /// How far the beam looks when only its first move will be played.
@@ -66,12 +40,12 @@ pub(super) fn attempt<S: Set>(
     solver: &Solver<S>,
     root: &Node<S>,
     left: Round,
-    effort: &Effort,
+    effort: Effort,
     budget: &Budget,
 ) -> Result<Option<Round>, Stop> {
     let busy = Busy::new(budget.threads());
     let chase =
-        |budget: &Budget| Chase { solver, effort, budget, busy: &busy, path: Vec::new() }.attack(root, left);
+        |budget: &Budget| Chase { solver, budget, busy: &busy, path: Vec::new(), work: 0 }.attack(root, left, effort);
     if solver.arena.game.is_blind() {
         // There is one line to find, so the threads share the beam.
         chase(budget)
@@ -84,110 +58,147 @@ pub(super) fn attempt<S: Set>(
 pub(super) fn guess<S: Set>(
     solver: &Solver<S>,
     node: &Node<S>,
-    effort: &Effort,
+    effort: Effort,
     budget: &Budget,
 ) -> Result<Team, Stop> {
     let last = solver.arena.game.schedule().last();
     let rounds = last.map_or(LOOKAHEAD, |last| LOOKAHEAD.min(last - node.round + 1));
-    let beam = Beam { solver, style: &effort.style,
-        width: effort.width,
-        budget,
-    };
-    let first = |rounds| Ok(beam.lines(node, rounds, 1)?.0.into_iter().flatten().next());
+    let beam = Beam { solver, style: effort.style(), width: effort.width(), budget };
+    let first = |rounds| Ok(beam.lines(node, rounds, 1)?.into_iter().flat_map(|best| best.line).next());
     first(rounds)?.map_or_else(|| first(1)?.ok_or(Stop::Exhausted), Ok)
 }
 
+/// Whether the seekers choose again after each ticket that they see, or only after a show. While the
+/// hider can hide his tickets, looking at them multiplies the work and seldom helps.
+fn heeds_tickets<S>(node: &Node<S>, effort: Effort) -> bool {
+    node.reserve.doubles == 0 && (node.reserve.black == 0 || effort.raised >= T.heed)
+}
+
 impl<S: Set> Chase<'_, S> {
-    fn attack(&mut self, node: &Node<S>, left: Round) -> Result<Option<Round>, Stop> {
-        let Solver { arena, knowledge, .. } = self.solver;
+    /// Follows the best line, and others as long as the way here has `detours` to spare.
+    fn attack(&mut self, node: &Node<S>, left: Round, effort: Effort) -> Result<Option<Round>, Stop> {
+        let Solver { arena, knowledge, ranges, failures, .. } = self.solver;
         match knowledge.probe_node(&arena.game, node, left) {
             Known::Lost(_) => return Ok(None),
             Known::Open { open, needs } if open.is_empty() => return Ok(Some(needs)),
             Known::Open { .. } => {}
         }
         let id = HASHER.hash_one((arena.game.phase(node.round), &node.team, node.reserve, &node.set));
-        let failed = &self.effort.failed[(id >> 40) as usize % self.effort.failed.len()];
-        if self.path.contains(&id) || failed.lock().get(&id).is_some_and(|&had| had >= left) {
+        if self.path.contains(&id) || failures.contains(id, left, effort) {
             return Ok(None);
         }
         self.path.push(id);
-        let mut needs = None;
-        for line in self.lines(node, left)? {
-            needs = stacker::maybe_grow(128 << 10, 8 << 20, || self.follow(node, &line, left))?;
-            if needs.is_some() {
-                break;
+        self.work += effort.width() as u64;
+let tries = effort.tries();
+        let (mut proposals, mut needs) = (self.proposals(node, left, effort)?, None);
+        for tried in 0..tries.min(proposals.len()) {
+            let best = (0..proposals.len()).min_by_key(|&index| proposals[index].room.to_bits()).unwrap_or(0);
+            let line = proposals.swap_remove(best).line;
+            let mut onward = effort;
+onward.detours -= u32::from(tried > 0);
+            match stacker::maybe_grow(128 << 10, 8 << 20, || self.follow(node, &line, left, onward))? {
+                Fate::Won(rounds) => {
+                    needs = Some(rounds);
+                    break;
+                }
+                // The next best line is much like this one, so prefer one that does better there.
+                Fate::Foiled(Some(culprit)) if tried + 1 < tries => {
+                    let mut judge = Judge::new(arena, ranges, effort.style(), node.reserve);
+                    for Proposal { line, room, next } in &mut proposals {
+                        let team = line.last().map_or(&node.team, |team| team);
+                        *room += T.blame * judge.room(team, &culprit.clone().and(next));
+                    }
+                }
+                Fate::Foiled(_) => {}
             }
         }
         self.path.pop();
         if needs.is_none() {
-            failed.lock().insert(id, left);
+            failures.insert(id, left, effort);
         }
         Ok(needs)
     }
 
+    /// [`Chase::attack`], with more and more effort while that costs less than the `invested` work
+    /// that a failure would waste.
+    fn insist(&mut self, node: &Node<S>, left: Round, mut effort: Effort, invested: u64) -> Result<Option<Round>, Stop> {
+        let start = self.work;
+        loop {
+            let needs = self.attack(node, left, effort)?;
+            let next = 3 * (self.work - start).max(effort.width() as u64);
+            if needs.is_some() || next as f32 > T.patience * invested as f32 || effort.level >= Effort::HIGHEST {
+                return Ok(needs);
+            }
+            effort = effort.raise();
+        }
+    }
+
     /// Lines that hold whatever the hider does along them.
-    fn lines(&self, node: &Node<S>, left: Round) -> Result<Vec<Line>, Stop> {
-        let (solver, arena, effort) = (self.solver, &self.solver.arena, self.effort);
-        let beam = Beam { solver, style: &effort.style, width: effort.width, budget: self.budget };
+    fn proposals(&self, node: &Node<S>, left: Round, effort: Effort) -> Result<Vec<Proposal<S>>, Stop> {
+        let (solver, arena) = (self.solver, &self.solver.arena);
+        let beam = Beam { solver, style: effort.style(), width: effort.width(), budget: self.budget };
+        let wanted = if effort.tries() == 1 { 1 } else { effort.width() };
         // A line assumes single moves, so it cannot be played blindly against a double move.
         let doubles = node.reserve.doubles > 0;
-        if !(doubles || effort.heeds_tickets && arena.tickets_tell(node.reserve)) {
-            return Ok(beam.lines(node, left + 1, effort.tries)?.0);
+        if !(doubles || heeds_tickets(node, effort) && arena.tickets_tell(node.reserve)) {
+            return beam.lines(node, left + 1, wanted);
         }
-        let (mut lines, caught) = beam.lines(node, LOOKAHEAD.min(left + 1), effort.width)?;
-        let mut firsts: Vec<Line> = lines.drain(..usize::from(caught && !doubles)).collect();
-        for mut line in lines {
+        let mut proposals = beam.lines(node, T.look.min(left + 1), wanted)?;
+        if !doubles && proposals.first().is_some_and(|best| best.next.is_empty()) {
+            proposals.truncate(1);
+            return Ok(proposals);
+        }
+        let mut firsts: Vec<Proposal<S>> = Vec::new();
+        for Proposal { mut line, room, .. } in proposals {
             line.truncate(1);
-            if firsts.len() < effort.tries && !firsts.contains(&line) {
-                firsts.push(line);
+            if firsts.iter().all(|first| first.line != line) {
+                firsts.push(Proposal { line, room, next: arena.all.clone() });
             }
         }
         Ok(firsts)
     }
 
     /// Plays `line` against every move of the hider at once, and records it if its end is won.
-    fn follow(&mut self, root: &Node<S>, line: &[Team], left: Round) -> Result<Option<Round>, Stop> {
+    fn follow(&mut self, root: &Node<S>, line: &[Team], left: Round, effort: Effort) -> Result<Fate<S>, Stop> {
         let (nodes, end) = self.solver.along(root, line, self.budget)?;
-        let needs = self.answer(&end, left - (end.round - root.round))?;
-        Ok(needs.map(|needs| self.solver.record_line(&nodes, line, needs)))
+        Ok(match self.answer(&end, left - (end.round - root.round), effort)? {
+            Fate::Won(needs) => Fate::Won(self.solver.record_line(&nodes, line, needs)),
+            foiled => foiled,
+        })
     }
 
     /// Answers every turn of the hider from `node`, the hardest first.
-    fn answer(&mut self, node: &Node<S>, left: Round) -> Result<Option<Round>, Stop> {
-        let solver = self.solver;
-        let arena = &solver.arena;
+    fn answer(&mut self, node: &Node<S>, left: Round, effort: Effort) -> Result<Fate<S>, Stop> {
+        let Solver { arena, knowledge, ranges, .. } = self.solver;
         if node.set.is_empty() {
-            return Ok(Some(0));
+            return Ok(Fate::Won(0));
         }
-        if solver.bound(node, left, &node.set).is_some() {
-            return Ok(None);
+        if let Some((part, _)) = self.solver.bound(node, left, &node.set) {
+            return Ok(Fate::Foiled(Some(arena.spread(&part, node.reserve))));
         }
         let (mut choices, mut slowest) = (Vec::new(), 1);
-        for mut turn in arena.turns(node) {
+        for mut turn in if heeds_tickets(node, effort) { arena.turns(node) } else { arena.merged_turns(node) } {
             let rounds = turn.round - node.round;
-            let Some(left) = left.checked_sub(rounds) else { return Ok(None) };
-            let known = solver.knowledge.probe(&arena.game, &node.team, &turn, left, &turn.set);
-            let Known::Open { open, needs } = known else { return Ok(None) };
-            (turn.set, slowest) = (open, slowest.max(rounds + needs));
-            let sets = arena.choices(&turn).into_iter().filter(|set| !set.is_empty());
-            choices.extend(sets.map(|set| Node {
-                round: turn.round,
-                team: node.team.clone(),
-                reserve: turn.reserve,
-                set,
-            }));
+            let Some(left) = left.checked_sub(rounds) else { return Ok(Fate::Foiled(None)) };
+            match knowledge.probe(&arena.game, &node.team, &turn, left, &turn.set) {
+                Known::Lost(core) => return Ok(Fate::Foiled(Some(core))),
+                Known::Open { open, needs } => (turn.set, slowest) = (open, slowest.max(rounds + needs)),
+            }
+            let after = |set| Node { round: turn.round, team: node.team.clone(), reserve: turn.reserve, set };
+            choices.extend(arena.choices(&turn).into_iter().filter(|set| !set.is_empty()).map(after));
         }
-        choices.sort_by_cached_key(|after| std::cmp::Reverse(appeal(solver, &after.set, &node.team)));
-        let (first_pass, mut done) = (choices.len(), 0);
+        let mut judge = Judge::new(arena, ranges, effort.style(), node.reserve);
+        choices.sort_by_cached_key(|after| std::cmp::Reverse(judge.room(&node.team, &after.set).to_bits()));
+        let (first_pass, mut done, start) = (choices.len(), 0, self.work);
         while let Some(after) = choices.get(done) {
             let (rounds, busy) = (after.round - node.round, self.busy);
-            match busy.enter(after, done < first_pass, || self.attack(after, left - rounds)).transpose()? {
+            match busy.enter(after, done < first_pass, || self.insist(after, left - rounds, effort, self.work - start)).transpose()? {
                 Some(Some(needs)) => slowest = slowest.max(rounds + needs),
-                Some(None) => return Ok(None),
+                Some(None) => return Ok(Fate::Foiled(Some(after.set.clone()))),
                 None => choices.push(after.clone()),
             }
             done += 1;
         }
-        Ok(Some(slowest))
+        Ok(Fate::Won(slowest))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Solver;
 use super::arena::Node;
-use super::chase::Effort;
+
 use crate::game::{FOREVER, Reserve, Round, Seeker, Team, Vertex};
 use crate::limits::{Budget, Stop};
 use crate::solve::engines::{Engines, Memory, Packed};
@@ -21,7 +21,7 @@ impl<S: Set> Solver<S> {
         &self,
         visit: &mut dyn FnMut(Memory) -> std::io::Result<()>,
     ) -> std::io::Result<()> {
-        visit(Memory::Effort(self.effort.level))?;
+        visit(Memory::Effort(self.level))?;
         if self.table.is_some() {
             visit(Memory::Table(self.table_rounds()))?;
         }
@@ -75,7 +75,7 @@ impl<S: Set> Solver<S> {
                 }
                 self.counting.add(&self.arena, order, budget)?;
             }
-            Memory::Effort(level) => self.effort = Effort::new(level.min(64), game.is_blind()),
+            Memory::Effort(level) => self.level = level,
         }
         Ok(true)
     }

@@ -4,13 +4,15 @@
 mod arena;
 mod beam;
 mod chase;
+mod effort;
 mod fixpoint;
 mod invariant;
+mod judge;
 mod knowledge;
 mod memory;
 mod search;
 
-pub(super) use arena::Arena;
+pub(super) use arena::{Arena, Channel};
 pub(super) use knowledge::HASHER;
 
 use super::Technique;
@@ -21,9 +23,10 @@ use crate::limits::{Budget, Stop};
 use crate::proof::certificate::Cut;
 use crate::subset::Set;
 use arena::Node;
-use beam::Distances;
-use chase::Effort;
+
+use effort::{Effort, Failures};
 use fixpoint::Fixpoint;
+use judge::Ranges;
 use knowledge::Knowledge;
 use search::Value;
 
@@ -34,9 +37,11 @@ pub(super) struct Solver<S: Set> {
     table: Option<Table>,
 segments: Segments,
     counting: Counting<S>,
-    distances: Distances,
-    effort: Effort,
-    fixpoint: Option<Fixpoint<S>>,
+    ranges: Ranges<S>,
+    /// The level of the next attempt of the beam.
+level: u32,
+failures: Failures,
+fixpoint: Option<Fixpoint<S>>,
     /// One bit for each [`Technique`] that is switched off.
     without: u32,
 }
@@ -50,8 +55,9 @@ impl<S: Set> Solver<S> {
             table: None,
 segments: Segments::default(),
             counting: Counting::new(),
-            distances: Distances::new(arena.vertices),
-            effort: Effort::new(0, game.is_blind()),
+            ranges: Ranges::new(&arena),
+            level: 0,
+failures: Failures::new(),
             fixpoint: None,
             without: without.iter().fold(0, |bits, &technique| bits | 1 << technique as u32),
             arena,
@@ -195,15 +201,16 @@ impl<S: Set> Engines for Solver<S> {
     }
 
     fn chase(&mut self, root: &Position, horizon: Round, budget: &Budget) -> Result<Finding, Stop> {
-        let level = self.effort.level;
-        if level > 20 {
+        let level = self.level;
+if level > Effort::HIGHEST {
             return Err(Stop::Exhausted);
         }
         let patience = if horizon == FOREVER { 32 << level.min(10) } else { FOREVER };
         let left = (horizon - root.round).min(patience);
-        let needs = chase::attempt(self, &self.arena.node(root), left, &self.effort, budget)?;
+        let needs = chase::attempt(self, &self.arena.node(root), left, Effort::new(level, self.arena.game.is_blind()), budget)?;
         if needs.is_none() {
-            self.effort = Effort::new(level + 1, self.arena.game.is_blind());
+if std::env::var("V").is_ok() { eprintln!("level {level} failed at {:?}, {} known", budget.elapsed(), self.known()); }
+            self.level += 1;
         }
         Ok(needs.map_or(Finding::Nothing, |needs| Finding::CaptureBy(root.round + needs)))
     }
@@ -263,7 +270,7 @@ impl<S: Set> Engines for Solver<S> {
     }
 
     fn change_root(&mut self) {
-        (self.effort, self.fixpoint) = (Effort::new(0, self.arena.game.is_blind()), None);
+        (self.level, self.fixpoint) = (0, None);
     }
 
     fn table_cost(&self) -> f64 {
@@ -304,7 +311,7 @@ impl<S: Set> Engines for Solver<S> {
     }
 
     fn guess(&self, position: &Position, level: u32, budget: &Budget) -> Result<Team, Stop> {
-        chase::guess(self, &self.arena.node(position), &Effort::new(level, false), budget)
+        chase::guess(self, &self.arena.node(position), Effort::new(level, false), budget)
     }
 
     fn appeal(&self, position: &Position) -> u32 {

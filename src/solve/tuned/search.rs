@@ -155,8 +155,8 @@ fn seekers_turn<S: Set>(search: &mut Search<S>, node: &Node<S>, left: Round) -> 
 /// How much room a move leaves the hider: the next belief, and how far it lies from the seekers.
 #[inline(always)]
 fn freedom<S: Set>(solver: &Solver<S>, rest: &S, node: &Node<S>, next: &[Seeker]) -> u32 {
-    if let Some(table) = solver.guide().filter(|_| *super::chase::SG > 0.0) {
-        return table.hardness(next, rest, *super::chase::SG).to_bits();
+    if let Some(table) = solver.guide() {
+        return table.hardness(next, rest, 1.3).to_bits();
     }
     let moved = solver.arena.unblocked(solver.arena.spread(rest, node.reserve), next);
     2 * moved.len() + solver.walks.remoteness(moved, next)
@@ -226,8 +226,8 @@ fn hider_turn<S: Set>(
 #[inline(always)]
 pub(super) fn appeal<S: Set>(solver: &Solver<S>, set: &S, team: &[Seeker]) -> u32 {
     let forward = &solver.arena.ordinary().forward;
-    if let Some(table) = solver.guide().filter(|_| *super::chase::AG > 0.0) {
-        return (4.0 * table.hardness(team, set, 1.0) + *super::chase::AG * table.hardness(team, &forward.image(set), 1.0)) as u32;
+    if let Some(table) = solver.guide() {
+        return (4.0 * table.hardness(team, set, 1.0) +  table.hardness(team, &forward.image(set), 1.0)) as u32;
     }
     solver.walks.remoteness(forward.image(set), team)
         + 2 * solver.walks.remoteness(set.clone(), team)
