@@ -48,7 +48,7 @@ struct Invariant<'g> {
     /// For each vertex, the [`signature`] of where he can go.
     ways_out: Vec<u64>,
     all_show: AllShow<'g>,
-segments: Segments<'g>,
+    segments: Segments<'g>,
     regions: Regions<'g>,
     walks: Walks<'g>,
 }
@@ -163,7 +163,7 @@ impl<'g> Invariant<'g> {
         }
         let all_show = AllShow::new(game, escape.all_show, budget)?;
         let segments = Segments::new(game, &escape.segments, budget)?;
-let regions = Regions::new(game, names, &escape.regions, budget)?;
+        let regions = Regions::new(game, names, &escape.regions, budget)?;
         Ok(Self { game, claims, ways_in, ways_out, all_show, segments, regions, walks: Walks::new(game) })
     }
 
@@ -204,7 +204,7 @@ let regions = Regions::new(game, names, &escape.regions, budget)?;
                 || self.moves_into_a_fact(position, left)
                 || self.all_show.is_safe(position, left)
                 || self.segments.is_safe(position, left)
-|| self.regions.is_safe(position, left)
+                || self.regions.is_safe(position, left)
                 || self.doubles_into_a_fact(position, left)
                 || self.walks.is_safe(position, left, budget)?))
     }

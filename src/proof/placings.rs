@@ -51,12 +51,15 @@ impl<'g> Placings<'g> {
         budget.reserve((count * (16 * words + 16 * seekers * seekers) as f64) as u64)?;
         let mut counts = vec![vec![1; vertices.len() + 1]];
         for m in 0..seekers {
-            let sums = counts[m][1..].iter().scan(0, |sum, count| Some(*sum + count).inspect(|next| *sum = *next));
+            let sums =
+                counts[m][1..].iter().scan(0, |sum, count| Some(*sum + count).inspect(|next| *sum = *next));
             counts.push(std::iter::once(0).chain(sums).collect());
         }
         let mut sources = vec![0; vertices.len() * words];
         for from in vertices.clone() {
-            game.hider_rides(from, false, |_, to| sources[to as usize * words + from as usize / 64] |= 1 << (from % 64));
+            game.hider_rides(from, false, |_, to| {
+                sources[to as usize * words + from as usize / 64] |= 1 << (from % 64)
+            });
         }
         let reach = vertices.clone().map(|from| game.seeker_reach(from)).collect();
         let placings = Self { game, words, counts, reach, sources, joined: Vec::new() };
@@ -80,7 +83,9 @@ impl<'g> Placings<'g> {
     /// Every placing, one after the other in the order of their ranks.
     pub fn listed(&self) -> Vec<Vertex> {
         let mut all = Vec::new();
-        each_placing(&mut vec![0; self.joined.len()], self.reach.len() as Vertex, |placing| all.extend(placing));
+        each_placing(&mut vec![0; self.joined.len()], self.reach.len() as Vertex, |placing| {
+            all.extend(placing)
+        });
         all
     }
 

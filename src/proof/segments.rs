@@ -31,7 +31,9 @@ impl<'g> Segments<'g> {
         if cuts.is_empty() {
             return Ok(Self::default());
         }
-        if let Some((index, flaw)) = cuts.iter().enumerate().find_map(|(index, cut)| Some(index).zip(cut.flaw(game))) {
+        if let Some((index, flaw)) =
+            cuts.iter().enumerate().find_map(|(index, cut)| Some(index).zip(cut.flaw(game)))
+        {
             reject!("segment table {index}: {flaw}");
         }
         let placings = Placings::new(game, budget)?;
@@ -107,7 +109,9 @@ fn before_a_stretch<const WORDS: usize>(
     rounds: Round,
     budget: &Budget,
 ) -> Checked<Layer> {
-    budget.reserve(size_of::<[[Set<WORDS>; 256]; 8]>() as u64 * (WORDS * (game.board().transports().count() + 1)) as u64)?;
+    budget.reserve(
+        size_of::<[[Set<WORDS>; 256]; 8]>() as u64 * (WORDS * (game.board().transports().count() + 1)) as u64,
+    )?;
     budget.reserve((after.len() / placings.words * 3 * size_of::<Origins<WORDS>>()) as u64)?;
     let (tickets, listed) = (sources::<WORDS>(game), placings.listed());
     let padded = |cell: &[u64]| smallvec![std::array::from_fn(|word| cell.get(word).copied().unwrap_or(0))];
@@ -120,13 +124,15 @@ fn before_a_stretch<const WORDS: usize>(
             let open = if game.rules().seekers_block { free } else { [u64::MAX; WORDS] };
             let move_back = |sources: &[[Set<WORDS>; 256]], targets| {
                 let bytes = meet(targets, open).map(u64::to_le_bytes);
-                let each = bytes.as_flattened().iter().zip(sources).map(|(&value, sets)| sets[usize::from(value)]);
+                let each =
+                    bytes.as_flattened().iter().zip(sources).map(|(&value, sets)| sets[usize::from(value)]);
                 meet(each.fold([0; WORDS], join), free)
             };
             let ranks = placings.next_ranks(placing);
             let ends = || ranks.iter().flat_map(|&rank| &later[rank as usize]).copied();
             if round == 0 {
-                let dodging_all = |sources: &Vec<_>| ends().map(|end| move_back(sources, end)).fold(free, meet);
+                let dodging_all =
+                    |sources: &Vec<_>| ends().map(|end| move_back(sources, end)).fold(free, meet);
                 origins.push(tickets.iter().map(dodging_all).fold([0; WORDS], join));
                 return Ok(());
             }

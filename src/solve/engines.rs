@@ -33,7 +33,7 @@ pub(super) struct Plan {
 pub(super) struct Invariant {
     pub facts: Vec<(Position, Round)>,
     pub all_show: Round,
-pub segments: Vec<Cut>,
+    pub segments: Vec<Cut>,
     pub regions: Vec<Vec<Vertex>>,
 }
 
@@ -48,7 +48,7 @@ pub(crate) enum Memory {
     Lost(Packed, Round),
     /// The all-show table has this many rounds.
     Table(Round),
-Segments(Cut),
+    Segments(Cut),
     Region(Vec<Vertex>),
     /// The beam has come to this level of effort.
     Effort(u32),
@@ -85,6 +85,8 @@ pub(super) trait Engines: Send + Sync {
     /// Forgets the effort and the assumptions that belonged to the last root.
     fn change_root(&mut self);
 
+    /// A rough number of turns that the seekers have.
+    fn branching(&self) -> f64;
     /// A rough number of seconds for one round of the all-show table on one thread.
     fn table_cost(&self) -> f64;
     /// The rounds of the all-show table that a checker must compute to know all that it knows.

@@ -39,9 +39,9 @@ pub(crate) enum Technique {
     Counting,
     Relaxation,
     Sat,
-Segments,
-Table,
-Walks,
+    Segments,
+    Table,
+    Walks,
 }
 
 /// What [`solve`](crate::solve) should find out, and how.

@@ -26,7 +26,10 @@ pub(super) enum Stage {
     /// A segment table for the last round, and one for the earliest that is still open.
     LatestSegments,
     EarliestSegments,
-    Counting, Sat, Fixpoint, }
+    Counting,
+    Sat,
+    Fixpoint,
+}
 
 impl Stage {
     pub fn engine(self) -> Engine {
@@ -49,7 +52,7 @@ impl Stage {
             Self::Beam => Some(Technique::Beam),
             Self::Relaxed => Some(Technique::Relaxation),
             Self::Table => Some(Technique::Table),
-Self::LatestSegments | Self::EarliestSegments => Some(Technique::Segments),
+            Self::LatestSegments | Self::EarliestSegments => Some(Technique::Segments),
             Self::Counting => Some(Technique::Counting),
             Self::Sat => Some(Technique::Sat),
             Self::Opening | Self::Latest | Self::Earliest | Self::Fixpoint => None,
@@ -76,9 +79,9 @@ pub(super) struct Situation<'a> {
     pub engines: &'a dyn Engines,
     /// Whether a capture is proved, so that only its round is open.
     pub captured: bool,
-/// The first and the last round that are still open.
-pub earliest: Round,
-pub latest: Round,
+    /// The first and the last round that are still open.
+    pub earliest: Round,
+    pub latest: Round,
     /// Whether the least capture round is wanted.
     pub least: bool,
 }
@@ -103,7 +106,19 @@ impl Portfolio {
         let period = game.schedule().pattern().len();
         let repeats = game.rules().double_moves == 0 && game.schedule().reaches(4 * period as u32);
         let stages: &[Stage] = match options.engine {
-            Engine::Auto => &[Opening, Beam, Counting, Latest, Fixpoint, Table, LatestSegments, EarliestSegments, Relaxed, Earliest, Sat],
+            Engine::Auto => &[
+                Opening,
+                Beam,
+                Counting,
+                Latest,
+                Fixpoint,
+                Table,
+                LatestSegments,
+                EarliestSegments,
+                Relaxed,
+                Earliest,
+                Sat,
+            ],
             Engine::Table if seekers > 0 => &[Table, LatestSegments],
             Engine::Beam => &[Beam],
             Engine::Sat => &[Sat],
@@ -112,8 +127,7 @@ impl Portfolio {
         };
         let applies = |stage: &&Stage| match stage {
             _ if stage.technique().is_some_and(|technique| options.without.contains(&technique)) => false,
-            _ if std::env::var("SKIP").is_ok_and(|skip| skip.contains(&format!("{stage:?}"))) => false,
-            Opening => game.board().len() <= 512 || seekers <= 2,
+            Opening => seekers <= if game.board().len() <= 512 { 16 } else { 2 },
             Counting => game.is_blind(),
             LatestSegments | EarliestSegments => {
                 let whole = game.schedule().last().map(|through| Cut { through, stretch: 1 });
@@ -127,7 +141,9 @@ impl Portfolio {
         let account = |&stage: &Stage| {
             let slice = match stage {
                 Opening => 1.0,
-                Table | LatestSegments | EarliestSegments => FIRST_SLICE + 3.0 * engines.table_cost().min(1e6) / threads as f64,
+                Table | LatestSegments | EarliestSegments => {
+                    FIRST_SLICE + 3.0 * engines.table_cost().min(1e6) / threads as f64
+                }
                 Sat => 0.05,
                 _ => FIRST_SLICE,
             };
@@ -158,27 +174,29 @@ impl Portfolio {
     }
 
     fn share(&self, stage: Stage, situation: &Situation) -> f64 {
-        let endless = situation.game.schedule().last().is_none();
-        let blind = situation.game.is_blind();
-let exact_table = situation.engines.table_is_exact();
+        use Stage::*;
+        let Situation { game, engines, captured, least, earliest, latest } = *situation;
+        let endless = game.schedule().last().is_none();
+        // To try every turn of a wide team seldom ends.
+        let exhaustive = if engines.branching() > 1000.0 { 0.05 } else { 0.3 };
         match stage {
-            Stage::Latest if endless && !situation.captured => 0.0,
-            Stage::Relaxed | Stage::Fixpoint | Stage::LatestSegments if situation.captured => 0.0,
-            Stage::EarliestSegments if !situation.captured => 0.0,
-            Stage::Latest if situation.engines.segments_are_exact(situation.latest) => 20.0,
-            Stage::Earliest if situation.engines.segments_are_exact(situation.earliest) => 20.0,
-            Stage::LatestSegments | Stage::EarliestSegments if blind => 0.2,
-Stage::LatestSegments | Stage::EarliestSegments => 3.0,
-Stage::Latest | Stage::Fixpoint if !endless && !situation.captured => 0.3,
-            Stage::Table if exact_table && situation.least => 40.0,
-            Stage::Table if exact_table => 3.0,
-            Stage::Table => 2.0,
-            Stage::Sat if self.sat_leads == Some(true) => 1e5,
-            Stage::Sat => 0.05,
-            Stage::Earliest if situation.captured => 1.0,
-            Stage::Earliest => 0.05,
-            Stage::Beam if situation.captured => 0.3,
-            _ => 1.0,
+            Relaxed | Fixpoint | LatestSegments if captured => 0.0,
+            EarliestSegments if !captured => 0.0,
+            Latest if endless && !captured => 0.0,
+            Latest if engines.segments_are_exact(latest) => 20.0,
+            Earliest if engines.segments_are_exact(earliest) => 20.0,
+            Table if engines.table_is_exact() && least => 40.0,
+            Table if engines.table_is_exact() => 4.0,
+            Table | LatestSegments | EarliestSegments if game.is_blind() => 0.2,
+            Table | LatestSegments | EarliestSegments => 3.0,
+            Sat if self.sat_leads == Some(true) => 1e5,
+            Sat => 0.05,
+            Beam if captured => 0.5,
+            Beam | Counting | Opening => 1.0,
+            Latest | Earliest if captured => 1.0,
+            Fixpoint if endless => 1.0,
+            Earliest => 0.05,
+            Latest | Relaxed | Fixpoint => exhaustive,
         }
     }
 

@@ -123,8 +123,8 @@ impl Session {
             game: &self.game,
             engines: &*self.engines,
             captured: self.capture_by.is_some(),
-earliest: self.earliest(),
-latest: self.latest(),
+            earliest: self.earliest(),
+            latest: self.latest(),
             least,
         };
         let nothing_left = if self.cramped { Stop::Memory } else { Stop::Exhausted };
@@ -137,9 +137,7 @@ latest: self.latest(),
         match ending {
             _ if stage == Stage::Opening => self.portfolio.retire(stage),
             Ok(()) => {}
-            Err(Stop::Time) => {
-                self.portfolio.ran_out(stage, self.known() > known || stage.resumes())
-            }
+            Err(Stop::Time) => self.portfolio.ran_out(stage, self.known() > known || stage.resumes()),
             Err(stop) => {
                 budget.check()?;
                 self.cramped |= stop == Stop::Memory;
@@ -179,7 +177,9 @@ latest: self.latest(),
             Stage::Counting => (self.engines.count(budget)?, Evidence::Invariant),
             Stage::Table => (self.engines.tabulate(&self.root, latest, budget)?, Evidence::AllShow),
             Stage::LatestSegments => (self.engines.segment(&self.root, latest, budget)?, Evidence::Invariant),
-            Stage::EarliestSegments => (self.engines.segment(&self.root, self.earliest(), budget)?, Evidence::Invariant),
+            Stage::EarliestSegments => {
+                (self.engines.segment(&self.root, self.earliest(), budget)?, Evidence::Invariant)
+            }
             Stage::Relaxed => (self.run_relaxed(latest, budget)?, Evidence::Relaxed),
             Stage::Sat => match sat::decide(&self.game, latest, self.options.certificate, budget)? {
                 sat::Answer::Survives(proof) => (Finding::SafeThrough(latest), Evidence::Refutation(proof)),

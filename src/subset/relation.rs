@@ -31,7 +31,8 @@ impl<S: Set> Relation<S> {
         let targets = pairs.into_iter().map(|(_, to)| to).collect();
         let mut relation = Self { first, targets, tables: Vec::new() };
         if S::FIXED {
-            let word = |word| std::array::from_fn(|byte| ByteTable(relation.byte_table(64 * word + 8 * byte)));
+            let word =
+                |word| std::array::from_fn(|byte| ByteTable(relation.byte_table(64 * word + 8 * byte)));
             relation.tables = (0..vertices.div_ceil(64)).map(word).collect();
         }
         relation

@@ -11,5 +11,5 @@ pub(crate) mod gadgets;
 pub(crate) mod geography;
 pub(crate) mod letter_graph;
 pub(crate) mod outcome;
-mod wrap;
 mod plot;
+mod wrap;

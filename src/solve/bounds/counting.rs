@@ -57,7 +57,7 @@ impl<S: Set> Counting<S> {
     /// Measures the region that `order` sweeps.
     pub fn add(&mut self, arena: &Arena<S>, order: Vec<Vertex>, budget: &Budget) -> Result<(), Stop> {
         if self.regions.iter().all(|region| region.order != order) {
-            let spread = spread(&regions::rows(arena, &order), usize::MAX, budget)?;
+            let spread = spread(&regions::rows(arena, &order), budget)?;
             let set = S::of(arena.vertices, order.iter().copied());
             self.regions.push(Region { enough: enough(&spread, regions::cut(arena)), order, set });
         }
@@ -92,7 +92,7 @@ impl<S: Set> Counting<S> {
 }
 
 /// The recurrence, run backwards from one vertex. A count past the region's size is never met.
-pub(super) fn enough(spread: &[u8], cut: u32) -> Vec<u32> {
+fn enough(spread: &[u8], cut: u32) -> Vec<u32> {
     let before = |&after: &u32| {
         let count = spread.partition_point(|&size| u32::from(size) < after + cut) as u32;
         Some(count).filter(|&count| count > after)
@@ -104,9 +104,8 @@ pub(super) fn enough(spread: &[u8], cut: u32) -> Vec<u32> {
 const MOST_STATES: usize = 1 << 20;
 
 /// For each s, the least number of bits in the union of s or more of `rows`, by dynamic programming
-/// over which bits of the later rows are already covered. If `width` drops a state, the result is
-/// only an estimate from above.
-pub(super) fn spread(rows: &[u128], width: usize, budget: &Budget) -> Result<Vec<u8>, Stop> {
+/// over which bits of the later rows are already covered.
+fn spread(rows: &[u128], budget: &Budget) -> Result<Vec<u8>, Stop> {
     let stride = (rows.len() + 1).next_multiple_of(16);
     let mut states = vec![0_u128];
     let mut sizes = vec![u8::MAX; stride];
@@ -135,7 +134,7 @@ pub(super) fn spread(rows: &[u128], width: usize, budget: &Budget) -> Result<Vec
                 relax(covered, 0, 0);
             }
         }
-        if next_states.len() > MOST_STATES.min(width) {
+        if next_states.len() > MOST_STATES {
             return Err(Stop::Exhausted);
         }
         (states, sizes) = (next_states, next_sizes);

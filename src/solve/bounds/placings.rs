@@ -81,7 +81,8 @@ impl Placings {
 
     #[inline(always)]
     pub(super) fn rank(&self, team: &[Seeker]) -> usize {
-        let mut placing: Placing = team.iter().map(|seeker| self.place[seeker.at() as usize] as usize).collect();
+        let mut placing: Placing =
+            team.iter().map(|seeker| self.place[seeker.at() as usize] as usize).collect();
         placing.sort_unstable();
         placing.iter().zip(&self.below[1..]).map(|(&place, below)| below[place]).sum()
     }
@@ -151,8 +152,14 @@ impl Successors {
                 moved
             };
             let steps = &placings.steps[mover];
-            budget.reserve((self.moved.len() * steps.len() * (size_of::<Placing>() + 4 * placings.order.len())) as u64)?;
-            self.moved = self.moved.iter().flat_map(|others| steps.iter().map(move |&step| with(others, step))).collect();
+            budget.reserve(
+                (self.moved.len() * steps.len() * (size_of::<Placing>() + 4 * placings.order.len())) as u64,
+            )?;
+            self.moved = self
+                .moved
+                .iter()
+                .flat_map(|others| steps.iter().map(move |&step| with(others, step)))
+                .collect();
             self.moved.sort_unstable();
             self.moved.dedup();
         }
@@ -164,7 +171,9 @@ impl Successors {
             let mut others: usize = moved.iter().zip(&below[2..]).map(|(&place, below)| below[place]).sum();
             let (mut ranks, mut start) = (self.joined[index..].iter_mut().step_by(self.moved.len()), 0);
             for (passed, &end) in moved.iter().chain([&ceiling]).enumerate() {
-                for (own, rank) in below[passed + 1][start..end].iter().take(ceiling.saturating_sub(start)).zip(&mut ranks) {
+                for (own, rank) in
+                    below[passed + 1][start..end].iter().take(ceiling.saturating_sub(start)).zip(&mut ranks)
+                {
                     *rank = (others + own) as u32;
                 }
                 if end >= ceiling {

@@ -3,8 +3,8 @@
 //! Each run of hidden rounds is cut into *stretches*, and the hider is shown to the seekers at the
 //! end of each. That can only help them, as do the wider steps and the ordinary moves of the
 //! all-show table, so what he survives here he survives in the game. When no run needs cutting and
-//! the rules are plain, a table is the game's value. Tables for different rounds share every layer
-//! that they can, and a layer that comes round again is not computed twice.
+//! the rules are plain, a table is the game's value wherever the seekers know his vertex. Tables for
+//! different rounds share every layer that they can, and one that comes round again is not redone.
 
 use hashbrown::HashMap;
 

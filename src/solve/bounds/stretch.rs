@@ -85,7 +85,7 @@ struct Pass<'a, S> {
     after: &'a [u64],
     later: &'a [Piece],
     /// The round of the stretch that is taken back, from 1.
-round: Round,
+    round: Round,
     budget: &'a Budget,
 }
 
@@ -95,7 +95,9 @@ impl<S: Set> Pass<'_, S> {
     fn ends(&self, rank: u32) -> impl Iterator<Item = S> {
         let (rank, vertices) = (rank as usize, self.arena.vertices);
         let words = match self.later.get(rank / PIECE) {
-            Some(Piece { starts, words }) => &words[starts[rank % PIECE] as usize..starts[rank % PIECE + 1] as usize],
+            Some(Piece { starts, words }) => {
+                &words[starts[rank % PIECE] as usize..starts[rank % PIECE + 1] as usize]
+            }
             None => &self.after[rank * S::width(vertices)..][..S::width(vertices)],
         };
         words.chunks_exact(S::width(vertices)).map(move |words| S::from_words(vertices, words))
@@ -109,7 +111,9 @@ impl<S: Set> Pass<'_, S> {
         for channel in self.arena.hidden_channels() {
             let mut dodging = free.clone();
             for &rank in ranks {
-                dodging = dodging.and(&channel.backward.image(&self.placings.cell::<S>(self.after, rank as usize).and(open)));
+                dodging = dodging.and(
+                    &channel.backward.image(&self.placings.cell::<S>(self.after, rank as usize).and(open)),
+                );
             }
             safe.add_all(&dodging);
         }
@@ -147,13 +151,13 @@ fn take_back<S: Set>(pass: &Pass<S>, first_rank: usize) -> Result<Piece, Stop> {
     let backward = &arena.ordinary().backward;
     let mut piece = Piece { starts: vec![0], words: Vec::new() };
     let (mut placing, mut successors) = (placings.placing(first_rank), Successors::default());
-let (mut origins, mut minimal, mut work) = (Vec::new(), Vec::<S>::new(), 0);
+    let (mut origins, mut minimal, mut work) = (Vec::new(), Vec::<S>::new(), 0);
     for _ in first_rank..placings.len().min(first_rank + PIECE) {
         let mut free = arena.all.clone();
         placing.iter().for_each(|&place| free.remove(placings.order[place]));
         let open = if arena.game.rules().seekers_block { &free } else { &arena.all };
         let ranks = successors.of(placings, &placing, pass.budget)?;
-Placings::advance(&mut placing);
+        Placings::advance(&mut placing);
         work += ranks.len();
         if pass.round == 1 && pass.later.is_empty() {
             piece.words.extend(pass.only_round(ranks, &free, open).words());
@@ -200,7 +204,8 @@ fn keep_minimal<S: Set>(sets: &[S], minimal: &mut Vec<S>, budget: &Budget) -> Re
         (least, most) = (least.min(*size), most.max(*size));
     }
     // A list for each size, threaded through `links`.
-    let mut heads: SmallVec<[u32; 128]> = SmallVec::from_elem(NONE, (most + 1).saturating_sub(least) as usize);
+    let mut heads: SmallVec<[u32; 128]> =
+        SmallVec::from_elem(NONE, (most + 1).saturating_sub(least) as usize);
     for (link, index) in links.iter_mut().zip(0..) {
         *link = std::mem::replace(&mut heads[(*link - least) as usize], index);
     }

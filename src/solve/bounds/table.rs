@@ -184,7 +184,14 @@ fn intersect(ours: &mut [u64], theirs: &[u64]) {
 /// Intersects each cell of `common`, a table of `m` seekers below `ceiling`, with the cell of `next`
 /// that has one more seeker, on `step`.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn keep_safe<S: Set>(placings: &Placings, common: &mut [u64], next: &[u64], m: usize, ceiling: usize, step: usize) {
+fn keep_safe<S: Set>(
+    placings: &Placings,
+    common: &mut [u64],
+    next: &[u64],
+    m: usize,
+    ceiling: usize,
+    step: usize,
+) {
     let (below, width) = (&placings.below, S::width(placings.order.len()));
     // The placings in which the new seeker is the highest lie side by side in both tables.
     let run = below[m][ceiling.min(step + 1)] * width;

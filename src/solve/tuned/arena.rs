@@ -199,7 +199,9 @@ impl<S: Set> Arena<S> {
         let mut turns = Turns::new();
         if node.reserve.doubles > 0 && self.game.schedule().reaches(node.round + 2) {
             let reserve = Reserve { doubles: node.reserve.doubles - 1, ..node.reserve };
-            turns.extend(self.choices(&first).iter().filter_map(|halfway| moved(node.round + 2, reserve, halfway)));
+            turns.extend(
+                self.choices(&first).iter().filter_map(|halfway| moved(node.round + 2, reserve, halfway)),
+            );
         }
         turns.push(first);
         turns

@@ -39,7 +39,7 @@ struct State<S> {
     set: S,
     /// The place in the trail of the round before.
     trail: u32,
-score: f32,
+    score: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -61,7 +61,8 @@ impl<S: Set> Beam<'_, S> {
         self.budget.reserve(
             (self.width * (2 * size_of::<State<S>>() + 16 * S::width(arena.vertices) + 256)) as u64,
         )?;
-        let mut states = vec![State { team: root.team.clone(), set: root.set.clone(), trail: NO_TRAIL, score: 0.0 }];
+        let mut states =
+            vec![State { team: root.team.clone(), set: root.set.clone(), trail: NO_TRAIL, score: 0.0 }];
         let mut trail: Vec<(u32, Team)> = Vec::new();
         let mut visited = HashSet::with_hasher(HASHER);
         for round in root.round.. {
@@ -86,8 +87,8 @@ impl<S: Set> Beam<'_, S> {
                     let mut line: Line =
                         std::iter::once(&state.team).chain(steps.map(|step| &step.1)).cloned().collect();
                     line.reverse();
-Proposal { line, room: (state.score - 1.0).max(0.0), next: moved(state) }
-};
+                    Proposal { line, room: (state.score - 1.0).max(0.0), next: moved(state) }
+                };
                 return Ok(states.iter().take(wanted).map(line).collect());
             }
             for state in &mut states {
@@ -135,7 +136,7 @@ Proposal { line, room: (state.score - 1.0).max(0.0), next: moved(state) }
                 None => state.team.push(candidate.seeker),
             }
             state.set.remove(candidate.seeker.at());
-state.score = candidate.score;
+            state.score = candidate.score;
             state
         };
         candidates
@@ -191,7 +192,7 @@ fn score_steps<S: Set>(
             let after = if state.set.contains(seeker.at()) { spread(&rest) } else { next.clone() };
             let after = arena.unblocked(after, std::slice::from_ref(seeker));
             let score = judge.score(*seeker, &after) + 1e-4 * rest.len().min(1000) as f32;
-let future = if waiting.is_empty() && !after.is_empty() { &after } else { &rest };
+            let future = if waiting.is_empty() && !after.is_empty() { &after } else { &rest };
             let hash =
                 future.words().iter().fold(tags.wrapping_add(tag(seeker)), |hash, word| mix(hash ^ word));
             candidates.push(Candidate { score, parent: (first + index) as u32, seeker: *seeker, hash });

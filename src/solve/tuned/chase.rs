@@ -5,7 +5,7 @@
 use super::Solver;
 use super::arena::Node;
 use super::beam::{Beam, Proposal};
-use super::effort::{Effort, T};
+use super::effort::Effort;
 use super::judge::Judge;
 use super::knowledge::{HASHER, Known};
 use super::search::Busy;
@@ -23,17 +23,19 @@ enum Fate<S> {
 
 struct Chase<'a, S: Set> {
     solver: &'a Solver<S>,
-    
+
     budget: &'a Budget,
     busy: &'a Busy,
     /// The positions on the way here, which it would be idle to come back to.
     path: Vec<u64>,
-/// The widths of all beams so far, added up.
-work: u64,
+    /// The widths of all beams so far, added up.
+    work: u64,
 }
 
 /// How far the beam looks when only its first move will be played.
-const LOOKAHEAD: Round = 5;
+const LOOKAHEAD: Round = 3;
+/// The weight, in ranking the other lines, of a belief that has foiled one.
+const BLAME: f32 = 3.0;
 
 /// The rounds after this one within which the seekers capture, if a win in `left` is found.
 pub(super) fn attempt<S: Set>(
@@ -44,8 +46,9 @@ pub(super) fn attempt<S: Set>(
     budget: &Budget,
 ) -> Result<Option<Round>, Stop> {
     let busy = Busy::new(budget.threads());
-    let chase =
-        |budget: &Budget| Chase { solver, budget, busy: &busy, path: Vec::new(), work: 0 }.attack(root, left, effort);
+    let chase = |budget: &Budget| {
+        Chase { solver, budget, busy: &busy, path: Vec::new(), work: 0 }.attack(root, left, effort)
+    };
     if solver.arena.game.is_blind() {
         // There is one line to find, so the threads share the beam.
         chase(budget)
@@ -71,7 +74,7 @@ pub(super) fn guess<S: Set>(
 /// Whether the seekers choose again after each ticket that they see, or only after a show. While the
 /// hider can hide his tickets, looking at them multiplies the work and seldom helps.
 fn heeds_tickets<S>(node: &Node<S>, effort: Effort) -> bool {
-    node.reserve.doubles == 0 && (node.reserve.black == 0 || effort.raised >= T.heed)
+    node.reserve.doubles == 0 && (node.reserve.black == 0 || effort.raised >= 2)
 }
 
 impl<S: Set> Chase<'_, S> {
@@ -89,13 +92,13 @@ impl<S: Set> Chase<'_, S> {
         }
         self.path.push(id);
         self.work += effort.width() as u64;
-let tries = effort.tries();
+        let tries = effort.tries();
         let (mut proposals, mut needs) = (self.proposals(node, left, effort)?, None);
         for tried in 0..tries.min(proposals.len()) {
             let best = (0..proposals.len()).min_by_key(|&index| proposals[index].room.to_bits()).unwrap_or(0);
             let line = proposals.swap_remove(best).line;
             let mut onward = effort;
-onward.detours -= u32::from(tried > 0);
+            onward.detours -= u32::from(tried > 0);
             match stacker::maybe_grow(128 << 10, 8 << 20, || self.follow(node, &line, left, onward))? {
                 Fate::Won(rounds) => {
                     needs = Some(rounds);
@@ -106,7 +109,7 @@ onward.detours -= u32::from(tried > 0);
                     let mut judge = Judge::new(arena, ranges, effort.style(), node.reserve);
                     for Proposal { line, room, next } in &mut proposals {
                         let team = line.last().map_or(&node.team, |team| team);
-                        *room += T.blame * judge.room(team, &culprit.clone().and(next));
+                        *room += BLAME * judge.room(team, &culprit.clone().and(next));
                     }
                 }
                 Fate::Foiled(_) => {}
@@ -119,14 +122,20 @@ onward.detours -= u32::from(tried > 0);
         Ok(needs)
     }
 
-    /// [`Chase::attack`], with more and more effort while that costs less than the `invested` work
+    /// [`Chase::attack`], with more and more effort while that costs less than twice the `invested` work
     /// that a failure would waste.
-    fn insist(&mut self, node: &Node<S>, left: Round, mut effort: Effort, invested: u64) -> Result<Option<Round>, Stop> {
+    fn insist(
+        &mut self,
+        node: &Node<S>,
+        left: Round,
+        mut effort: Effort,
+        invested: u64,
+    ) -> Result<Option<Round>, Stop> {
         let start = self.work;
         loop {
             let needs = self.attack(node, left, effort)?;
             let next = 3 * (self.work - start).max(effort.width() as u64);
-            if needs.is_some() || next as f32 > T.patience * invested as f32 || effort.level >= Effort::HIGHEST {
+            if needs.is_some() || next > 2 * invested || effort.level >= Effort::HIGHEST {
                 return Ok(needs);
             }
             effort = effort.raise();
@@ -143,7 +152,7 @@ onward.detours -= u32::from(tried > 0);
         if !(doubles || heeds_tickets(node, effort) && arena.tickets_tell(node.reserve)) {
             return beam.lines(node, left + 1, wanted);
         }
-        let mut proposals = beam.lines(node, T.look.min(left + 1), wanted)?;
+        let mut proposals = beam.lines(node, LOOKAHEAD.min(left + 1), wanted)?;
         if !doubles && proposals.first().is_some_and(|best| best.next.is_empty()) {
             proposals.truncate(1);
             return Ok(proposals);
@@ -159,7 +168,13 @@ onward.detours -= u32::from(tried > 0);
     }
 
     /// Plays `line` against every move of the hider at once, and records it if its end is won.
-    fn follow(&mut self, root: &Node<S>, line: &[Team], left: Round, effort: Effort) -> Result<Fate<S>, Stop> {
+    fn follow(
+        &mut self,
+        root: &Node<S>,
+        line: &[Team],
+        left: Round,
+        effort: Effort,
+    ) -> Result<Fate<S>, Stop> {
         let (nodes, end) = self.solver.along(root, line, self.budget)?;
         Ok(match self.answer(&end, left - (end.round - root.round), effort)? {
             Fate::Won(needs) => Fate::Won(self.solver.record_line(&nodes, line, needs)),
@@ -177,7 +192,8 @@ onward.detours -= u32::from(tried > 0);
             return Ok(Fate::Foiled(Some(arena.spread(&part, node.reserve))));
         }
         let (mut choices, mut slowest) = (Vec::new(), 1);
-        for mut turn in if heeds_tickets(node, effort) { arena.turns(node) } else { arena.merged_turns(node) } {
+        for mut turn in if heeds_tickets(node, effort) { arena.turns(node) } else { arena.merged_turns(node) }
+        {
             let rounds = turn.round - node.round;
             let Some(left) = left.checked_sub(rounds) else { return Ok(Fate::Foiled(None)) };
             match knowledge.probe(&arena.game, &node.team, &turn, left, &turn.set) {
@@ -192,7 +208,12 @@ onward.detours -= u32::from(tried > 0);
         let (first_pass, mut done, start) = (choices.len(), 0, self.work);
         while let Some(after) = choices.get(done) {
             let (rounds, busy) = (after.round - node.round, self.busy);
-            match busy.enter(after, done < first_pass, || self.insist(after, left - rounds, effort, self.work - start)).transpose()? {
+            match busy
+                .enter(after, done < first_pass, || {
+                    self.insist(after, left - rounds, effort, self.work - start)
+                })
+                .transpose()?
+            {
                 Some(Some(needs)) => slowest = slowest.max(rounds + needs),
                 Some(None) => return Ok(Fate::Foiled(Some(after.set.clone()))),
                 None => choices.push(after.clone()),

@@ -49,7 +49,8 @@ pub(super) fn extract<S: Set>(
     let counted = (0..solver.counting.len()).filter(|&region| bounds.contains(&Bound::Counting(region)));
     invariant.regions = counted.map(|region| solver.counting.order(region).to_vec()).collect();
     let cuts = solver.segments.cuts().enumerate();
-    invariant.segments = cuts.filter(|&(index, _)| bounds.contains(&Bound::Segments(index))).map(|(_, cut)| cut).collect();
+    invariant.segments =
+        cuts.filter(|&(index, _)| bounds.contains(&Bound::Segments(index))).map(|(_, cut)| cut).collect();
     invariant.all_show = if bounds.contains(&Bound::Table) { solver.table_rounds() } else { 0 };
     Ok(invariant)
 }

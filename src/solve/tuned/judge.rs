@@ -41,7 +41,11 @@ impl<S: Set> Ranges<S> {
     #[inline(always)]
     fn of(&self, arena: &Arena<S>, seeker: Seeker) -> &Range<S> {
         let spent = |index, &by| 2 * index + usize::from(arena.game.tickets_left(seeker, by) == Some(0));
-        let index = if arena.vertices <= MEASURED { self.limited.iter().fold(seeker.at() as usize, spent) } else { 0 };
+        let index = if arena.vertices <= MEASURED {
+            self.limited.iter().fold(seeker.at() as usize, spent)
+        } else {
+            0
+        };
         self.ranges[index].get_or_init(|| Range::new(arena, seeker))
     }
 }
@@ -58,8 +62,10 @@ impl<S: Set> Range<S> {
                 }
             }
         }
-        let within = |most| (0..).zip(&steps).filter(move |&(_, &steps)| steps <= most).map(|(vertex, _)| vertex);
-        let balls = (1..=DEPTH as u8).filter(|_| S::FIXED).map(|most| S::of(arena.vertices, within(most))).collect();
+        let within =
+            |most| (0..).zip(&steps).filter(move |&(_, &steps)| steps <= most).map(|(vertex, _)| vertex);
+        let balls =
+            (1..=DEPTH as u8).filter(|_| S::FIXED).map(|most| S::of(arena.vertices, within(most))).collect();
         Self { steps: steps.into(), balls }
     }
 }
@@ -90,7 +96,8 @@ pub(super) struct Style {
 
 impl Style {
     pub fn new(weights: Weights) -> Self {
-        let slack = std::array::from_fn(|steps| 1.0 - weights.grip / (steps.max(1) as f32).powf(weights.decay));
+        let slack =
+            std::array::from_fn(|steps| 1.0 - weights.grip / (steps.max(1) as f32).powf(weights.decay));
         Self { weights, slack }
     }
 }
@@ -100,8 +107,8 @@ pub(super) struct Judge<'a, S> {
     arena: &'a Arena<S>,
     ranges: &'a Ranges<S>,
     style: &'a Weights,
-slack: &'a [f32; FAR + 1],
-reserve: Reserve,
+    slack: &'a [f32; FAR + 1],
+    reserve: Reserve,
     /// The vertices that count, as the other seekers weigh them. The first `near` are one move away.
     targets: Vec<(Vertex, f32)>,
     near: usize,
@@ -112,8 +119,18 @@ reserve: Reserve,
 
 impl<'a, S: Set> Judge<'a, S> {
     pub fn new(arena: &'a Arena<S>, ranges: &'a Ranges<S>, style: &'a Style, reserve: Reserve) -> Self {
-let Style { weights: style, slack } = style;
-Self { arena, ranges, style, reserve, slack, targets: Vec::new(), near: 0, open: Vec::new(), poverty: 0.0 }
+        let Style { weights: style, slack } = style;
+        Self {
+            arena,
+            ranges,
+            style,
+            reserve,
+            slack,
+            targets: Vec::new(),
+            near: 0,
+            open: Vec::new(),
+            poverty: 0.0,
+        }
     }
 
     /// Fixes the other seekers, and `next`, where the hider can move to if only they are in his way.
@@ -154,12 +171,17 @@ Self { arena, ranges, style, reserve, slack, targets: Vec::new(), near: 0, open:
             return 0.0;
         }
         let (style, range) = (self.style, self.ranges.of(self.arena, seeker));
-        let weigh = |&(vertex, weight): &(Vertex, f32)| weight * self.slack[usize::from(range.steps[vertex as usize]) & FAR];
+        let weigh = |&(vertex, weight): &(Vertex, f32)| {
+            weight * self.slack[usize::from(range.steps[vertex as usize]) & FAR]
+        };
         let kept = |target: &(Vertex, f32)| weigh(target) * f32::from(u8::from(after.contains(target.0)));
         let (near, further) = self.targets.split_at(self.near);
-        let mut room = style.floor * after.len() as f32 + near.iter().map(kept).sum::<f32>() + further.iter().map(weigh).sum::<f32>();
+        let mut room = style.floor * after.len() as f32
+            + near.iter().map(kept).sum::<f32>()
+            + further.iter().map(weigh).sum::<f32>();
         let (mut front, mut weight) = (after.clone(), style.walks);
-        if self.reserve.doubles > 0 && super::effort::T.leap {
+        if self.reserve.doubles > 0 && !self.open.is_empty() {
+            // A double move gives him a start on them.
             front = self.arena.spread(&front, self.reserve);
         }
         for (open, ball) in self.open.iter().zip(&range.balls) {

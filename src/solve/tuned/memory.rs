@@ -26,7 +26,7 @@ impl<S: Set> Solver<S> {
             visit(Memory::Table(self.table_rounds()))?;
         }
         self.segments.cuts().try_for_each(|cut| visit(Memory::Segments(cut)))?;
-(0..self.counting.len())
+        (0..self.counting.len())
             .try_for_each(|region| visit(Memory::Region(self.counting.order(region).to_vec())))?;
         self.knowledge.try_for_each(|team, chains| {
             for won in &chains.won {
@@ -93,7 +93,9 @@ impl<S: Set> Solver<S> {
         let game = &self.arena.game;
         let team = self.unpack_team(team, if *round == 0 { 0 } else { game.seeker_count() })?;
         let fits = *round < FOREVER / 2
-            && (rounds == FOREVER || game.schedule().reaches(round.saturating_add(rounds)) || game.rules().double_moves == 0)
+            && (rounds == FOREVER
+                || game.schedule().reaches(round.saturating_add(rounds))
+                || game.rules().double_moves == 0)
             && !belief.is_empty()
             && belief.iter().all(|&vertex| (vertex as usize) < self.arena.vertices);
         let reserve = Reserve { black: *black, doubles: *doubles };

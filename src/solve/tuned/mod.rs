@@ -35,13 +35,13 @@ pub(super) struct Solver<S: Set> {
     knowledge: Knowledge<S>,
     walks: Walks<S>,
     table: Option<Table>,
-segments: Segments,
+    segments: Segments,
     counting: Counting<S>,
     ranges: Ranges<S>,
     /// The level of the next attempt of the beam.
-level: u32,
-failures: Failures,
-fixpoint: Option<Fixpoint<S>>,
+    level: u32,
+    failures: Failures,
+    fixpoint: Option<Fixpoint<S>>,
     /// One bit for each [`Technique`] that is switched off.
     without: u32,
 }
@@ -53,11 +53,11 @@ impl<S: Set> Solver<S> {
             knowledge: Knowledge::new(game),
             walks: Walks::new(&arena),
             table: None,
-segments: Segments::default(),
+            segments: Segments::default(),
             counting: Counting::new(),
             ranges: Ranges::new(&arena),
             level: 0,
-failures: Failures::new(),
+            failures: Failures::new(),
             fixpoint: None,
             without: without.iter().fold(0, |bits, &technique| bits | 1 << technique as u32),
             arena,
@@ -134,19 +134,20 @@ failures: Failures::new(),
     #[inline(always)]
     fn guide(&self) -> Option<&Table> {
         let last = self.arena.game.schedule().last();
-        self.table.as_ref().filter(|table| table.is_settled() || last.is_some_and(|last| table.depth() >= Some(last)))
+        self.table
+            .as_ref()
+            .filter(|table| table.is_settled() || last.is_some_and(|last| table.depth() >= Some(last)))
     }
 
     fn deepen_table(&mut self, budget: &Budget) -> Result<(), Stop> {
         let table = match &mut self.table {
-            
             Some(table) => table,
             none => none.insert(Table::new(&self.arena, budget)?),
         };
         table.deepen(&self.arena, budget)
-}
+    }
 
-/// A move after which the table lets the hider survive `left` rounds from nowhere.
+    /// A move after which the table lets the hider survive `left` rounds from nowhere.
     fn table_move(
         &self,
         table: &Table,
@@ -202,14 +203,19 @@ impl<S: Set> Engines for Solver<S> {
 
     fn chase(&mut self, root: &Position, horizon: Round, budget: &Budget) -> Result<Finding, Stop> {
         let level = self.level;
-if level > Effort::HIGHEST {
+        if level > Effort::HIGHEST {
             return Err(Stop::Exhausted);
         }
         let patience = if horizon == FOREVER { 32 << level.min(10) } else { FOREVER };
         let left = (horizon - root.round).min(patience);
-        let needs = chase::attempt(self, &self.arena.node(root), left, Effort::new(level, self.arena.game.is_blind()), budget)?;
+        let needs = chase::attempt(
+            self,
+            &self.arena.node(root),
+            left,
+            Effort::new(level, self.arena.game.is_blind()),
+            budget,
+        )?;
         if needs.is_none() {
-if std::env::var("V").is_ok() { eprintln!("level {level} failed at {:?}, {} known", budget.elapsed(), self.known()); }
             self.level += 1;
         }
         Ok(needs.map_or(Finding::Nothing, |needs| Finding::CaptureBy(root.round + needs)))
@@ -278,6 +284,11 @@ if std::env::var("V").is_ok() { eprintln!("level {level} failed at {:?}, {} know
         let steps = (arena.game.seeker_count() * arena.reach.size()) as f64 / arena.vertices as f64;
         let image = if S::FIXED { arena.vertices as f64 / 8.0 } else { 2.0 * arena.reach.size() as f64 };
         Placings::estimate(arena) * (steps * (1.0 + width / 4.0) + image) * 1e-9
+    }
+
+    fn branching(&self) -> f64 {
+        (self.arena.reach.size() as f64 / self.arena.vertices as f64)
+            .powi(self.arena.game.seeker_count() as i32)
     }
 
     fn table_rounds(&self) -> Round {

@@ -63,6 +63,8 @@ struct Search<'a, S: Set> {
 
 /// How many of the seekers' moves are sorted together. Wider turns are taken in batches.
 const BATCH: usize = 1 << 14;
+/// How much more a vertex weighs for each round that the all-show table lets the hider survive there.
+const GROWTH: f32 = 1.3;
 
 /// The value of `root`, with the seekers to move and `left` rounds after this one. It stops with
 /// [`Stop::Time`] when a thread has looked at `fuel` moves, and takes from `fuel` what was used.
@@ -156,7 +158,7 @@ fn seekers_turn<S: Set>(search: &mut Search<S>, node: &Node<S>, left: Round) -> 
 #[inline(always)]
 fn freedom<S: Set>(solver: &Solver<S>, rest: &S, node: &Node<S>, next: &[Seeker]) -> u32 {
     if let Some(table) = solver.guide() {
-        return table.hardness(next, rest, 1.3).to_bits();
+        return table.hardness(next, rest, GROWTH).to_bits();
     }
     let moved = solver.arena.unblocked(solver.arena.spread(rest, node.reserve), next);
     2 * moved.len() + solver.walks.remoteness(moved, next)
@@ -227,7 +229,8 @@ fn hider_turn<S: Set>(
 pub(super) fn appeal<S: Set>(solver: &Solver<S>, set: &S, team: &[Seeker]) -> u32 {
     let forward = &solver.arena.ordinary().forward;
     if let Some(table) = solver.guide() {
-        return (4.0 * table.hardness(team, set, 1.0) +  table.hardness(team, &forward.image(set), 1.0)) as u32;
+        return (4.0 * table.hardness(team, set, 1.0) + table.hardness(team, &forward.image(set), 1.0))
+            as u32;
     }
     solver.walks.remoteness(forward.image(set), team)
         + 2 * solver.walks.remoteness(set.clone(), team)

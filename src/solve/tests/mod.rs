@@ -1,6 +1,10 @@
 //! Seeded property tests: each engine and each bound against the plain engine, and the plain engine
 //! against an oracle that knows nothing of beliefs. Every answer's certificate must check.
 
+mod bounds;
+mod forgeries;
+mod known;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -103,32 +107,6 @@ fn every_engine_agrees_with_plain(#[values(PLAIN, TICKETS, CROWDED, ENDLESS, END
     }
 }
 
-/// Small games never get past the opening, so here each bound is in place before the search starts.
-#[rstest]
-fn the_search_agrees_with_plain_under_every_bound(#[values(PLAIN, TICKETS, ENDLESS)] kind: Kind) {
-    let (mut counted, mut tabled) = (0, 0);
-    for seed in seeds(250) {
-        let game = random_game(seed, kind);
-        let (budget, options) = (budget(1 + seed as usize % 2), Options::new().engine(Engine::Search));
-        let mut session = Session::new(&game, &options, &budget).unwrap();
-        while game.is_blind() && session.engines.count(&budget).is_ok() {}
-        if seed % 3 != 0 && game.seeker_count() > 0 {
-            assert!(session.import(false, Memory::Table(1 + seed as u32 % 8), &budget).unwrap());
-        }
-        session.run(true, &budget).unwrap();
-        assert_eq!((session.winner(), session.capture_round()), value(&plain(&game)), "seed {seed}");
-        let certificate = session.certificate(&budget).unwrap();
-        assert_eq!(
-            check_within(&game, &certificate, &budget).unwrap().capture_round(),
-            session.capture_round()
-        );
-        let escape = certificate.0.escape.unwrap_or_default();
-        counted += escape.regions.len();
-        tabled += usize::from(escape.all_show > 0);
-    }
-    assert!(tabled > 0 && (kind.tickets || counted > 0), "a bound was never used: {tabled}, {counted}");
-}
-
 #[test]
 fn two_threads_search_to_the_same_value() {
     for seed in seeds(150) {
@@ -145,15 +123,6 @@ fn two_threads_search_to_the_same_value() {
             plain(&game).capture_round.is_some(),
             "seed {seed}"
         );
-    }
-}
-
-#[test]
-fn what_the_hider_survives_against_relaxed_seekers_he_survives() {
-    for seed in seeds(300) {
-        let game = random_game(seed, TICKETS);
-        let (real, relaxed) = (plain(&game).capture_round, plain(&game.relaxed()).capture_round);
-        assert!(real.is_none() || relaxed.is_some_and(|round| Some(round) <= real), "seed {seed}");
     }
 }
 

@@ -1,0 +1,56 @@
+//! Games whose values are known from elsewhere.
+
+use serde_json::Value;
+
+use super::*;
+
+/// Each line holds an instance, with the winner and the capture round that brute force gave.
+#[rstest]
+#[case::plain(include_str!("../../../tests/data/plain.jsonl"))]
+#[case::board_game(include_str!("../../../tests/data/board-game.jsonl"))]
+fn every_case_has_its_value_and_a_proof(
+    #[case] cases: &str,
+    #[values(Engine::Plain, Engine::Auto)] engine: Engine,
+    #[values(1, 2)] threads: usize,
+) {
+    for (index, line) in cases.lines().enumerate() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let game = Game::from_json(&case["instance"].to_string()).unwrap();
+        let known =
+            serde_json::from_value(Value::from([case["winner"].clone(), case["capture_round"].clone()]));
+        assert_eq!(value(&proved(&game, engine, threads)), known.unwrap(), "line {}", index + 1);
+    }
+}
+
+#[rstest]
+fn one_show_wins_the_fork_only_next_to_the_branching(#[values(Engine::Plain, Engine::Auto)] engine: Engine) {
+    for (j, k) in (2..=7).flat_map(|j| (j + 1..=j + 4).map(move |k| (j, k))) {
+        // Round 0 stands for no show.
+        for show in 0..=k {
+            let shows = Vec::from_iter((show > 0).then_some(u64::from(show)));
+            let schedule = Schedule::with_shows(k.into(), &shows).unwrap();
+            let game = Game::new(Setup { schedule, ..crate::families::fork(j, k).unwrap() }).unwrap();
+            let known = match (j - 1..=j + 1).contains(&show) {
+                true => (Some(Side::Seekers), Some(k)),
+                false => (Some(Side::Hider), None),
+            };
+            assert_eq!(value(&proved(&game, engine, 1)), known, "F({j}, {k}), show {show}");
+        }
+    }
+}
+
+#[rstest]
+#[case("cops", 2, 9)]
+#[case("cops", 3, 5)]
+#[case("paper", 2, 16)]
+#[case("paper", 3, 6)]
+fn london_in_full_view(#[case] rules: &str, #[case] seekers: usize, #[case] round: Round) {
+    let board = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/boards/london.csv");
+    if board.exists() {
+        let schedule = serde_json::json!({"repeat": "s", "rounds": 24});
+        let instance = serde_json::json!({"board": board, "hider": "any", "seekers": seekers, "schedule": schedule, "rules": rules});
+        let game = Game::from_json(&instance.to_string()).unwrap();
+        let outcome = solve(&game, &Options::new().engine(Engine::Table), &Limits::new()).unwrap();
+        assert_eq!(outcome.capture_round, Some(round));
+    }
+}
