@@ -112,19 +112,26 @@ fn formulas(criterion: &mut Criterion) {
             clause.iter().filter(|literal| universal.contains(&literal.abs())).count() < 2
         };
         let clauses: Vec<_> = drawn.filter(is_fair).take(60).collect();
-        let mut text = String::from("p cnf 20 60\n");
-        (1..=20).for_each(|v| {
-            writeln!(text, "{} {v} 0", if universal.contains(&v) { 'a' } else { 'e' }).unwrap()
-        });
-        clauses
-            .iter()
-            .for_each(|clause| writeln!(text, "{} {} {} 0", clause[0], clause[1], clause[2]).unwrap());
-        let winner = if holds(&universal, &clauses, 1, 0) { "first" } else { "second" };
-        let graph = sy(&["geo", "from-qbf", "-"], &text);
-        bench(criterion, &format!("qbf-{name}"), &["geo", "solve"], &graph, |result| {
-            assert_eq!(result["winner"], winner)
-        });
+        formula(criterion, name, &universal, &clauses);
+        if universal.is_empty() {
+            // The last three variables contradict each other, whatever was played before.
+            let core = (0..8).map(|signs| (0..3).map(|i| (18 + i) * (1 - 2 * (signs >> i & 1))).collect());
+            let loose = clauses[8..].iter().map(|clause| vec![clause[0], clause[1], 20]);
+            formula(criterion, "late-contradiction", &universal, &core.chain(loose).collect::<Vec<_>>());
+        }
     }
+}
+
+fn formula(criterion: &mut Criterion, name: &str, universal: &[i32], clauses: &[Vec<i32>]) {
+    let mut text = String::from("p cnf 20 60\n");
+    (1..=20)
+        .for_each(|v| writeln!(text, "{} {v} 0", if universal.contains(&v) { 'a' } else { 'e' }).unwrap());
+    clauses.iter().for_each(|clause| writeln!(text, "{} {} {} 0", clause[0], clause[1], clause[2]).unwrap());
+    let winner = if holds(universal, clauses, 1, 0) { "first" } else { "second" };
+    let graph = sy(&["geo", "from-qbf", "-"], &text);
+    bench(criterion, &format!("qbf-{name}"), &["geo", "solve"], &graph, |result| {
+        assert_eq!(result["winner"], winner)
+    });
 }
 
 criterion_group!(benches, word_lists, random_graph, grid, formulas);

@@ -15,6 +15,7 @@ mod qbf;
 mod search;
 #[cfg(test)]
 mod tests;
+mod zones;
 
 pub(crate) use meter::Meter;
 pub(crate) use network::{Link, Network, Step, Uses};

@@ -3,14 +3,16 @@
 //! Play never comes back to a strongly connected component, so whoever enters one finds it and all
 //! below it untouched. The value of entering at a vertex is thus worked out once, from the bottom up.
 //!
-//! The search takes turns between proof numbers and the plain recursion. Marking costs time linear
-//! in the graph for each position, which the recursion beats where plays are long but few.
+//! Three searches take turns. Proof numbers find a short proof among many moves. Zones pay where
+//! a result rests on a small part of the graph. Both cost time linear in the graph for each position,
+//! which the plain recursion beats where plays are long but few.
 
 use ahash::RandomState;
 use indexmap::IndexSet;
 
 use super::components::Components;
 use super::prover::{self, FIRST_EFFORT, Prover};
+use super::zones::Zones;
 use super::{Analysis, Link, Meter, Network, Step, Uses, plain, some_move_wins};
 use crate::game::Vertex;
 use crate::limits::Stop;
@@ -187,10 +189,16 @@ impl<'a> Question<'a> {
             return Ok(());
         }
         let prover = Prover::new(&part, &moves, &mut self.wins, meter.budget())?;
-        let mut effort = FIRST_EFFORT;
+        let (mut zones, mut effort) = (Zones::new(&part), FIRST_EFFORT);
         while !self.is_answered() && effort <= most_effort {
             if self.goal == Goal::EveryMove {
                 prover::report(&self.wins, meter.budget());
+            }
+            if let Some(zones) = &mut zones {
+                self.try_each(&moves, |first| zones.decide(&part, first, effort, meter))?;
+            }
+            if self.is_answered() {
+                break;
             }
             prover.advance(effort, &mut self.wins, meter.budget())?;
             // The larger the graph, the fewer positions marking gets through.
@@ -210,18 +218,30 @@ impl<'a> Question<'a> {
         effort: u64,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
+        let mut lines = std::mem::take(&mut self.lines);
+        let ending = self.try_each(moves, |first| {
+            let Some(verdict) = plain::decide(part, first, effort, meter)? else { return Ok(None) };
+            let line = &mut lines[usize::from(verdict.wins)];
+            if verdict.line.len() > line.len() {
+                *line = verdict.line.iter().map(|step| vertices[step.to as usize]).collect();
+            }
+            Ok(Some(verdict.wins))
+        });
+        self.lines = lines;
+        ending
+    }
+
+    /// Asks whether each open move wins, until the goal is met.
+    fn try_each(
+        &mut self,
+        moves: &[(usize, Step)],
+        mut wins: impl FnMut(Step) -> Result<Option<bool>, Stop>,
+    ) -> Result<(), Stop> {
         let mut is_answered = self.is_answered();
         for &(number, first) in moves {
-            if !is_answered
-                && self.wins[number].is_none()
-                && let Some(verdict) = plain::decide(part, first, effort, meter)?
-            {
-                self.wins[number] = Some(verdict.wins);
-                is_answered = verdict.wins && self.goal == Goal::OneWin;
-                let line = &mut self.lines[usize::from(verdict.wins)];
-                if verdict.line.len() > line.len() {
-                    *line = verdict.line.iter().map(|step| vertices[step.to as usize]).collect();
-                }
+            if !is_answered && self.wins[number].is_none() {
+                self.wins[number] = wins(first)?;
+                is_answered = self.wins[number] == Some(true) && self.goal == Goal::OneWin;
             }
         }
         Ok(())

@@ -105,7 +105,7 @@ fn both_engines_follow_the_rules(
     }
 }
 
-/// Holds `auto`, and proof numbers without the help of the recursion, to the plain engine.
+/// Holds `auto`, and proof numbers and zones each on their own, to the plain engine.
 fn assert_agrees_with_plain(board: &Board, variant: Variant) -> Method {
     let budget = &budget();
     let plain = solve(board, 0, variant, Engine::Plain, budget);
@@ -116,7 +116,26 @@ fn assert_agrees_with_plain(board: &Board, variant: Variant) -> Method {
     let mut wins = vec![None; plain.wins.len()];
     judge(&network, &network.moves(0).collect::<Vec<_>>(), &mut wins, budget).unwrap();
     assert_eq!(wins, plain.wins, "{board:?}");
+    if let Some(mut zones) = super::zones::Zones::new(&network) {
+        let meter = &mut super::Meter::new(budget);
+        // Each run is cut short several times, and must not be misled by what it learnt before.
+        let mut decide =
+            |first| (4..).find_map(|power| zones.decide(&network, first, 1 << power, meter).unwrap());
+        assert_eq!(network.moves(0).map(&mut decide).collect::<Vec<_>>(), plain.wins, "{board:?}");
+    }
     auto.method
+}
+
+/// Random multigraphs mostly have parallel edges, to which zones do not apply in the edge game.
+#[rstest]
+fn the_edge_game_on_simple_graphs_agrees_with_plain(#[values(true, false)] directed: bool) {
+    let random = &mut ChaCha8Rng::seed_from_u64(10);
+    for _ in 0..400 {
+        let pairs = (0..9).flat_map(|from| (0..9).map(move |to| (from, to)));
+        let pairs = pairs.filter(|(from, to)| directed || from <= to);
+        let edges: Vec<_> = pairs.filter(|_| random.random_bool(if directed { 0.3 } else { 0.4 })).collect();
+        assert_agrees_with_plain(&board(9, directed, edges), Variant::Edge);
+    }
 }
 
 #[rstest]
