@@ -177,20 +177,22 @@ impl Portfolio {
         use Stage::*;
         let Situation { game, engines, captured, least, earliest, latest } = *situation;
         let endless = game.schedule().last().is_none();
-        // To try every turn of a wide team seldom ends.
-        let exhaustive = if engines.branching() > 1000.0 { 0.05 } else { 0.3 };
+        let (wide, branching) = (game.board().len() > 512, engines.branching());
+        // To try every turn of a large team seldom ends.
+        let exhaustive = if branching > 1000.0 { 0.05 } else { 0.3 };
         match stage {
             Relaxed | Fixpoint | LatestSegments if captured => 0.0,
             EarliestSegments if !captured => 0.0,
             Latest if endless && !captured => 0.0,
             Latest if engines.segments_are_exact(latest) => 20.0,
             Earliest if engines.segments_are_exact(earliest) => 20.0,
-            Table if engines.table_is_exact() && least => 40.0,
+            Table if engines.table_is_exact() && least => 100.0,
             Table if engines.table_is_exact() => 4.0,
-            Table | LatestSegments | EarliestSegments if game.is_blind() => 0.2,
+            Table | LatestSegments | EarliestSegments if game.is_blind() || wide => 0.2,
             Table | LatestSegments | EarliestSegments => 3.0,
             Sat if self.sat_leads == Some(true) => 1e5,
             Sat => 0.05,
+            Latest if branching < 8.0 => 5.0,
             Beam if captured => 0.5,
             Beam | Counting | Opening => 1.0,
             Latest | Earliest if captured => 1.0,
@@ -212,7 +214,7 @@ impl Portfolio {
     pub fn ran_out(&mut self, stage: Stage, kept: bool) {
         for account in self.accounts.iter_mut().filter(|account| account.stage == stage) {
             account.slice = match kept {
-                true => (account.slice * 1.3).min(LONGEST_SLICE.max(account.slice)),
+                true => (account.slice * 1.5).min(LONGEST_SLICE.max(account.slice)),
                 false => (account.slice * 3.0).min(1e7),
             };
         }

@@ -150,6 +150,15 @@ impl<const WORDS: usize> Set for Bits<WORDS> {
     fn words_mut(&mut self) -> &mut [u64] {
         &mut self.0
     }
+
+    /// Touches every word: to load a whole set just after a store to one word stalls the processor.
+    #[inline(always)]
+    fn remove(&mut self, vertex: Vertex) {
+        for (word, base) in self.0.iter_mut().zip((0..).step_by(64)) {
+            let bit = u64::from(vertex).wrapping_sub(base);
+            *word &= !if bit < 64 { 1 << bit } else { 0 };
+        }
+    }
 }
 
 impl Set for Wide {

@@ -4,6 +4,8 @@
 //! all those below a vertex come first. Vertices are renumbered breadth first, as *places*, so a
 //! seeker's steps stay near its own number.
 
+use std::ops::{Deref, DerefMut, Range};
+
 use smallvec::SmallVec;
 
 use crate::game::{Seeker, Team, Vertex};
@@ -15,7 +17,36 @@ use crate::subset::Set;
 pub(super) type Placing = SmallVec<[usize; 8]>;
 
 /// A set of vertices for each placing, by rank.
-pub(super) type Layer = Vec<u64>;
+pub(super) struct Layer {
+    words: Vec<u64>,
+    /// The words in use. They start on a cache line, so that no set straddles two.
+    used: Range<usize>,
+}
+
+impl Deref for Layer {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        &self.words[self.used.clone()]
+    }
+}
+
+impl DerefMut for Layer {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        &mut self.words[self.used.clone()]
+    }
+}
+
+impl Layer {
+    pub fn zeroed(len: usize) -> Self {
+        let mut words = vec![0; len + 7];
+        crate::limits::prefer_large_pages(&mut words);
+        let start = words.as_ptr().align_offset(64).min(7);
+        Self { words, used: start..start + len }
+    }
+}
 
 pub(in crate::solve) struct Placings {
     pub(super) seekers: usize,
@@ -74,9 +105,27 @@ impl Placings {
     pub(super) fn layer<S: Set>(&self, budget: &Budget) -> Result<Layer, Stop> {
         let words = self.len() * S::width(self.order.len());
         budget.reserve_for_a_table(8 * words as u64)?;
-        let mut layer = vec![0; words];
-        crate::limits::prefer_large_pages(&mut layer);
+        Ok(Layer::zeroed(words))
+    }
+
+    /// The layer of the vertices on which no seeker stands.
+    pub(super) fn free<S: Set>(&self, arena: &Arena<S>, budget: &Budget) -> Result<Layer, Stop> {
+        let (mut layer, mut placing) = (self.layer::<S>(budget)?, self.placing(0));
+        for cells in layer.chunks_mut(S::width(arena.vertices) << 16) {
+            budget.check()?;
+            for cell in cells.chunks_exact_mut(S::width(arena.vertices)) {
+                cell.copy_from_slice(self.outside(arena, &placing).words());
+                Self::advance(&mut placing);
+            }
+        }
         Ok(layer)
+    }
+
+    #[inline(always)]
+    pub(super) fn outside<S: Set>(&self, arena: &Arena<S>, placing: &[usize]) -> S {
+        let mut free = arena.all.clone();
+        placing.iter().for_each(|&place| free.remove(self.order[place]));
+        free
     }
 
     #[inline(always)]

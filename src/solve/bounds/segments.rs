@@ -94,7 +94,7 @@ impl Segments {
             none => none.insert(Placings::new(arena, budget)?),
         };
         if self.layers.is_empty() {
-            self.layers.push(before_a_show(placings, arena, None, budget)?);
+            self.layers.push(placings.free(arena, budget)?);
         }
         let (after, hidden) = (&self.layers[step.0], step.1);
         let layer = if hidden == 0 {
@@ -106,7 +106,7 @@ impl Segments {
                 self.unfinished = (stop != Stop::Memory).then_some((step, stretch));
             })?
         };
-        let known = self.layers.iter().position(|old| *old == layer);
+        let known = self.layers.iter().position(|old| **old == *layer);
         let index = known.unwrap_or(self.layers.len());
         self.layers.extend(known.is_none().then_some(layer));
         self.before.insert(step, index);

@@ -153,8 +153,7 @@ fn take_back<S: Set>(pass: &Pass<S>, first_rank: usize) -> Result<Piece, Stop> {
     let (mut placing, mut successors) = (placings.placing(first_rank), Successors::default());
     let (mut origins, mut minimal, mut work) = (Vec::new(), Vec::<S>::new(), 0);
     for _ in first_rank..placings.len().min(first_rank + PIECE) {
-        let mut free = arena.all.clone();
-        placing.iter().for_each(|&place| free.remove(placings.order[place]));
+        let free = placings.outside(arena, &placing);
         let open = if arena.game.rules().seekers_block { &free } else { &arena.all };
         let ranks = successors.of(placings, &placing, pass.budget)?;
         Placings::advance(&mut placing);

@@ -59,7 +59,9 @@ impl<S: Set> Beam<'_, S> {
     pub fn lines(&self, root: &Node<S>, rounds: Round, wanted: usize) -> Result<Vec<Proposal<S>>, Stop> {
         let (arena, game) = (&self.solver.arena, &self.solver.arena.game);
         self.budget.reserve(
-            (self.width * (2 * size_of::<State<S>>() + 16 * S::width(arena.vertices) + 256)) as u64,
+            (self.width
+                * (2 * size_of::<State<S>>() + 16 * (S::width(arena.vertices) + game.seeker_count()) + 256))
+                as u64,
         )?;
         let mut states =
             vec![State { team: root.team.clone(), set: root.set.clone(), trail: NO_TRAIL, score: 0.0 }];
@@ -184,7 +186,7 @@ fn score_steps<S: Set>(
         let tags = moved.iter().map(tag).chain(waiting.iter().map(|seeker| tag(seeker).rotate_left(9)));
         let tags = tags.fold(mix(!u64::from(game.phase(round))), u64::wrapping_add);
         for (count, seeker) in steps.iter().enumerate() {
-            if count % 256 == 255 {
+            if !S::FIXED || count % 256 == 255 {
                 beam.budget.check()?;
             }
             let mut rest = state.set.clone();

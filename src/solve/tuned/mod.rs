@@ -85,8 +85,8 @@ impl<S: Set> Solver<S> {
         {
             return one_of(starts).map(|part| (part, Bound::Walk));
         }
-        let safe = self.table.as_ref().and_then(|table| table.safe::<S>(&node.team, left));
-        if let Some(part) = safe.and_then(|safe| one_of(safe.and(&node.set))) {
+        let safe = self.table.as_ref().and_then(|table| table.safe(&node.team, &node.set, left));
+        if let Some(part) = safe.and_then(one_of) {
             return Some((part, Bound::Table));
         }
         if let Some((index, safe)) = self.segments.safe(node.round, &node.team, &node.set, left) {
@@ -136,7 +136,7 @@ impl<S: Set> Solver<S> {
         let last = self.arena.game.schedule().last();
         self.table
             .as_ref()
-            .filter(|table| table.is_settled() || last.is_some_and(|last| table.depth() >= Some(last)))
+            .filter(|table| table.is_settled() || last.is_some_and(|last| table.depth() >= last))
     }
 
     fn deepen_table(&mut self, budget: &Budget) -> Result<(), Stop> {
@@ -162,7 +162,7 @@ impl<S: Set> Solver<S> {
             if count % 4096 == 4095 {
                 budget.check()?;
             }
-            if table.safe::<S>(&next, left).is_some_and(|safe| safe.and(&node.set).is_empty()) {
+            if table.safe(&next, &node.set, left).is_some_and(|safe| safe.is_empty()) {
                 return Ok(Some(next));
             }
         }
@@ -171,10 +171,8 @@ impl<S: Set> Solver<S> {
 
     /// The quickest win by the table, which must be exact.
     fn table_plan(&self, node: &Node<S>, budget: &Budget) -> Result<Option<(Team, Round)>, Stop> {
-        let Some((table, depth)) = self.table.as_ref().and_then(|table| Some(table).zip(table.depth()))
-        else {
-            return Ok(None);
-        };
+        let Some(table) = &self.table else { return Ok(None) };
+        let depth = table.depth();
         let (mut best, mut least, mut most) = (None, 0, depth + 1);
         while least < most {
             let middle = if best.is_none() { depth } else { least.midpoint(most) };
@@ -231,13 +229,15 @@ impl<S: Set> Engines for Solver<S> {
 
     fn tabulate(&mut self, root: &Position, horizon: Round, budget: &Budget) -> Result<Finding, Stop> {
         let left = rounds_after(horizon, root.round).unwrap_or(0);
-        let finished = |table: &Table| table.is_settled() || table.depth() >= Some(left);
+        let finished = |table: &Table| table.is_settled() || table.depth() >= left;
         let node = self.arena.node(root);
-        if !self.table.as_ref().is_some_and(finished) {
-            self.deepen_table(budget)?;
+        match &self.table {
+            None => self.table = Some(Table::new(&self.arena, budget)?),
+            Some(table) if finished(table) => {}
+            Some(_) => self.deepen_table(budget)?,
         }
-        let (table, depth) =
-            self.table.as_ref().and_then(|table| Some(table).zip(table.depth())).ok_or(Stop::Exhausted)?;
+        let table = self.table.as_ref().ok_or(Stop::Exhausted)?;
+        let depth = table.depth();
         if self.table_move(table, &node, depth.min(left), budget)?.is_none() {
             return Ok(Finding::SafeThrough(if finished(table) { horizon } else { root.round + depth }));
         }
@@ -292,7 +292,7 @@ impl<S: Set> Engines for Solver<S> {
     }
 
     fn table_rounds(&self) -> Round {
-        self.table.as_ref().map_or(0, |table| table.depth().unwrap_or(0) + Round::from(table.is_settled()))
+        self.table.as_ref().map_or(0, |table| table.depth() + Round::from(table.is_settled()))
     }
 
     fn table_is_exact(&self) -> bool {

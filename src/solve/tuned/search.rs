@@ -61,7 +61,8 @@ struct Search<'a, S: Set> {
     fuel: u64,
 }
 
-/// How many of the seekers' moves are sorted together. Wider turns are taken in batches.
+/// How many of the seekers' moves are sorted together, for a team of under eight. Wider turns are
+/// taken in batches.
 const BATCH: usize = 1 << 14;
 /// How much more a vertex weighs for each round that the all-show table lets the hider survive there.
 const GROWTH: f32 = 1.3;
@@ -107,8 +108,9 @@ fn seekers_turn<S: Set>(search: &mut Search<S>, node: &Node<S>, left: Round) -> 
         core = S::of(arena.vertices, node.set.iter().take(node.team.len() + 1));
     } else {
         let mut moves = arena.next_teams(node, search.budget)?;
+        let size = BATCH / (1 + arena.game.seeker_count() / 8);
         loop {
-            let batch: Vec<Team> = moves.by_ref().take(BATCH).collect();
+            let batch: Vec<Team> = moves.by_ref().take(size).collect();
             search.fuel = search.fuel.checked_sub(batch.len() as u64).ok_or(Stop::Time)?;
             let mut order = Vec::with_capacity(batch.len());
             for (index, next) in batch.iter().enumerate() {
@@ -142,7 +144,7 @@ fn seekers_turn<S: Set>(search: &mut Search<S>, node: &Node<S>, left: Round) -> 
                 }
                 done += 1;
             }
-            if batch.len() < BATCH {
+            if batch.len() < size {
                 break;
             }
         }
