@@ -8,10 +8,12 @@ use clap::ValueEnum;
 use crate::chain::WordList;
 use crate::formats::graph::{self, Format, GraphOptions, Source};
 use crate::formats::instance::{self, Contents};
+use crate::formats::log::{self, Line};
 use crate::formats::words::{self, Layout, WordOptions};
 use crate::formats::{dimacs, file};
 use crate::geography::{self, Construction};
 use crate::reduce::{self, Cnf};
+use crate::study::table::Table;
 use crate::{Certificate, Game, Limits, Side};
 
 fn text(bytes: &[u8]) -> String {
@@ -92,5 +94,26 @@ pub fn words(bytes: &[u8]) {
     let columns = [column("2", Some(false)), column("Capital", None)];
     for options in layouts.map(|layout| WordOptions { layout, ..WordOptions::default() }).chain(columns) {
         let _ = words::names(&text, &options, &mut Vec::new()).and_then(WordList::new);
+    }
+}
+
+/// Each line as an event of a few games, for either side. One that reads is written back, and played.
+pub fn log(bytes: &[u8]) {
+    let text = text(bytes);
+    for (game, _) in GAMES.iter() {
+        for (side, mover) in [(Side::Seekers, None), (Side::Hider, None), (Side::Hider, Some(Side::Hider))] {
+            let mut table = Table::new(game, side);
+            for line in text.lines() {
+                let Ok(Some(Line::Event(event))) = log::read_line(line, game.board(), mover) else {
+                    continue;
+                };
+                let written = log::write_event(&event, game.board());
+                assert_eq!(
+                    log::read_line(&written, game.board(), None),
+                    Ok(Some(Line::Event(event.clone())))
+                );
+                let _ = table.play(event);
+            }
+        }
     }
 }

@@ -22,6 +22,8 @@ mod schema;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod track;
+mod typed;
 
 use std::process::ExitCode;
 
@@ -54,6 +56,7 @@ enum Command {
     Check(check::Args),
     Compare(compare::Args),
     Expand(expand::Args),
+    Track(track::Args),
     /// Print an instance of a family, such as the fork, a grid or a city
     Gen(generate::Args),
     /// Time our engines and outside solvers on a folder of instances
@@ -79,6 +82,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Compare(args) => compare::run(&args),
             Self::Expand(args) => expand::run(args),
+            Self::Track(args) => track::run(&args),
             Self::Gen(args) => generate::run(args),
             Self::Bench(args) => bench::run(args),
             Self::Geo(args) => geo::run(args),
@@ -94,11 +98,12 @@ impl Command {
     }
 }
 
-/// How a command ended, if its input was good. Bad input is exit status 2.
+/// How a command ended, as its exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Status {
     Answered = 0,
     CheckFailed = 1,
+    BadInput = 2,
     Undecided = 3,
 }
 
@@ -110,7 +115,7 @@ pub fn main() -> ExitCode {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) => {
             console::say("error", error);
-            ExitCode::from(2)
+            ExitCode::from(Status::BadInput as u8)
         }
     }
 }

@@ -10,6 +10,7 @@ pub(crate) mod graph;
 pub(crate) mod instance;
 pub(crate) mod json;
 pub(crate) mod records;
+pub(crate) mod log;
 pub(crate) mod table;
 mod text;
 pub(crate) mod wording;

@@ -19,3 +19,4 @@ fn wait_for_memory(budget: &Budget) -> Result<(), Stop> {
     }
     budget.check()
 }
+pub(crate) mod table;

@@ -11,5 +11,7 @@ pub(crate) mod gadgets;
 pub(crate) mod geography;
 pub(crate) mod letter_graph;
 pub(crate) mod outcome;
+pub(crate) mod table;
+mod wrap;
 mod plot;
 mod wrap;

@@ -16,3 +16,4 @@ mod instances;
 mod packaging;
 mod solve;
 mod support;
+mod track;

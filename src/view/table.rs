@@ -1,0 +1,172 @@
+//! A game in progress and the advice on it, in words and as JSON.
+
+use std::cmp::Reverse;
+
+use serde_json::{Map, Value, json};
+
+use super::columns::few;
+use crate::formats::log::{write_event, written};
+use crate::game::{Board, Game, Position, Seeker, Side, Transport, Vertex};
+use crate::solve::Standing;
+use crate::study::table::{Counsel, Ending, Event, Table};
+
+/// The most names in one list of text. JSON has them all.
+const MOST_NAMES: usize = 1000;
+
+/// The names, in rising order if they are all numbers, and else in the board's.
+fn names<'b>(board: &'b Board, vertices: &[Vertex]) -> Vec<&'b str> {
+    let mut names: Vec<&str> = vertices.iter().map(|&vertex| board.name(vertex)).collect();
+    if names.iter().all(|name| name.parse::<i64>().is_ok()) {
+        names.sort_by_cached_key(|name| name.parse::<i64>().ok());
+    }
+    names
+}
+
+/// The transports for which some seeker needs tickets, the most plentiful first.
+pub(super) fn paid(game: &Game, team: &[Seeker]) -> Vec<Transport> {
+    let is_paid = |&by: &Transport| team.iter().any(|&seeker| game.tickets_left(seeker, by).is_some());
+    let mut paid: Vec<Transport> = game.board().transports().filter(is_paid).collect();
+    paid.sort_by_key(|&by| Reverse(game.rules().tickets.get(game.board().transport_name(by))));
+    paid
+}
+
+/// What the seekers know, as fields of an object.
+fn position_json(game: &Game, position: &Position) -> Value {
+    let (board, paid) = (game.board(), paid(game, &position.team));
+    let seeker = |&seeker: &Seeker| {
+        let tickets =
+            paid.iter().map(|&by| (board.transport_name(by).into(), json!(game.tickets_left(seeker, by))));
+        json!({"at": board.name(seeker.at()), "tickets": tickets.collect::<Map<_, _>>()})
+    };
+    json!({
+        "round": position.round,
+        "possible": names(board, &position.belief),
+        "seekers": position.team.iter().map(seeker).collect::<Value>(),
+        "black_tickets": position.reserve.black,
+        "double_moves": position.reserve.doubles,
+    })
+}
+
+pub(crate) fn state_json(table: &Table<'_>) -> Value {
+    let mut state = position_json(table.game(), &table.now().position);
+    state["to_move"] = json!(table.to_move());
+    state["ending"] = json!(table.ending().map(|ending| match ending {
+        Ending::Caught(_) => "caught",
+        Ending::Trapped(_) => "trapped",
+        Ending::Escaped => "escaped",
+    }));
+    state
+}
+
+/// What is proved, with the field names of a *result*.
+fn standing_json(standing: Standing) -> Value {
+    let (winner, by, least) = match standing {
+        Standing::Capture { by, least } => ("seekers", Some(by), least),
+        Standing::Escape => ("hider", None, false),
+        Standing::Undecided => ("unknown", None, false),
+    };
+    json!({"winner": winner, "capture_round": by.filter(|_| least), "capture_by": by})
+}
+
+pub(crate) fn counsel_json(board: &Board, counsel: &Counsel) -> Value {
+    let mut advice = standing_json(counsel.standing);
+    advice["proved"] = json!(counsel.is_proved());
+    advice["lines"] = counsel.events.iter().map(|event| write_event(event, board)).collect();
+    advice["order"] = counsel.order.iter().map(|slot| slot + 1).collect();
+    advice
+}
+
+pub(crate) fn standing(standing: Standing) -> String {
+    match standing {
+        Standing::Capture { by, .. } => format!("Proved: the seekers can catch the hider by round {by}."),
+        Standing::Escape => "Proved: no capture is certain, though luck may bring one.".into(),
+        Standing::Undecided => "Undecided: nothing was proved in the time.".into(),
+    }
+}
+
+pub(crate) fn counsel(board: &Board, counsel: &Counsel) -> String {
+    let lines: Vec<_> = counsel.events.iter().map(|event| write_event(event, board)).collect();
+    let mut turn = lines.join(", then ");
+    if !counsel.order.is_sorted() {
+        let order: Vec<_> = counsel.order.iter().map(|slot| (slot + 1).to_string()).collect();
+        turn += &format!(" (move them in the order {})", order.join(", "));
+    }
+    let kind = if counsel.is_proved() { "proved" } else { "heuristic" };
+    format!("Advice ({kind}): {turn}\n  {}\n", standing(counsel.standing))
+}
+
+fn listed(board: &Board, vertices: &[Vertex]) -> String {
+    let names: Vec<_> = names(board, vertices).into_iter().map(written).collect();
+    few(names.iter().map(AsRef::as_ref), MOST_NAMES)
+}
+
+/// The latest event, where the hider can be, and the tickets left.
+pub(crate) fn state(table: &Table<'_>) -> String {
+    let (game, now) = (table.game(), table.now());
+    let (board, position) = (game.board(), &now.position);
+    let event = now.event.as_ref().map_or("the start".into(), |event| write_event(event, board));
+    let mut lines = vec![format!("Round {}: {event}", position.round)];
+    if !position.belief.is_empty() {
+        lines.push(format!("possible ({}): {}", position.belief.len(), listed(board, &position.belief)));
+    }
+    if let (Side::Hider, &[at]) = (table.side(), &now.whereabouts[..]) {
+        lines.push(format!("you are at: {}", listed(board, &[at])));
+    }
+    if !position.team.is_empty() {
+        lines.push(team(game, &position.team));
+    }
+    if game.rules().black_tickets > 0 || game.rules().double_moves > 0 {
+        lines.push(format!(
+            "hider's tickets: {} black, {} double",
+            position.reserve.black, position.reserve.doubles
+        ));
+    }
+    lines.join("\n  ") + "\n" + &table.ending().map_or(String::new(), |end| ending(end) + "\n")
+}
+
+fn team(game: &Game, team: &[Seeker]) -> String {
+    let (board, paid) = (game.board(), paid(game, team));
+    let bracket = |cell: &dyn Fn(Transport) -> String| {
+        let cells: Vec<_> = paid.iter().map(|&by| cell(by)).collect();
+        if cells.is_empty() { String::new() } else { format!(" ({})", cells.join("/")) }
+    };
+    let seeker = |&seeker: &Seeker| {
+        let left =
+            bracket(&|by| game.tickets_left(seeker, by).map_or("free".into(), |count| count.to_string()));
+        format!("{}{left}", written(board.name(seeker.at())))
+    };
+    let seekers: Vec<_> = team.iter().map(seeker).collect();
+    format!("seekers{}: {}", bracket(&|by| written(board.transport_name(by)).into()), seekers.join(", "))
+}
+
+pub(super) fn ending(ending: Ending) -> String {
+    match ending {
+        Ending::Caught(round) => format!("The hider is caught in round {round}."),
+        Ending::Trapped(round) => format!("The hider has no move, so he is caught in round {round}."),
+        Ending::Escaped => "The last round is over, and the hider has escaped.".into(),
+    }
+}
+
+/// What the keeper of the log may type now, in a game against the solver.
+pub(crate) fn options(table: &Table<'_>) -> String {
+    let (board, now) = (table.game().board(), table.now());
+    let lines = |events: &mut dyn Iterator<Item = Event>| {
+        let lines: Vec<_> = events.map(|event| write_event(&event, board)).collect();
+        few(lines.iter().map(|line| line.split_once(' ').map_or("", |(_, rest)| rest)), MOST_NAMES)
+    };
+    if table.seekers_must_start() {
+        let count = table.game().seeker_count();
+        format!("Type a start for each seeker ({count}), from: {}\n", listed(board, &table.seeker_starts()))
+    } else if table.hider_may_start() {
+        "Type `start` and one of the possible vertices.\n".into()
+    } else if table.side() == Side::Hider {
+        format!("Your moves: {}\n", lines(&mut table.hider_options().into_iter()))
+    } else {
+        let seeker = |(slot, seeker): (usize, &Seeker)| {
+            let goals = table.seeker_options(slot).into_iter();
+            let goals = lines(&mut goals.map(|(goal, _)| Event::Seekers(vec![goal])));
+            format!("Seeker {} on {} may go to: {goals}\n", slot + 1, listed(board, &[seeker.at()]))
+        };
+        now.position.team.iter().enumerate().map(seeker).collect()
+    }
+}
