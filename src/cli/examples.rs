@@ -55,6 +55,7 @@ const EXAMPLES: &[Example] = shipped! {
         "double-move.json", "last-ticket.json", "bobby.json", "small-city.json",
     ],
     "convert": ["city.json" => "the board game on 199 stations, also to track and to play"],
+    "track instances/small-city.json": ["opening.log" => "the first rounds of a game on the small city"],
     "from-3sat": [
         "formula.cnf" => "a satisfiable formula of three variables",
         "unsatisfiable.cnf" => "an unsatisfiable formula of two variables",

@@ -1,6 +1,6 @@
 //! The INSTANCE argument, and the flags that override its fields.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::console;
@@ -25,9 +25,35 @@ pub(super) struct InstanceArgs {
 impl InstanceArgs {
     /// Reads the game, and prints what was assumed.
     pub fn load(&self) -> Result<Game> {
+        self.game(self.read()?.0)
+    }
+
+    /// The first half of [`InstanceArgs::load`], for a command that also takes a graph and its `start`.
+    pub fn read(&self) -> Result<(Contents, Option<String>)> {
+        let mut notes = Vec::new();
+        let contents = instance::read_with_start(&self.instance, &self.graph.options(), &mut notes)?;
+        console::notes(notes);
+        Ok(contents)
+    }
+
+    /// What a picture or a page is called: the game's name, or else the file's.
+    pub fn title(&self, name: Option<&str>) -> String {
+        let stem = self.instance.file_stem().filter(|_| !file::is_standard(&self.instance));
+        name.map(String::from).or_else(|| Some(stem?.to_string_lossy().into())).unwrap_or_default()
+    }
+
+    /// Fails now if `path` cannot be written, or is the instance.
+    pub fn ensure_output(&self, path: &Path, what: &str) -> Result<()> {
+        if path.canonicalize().is_ok_and(|path| self.instance.canonicalize().is_ok_and(|own| own == path)) {
+            bail!("{}: the {what} would overwrite the instance", file::label(path));
+        }
+        file::ensure_writable(path)
+    }
+
+    pub fn game(&self, contents: Contents) -> Result<Game> {
         let mut notes = Vec::new();
         let in_file = |error: Error| error.at(file::label(&self.instance));
-        let mut setup = match instance::read_instance(&self.instance, &self.graph.options(), &mut notes)? {
+        let mut setup = match contents {
             Contents::Instance(instance) => self.overrides.complete(instance).map_err(in_file)?,
             Contents::Graph(board) => {
                 notes.extend(self.overrides.assumptions(true));
@@ -42,7 +68,7 @@ impl InstanceArgs {
     }
 }
 
-#[derive(clap::Args, Debug, Clone, Default)]
+#[derive(clap::Args, Debug, Clone, Default, PartialEq, Eq)]
 #[command(next_help_heading = "Changes to the game")]
 pub(super) struct Overrides {
     /// Where the hider may start

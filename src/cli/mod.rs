@@ -9,6 +9,7 @@ mod completions;
 mod console;
 mod convert;
 mod examples;
+mod draw;
 mod expand;
 mod export;
 mod from_3sat;
@@ -18,6 +19,7 @@ mod graph_args;
 mod instance_args;
 mod limit_args;
 mod man;
+mod play;
 mod schema;
 mod solve;
 #[cfg(test)]
@@ -57,6 +59,8 @@ enum Command {
     Compare(compare::Args),
     Expand(expand::Args),
     Track(track::Args),
+    Draw(draw::Args),
+    Play(play::Args),
     /// Print an instance of a family, such as the fork, a grid or a city
     Gen(generate::Args),
     /// Time our engines and outside solvers on a folder of instances
@@ -83,6 +87,8 @@ impl Command {
             Self::Compare(args) => compare::run(&args),
             Self::Expand(args) => expand::run(args),
             Self::Track(args) => track::run(&args),
+            Self::Draw(args) => draw::run(&args),
+            Self::Play(args) => play::run(&args),
             Self::Gen(args) => generate::run(args),
             Self::Bench(args) => bench::run(args),
             Self::Geo(args) => geo::run(args),

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 use super::checkpoint::CheckpointFile;
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
-use super::{Status, console};
+use super::{Status, console, draw};
 use crate::error::{Result, bail};
 use crate::formats::file;
 use crate::solve::{Engine, Options, Technique, solve_within};
-use crate::study::checkpoint;
+use crate::study::{checkpoint, story};
 use crate::view;
+use crate::view::picture::{Layout, Plan};
 
 /// Find out who wins a game, by which round, and how
 #[derive(clap::Args)]
@@ -30,6 +31,9 @@ pub(super) struct Args {
     /// Save progress in this file as the search goes on, and resume from it if it exists
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
+    /// Write one web page that steps through the strategy, with the reader as the hider
+    #[arg(long, value_name = "FILE", conflicts_with = "checkpoint")]
+    html: Option<PathBuf>,
     /// Switch techniques off, to measure what they are worth
     #[arg(long, value_enum, value_delimiter = ',', value_name = "TECHNIQUE")]
     without: Vec<Technique>,
@@ -45,22 +49,28 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status> {
     let game = args.instance.load()?;
     if let Some(path) = &args.certificate {
-        file::ensure_writable(path)?;
-        if path
-            .canonicalize()
-            .is_ok_and(|path| args.instance.instance.canonicalize().is_ok_and(|instance| instance == path))
-        {
-            bail!("{}: the certificate would overwrite the instance", file::label(path));
-        }
+        args.instance.ensure_output(path, "certificate")?;
     }
+    let page = match &args.html {
+        Some(path) if file::is_standard(path) || args.certificate.as_ref() == Some(path) => {
+            bail!("--html needs a file of its own")
+        }
+        Some(path) => {
+            args.instance.ensure_output(path, "page")?;
+            Some((path, draw::map(game.board(), Plan::for_game(&game, Layout::Auto), "leave out --html")?))
+        }
+        None => None,
+    };
     let (engine, decide, certificate) = (args.engine, args.decide, args.certificate.is_some());
     let options = Options { engine, decide, certificate, line: !args.json, without: args.without };
     let budget = args.limits.limits().start();
+    let mut story = None;
     let outcome = match &args.checkpoint {
         Some(path) if args.certificate.as_ref() == Some(path) => {
             bail!("{}: the certificate would overwrite the checkpoint", file::label(path))
         }
         Some(path) => checkpoint::solve(&game, &options, &budget, &CheckpointFile::new(path, &game)?)?,
+        None if page.is_some() => story::solve(&game, &options, &budget, &mut story)?,
         None => solve_within(&game, &options, &budget)?,
     };
     let written =
@@ -74,5 +84,16 @@ pub(super) fn run(args: Args) -> Result<Status> {
     if let Some(stop) = outcome.stopped.filter(|_| unproved) {
         console::notes([format!("no certificate was written: {stop}")]);
     }
-    Ok(if outcome.winner.is_none() || unproved { Status::Undecided } else { Status::Answered })
+    let untold = page.is_some() && story.is_none();
+    if let Some(((path, map), story)) = page.zip(story) {
+        let title = args.instance.title(game.setup().name.as_deref());
+        let html = view::page::story(&title, &game, &map, &outcome, &story);
+        file::write_whole(path, |out| out.write_all(html.as_bytes()))?;
+        console::notes(
+            (!story.is_whole())
+                .then_some("not every line of play fits on the page, which says where one ends"),
+        );
+    }
+    console::notes(untold.then_some("no page was written: no line of play was found within the limits"));
+    Ok(if outcome.winner.is_none() || unproved || untold { Status::Undecided } else { Status::Answered })
 }

@@ -23,7 +23,7 @@ use crate::view;
 Each piece of advice takes up to --time-limit, which is 3 seconds unless you set it.
 
 Examples:
-  sy track instances/small-city.json instances/small-city.log
+  sy track instances/small-city.json instances/opening.log
   sy track instances/city.json --side hider"
 )]
 pub(super) struct Args {

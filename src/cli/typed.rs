@@ -41,6 +41,12 @@ impl Clock {
         self.run.slice(self.thought)
     }
 
+    /// The same clock, but its thoughts also end when the flag is set.
+    pub fn cancellable(&self) -> (Self, Arc<AtomicBool>) {
+        let (run, flag) = self.run.cancellable();
+        (Self { run, thought: self.thought }, flag)
+    }
+
     pub fn is_interrupted(&self) -> bool {
         self.run.check() == Err(Stop::Interrupted)
     }
@@ -60,7 +66,7 @@ pub(super) struct Typed {
 
 impl Typed {
     pub fn new(clock: &Clock) -> Self {
-        let (run, arrived) = clock.run.cancellable();
+        let (impatient, arrived) = clock.cancellable();
         let (sender, lines) = mpsc::sync_channel(1);
         let flag = arrived.clone();
         std::thread::spawn(move || {
@@ -72,7 +78,6 @@ impl Typed {
                 }
             }
         });
-        let impatient = Clock { run, thought: clock.thought };
         Self { lines, ahead: None, clock: clock.clone(), impatient, arrived, number: 0, refused: false }
     }
 

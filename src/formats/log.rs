@@ -210,20 +210,24 @@ pub(crate) fn written(name: &str) -> Cow<'_, str> {
     if name.is_empty() || name.contains(odd) { quoted(name).to_string().into() } else { name.into() }
 }
 
+fn write_ticket(before: char, ticket: Option<Ticket>, board: &Board) -> String {
+    let name = ticket.and_then(|ticket| ticket.name(board));
+    name.map_or(String::new(), |name| format!("{before}{}", written(name)))
+}
+
+pub(crate) fn write_goal(goal: Goal, board: &Board) -> String {
+    format!("{}{}", written(board.name(goal.to)), write_ticket(':', goal.ticket, board))
+}
+
 pub(crate) fn write_event(event: &Event, board: &Board) -> String {
-    let vertex = |vertex: Vertex| written(board.name(vertex));
-    let ticket = |before: &str, ticket: Option<Ticket>| {
-        ticket
-            .and_then(|ticket| ticket.name(board))
-            .map_or(String::new(), |name| format!("{before}{}", written(name)))
-    };
+    let place = |vertex: Vertex| format!(" at {}", written(board.name(vertex)));
     match event {
-        Event::Start(at) => format!("start at {}", vertex(*at)),
-        Event::Hider { ticket: by, at: None } => format!("hider{}", ticket(" ", *by)),
-        Event::Hider { ticket: by, at: Some(at) } => format!("hider{} at {}", ticket(" ", *by), vertex(*at)),
+        Event::Start(at) => format!("start{}", place(*at)),
+        Event::Hider { ticket, at } => {
+            format!("hider{}{}", write_ticket(' ', *ticket, board), at.map_or(String::new(), place))
+        }
         Event::Seekers(goals) => {
-            let goals = goals.iter().map(|goal| format!(" {}{}", vertex(goal.to), ticket(":", goal.ticket)));
-            format!("seekers{}", goals.collect::<String>())
+            goals.iter().fold("seekers".into(), |line: String, &goal| line + " " + &write_goal(goal, board))
         }
     }
 }

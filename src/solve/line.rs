@@ -62,7 +62,8 @@ impl Session {
         }
     }
 
-    fn seekers_play(&self, position: &Position, budget: &Budget) -> Result<Position, Stop> {
+    /// The position after the seekers' move, which is a proved one if they win the game.
+    pub fn seekers_play(&self, position: &Position, budget: &Budget) -> Result<Position, Stop> {
         let next = match self.game.start() {
             Start::Fixed(team) if position.round == 0 => team.clone(),
             _ if self.capture_by.is_some() => {

@@ -1,8 +1,5 @@
 //! Questions that take many solves to answer.
 
-pub(crate) mod bench;
-pub(crate) mod checkpoint;
-pub(crate) mod compare;
 
 use std::time::Duration;
 
@@ -19,4 +16,8 @@ fn wait_for_memory(budget: &Budget) -> Result<(), Stop> {
     }
     budget.check()
 }
+pub(crate) mod bench;
+pub(crate) mod checkpoint;
+pub(crate) mod compare;
+pub(crate) mod story;
 pub(crate) mod table;

@@ -2,9 +2,9 @@
 //! sinks in colour. Every arrow bends to its own left, so opposite arcs do not overlap.
 
 use std::f64::consts::TAU;
-use std::fmt::{self, Display};
-use std::ops::{Add, Mul, Sub};
+use std::fmt::Display;
 
+use super::point::Point;
 use crate::chain::{Letter, LetterCounts, WordList};
 use crate::formats::escape::xml_text;
 use crate::formats::wording::{counted, excerpt};
@@ -36,46 +36,6 @@ pub(crate) fn svg(list: &WordList, title: &str) -> String {
          <rect width=\"1280\" height=\"720\" fill=\"white\"/>\n{arcs}{letters}{}</svg>\n",
         drawing.panel(&title)
     )
-}
-
-#[derive(Clone, Copy)]
-struct Point(f64, f64);
-
-impl Point {
-    fn unit(self) -> Self {
-        self * self.0.hypot(self.1).recip()
-    }
-
-    fn left(self) -> Self {
-        Self(self.1, -self.0)
-    }
-}
-
-impl Add for Point {
-    type Output = Self;
-    fn add(self, other: Self) -> Self {
-        Self(self.0 + other.0, self.1 + other.1)
-    }
-}
-
-impl Sub for Point {
-    type Output = Self;
-    fn sub(self, other: Self) -> Self {
-        Self(self.0 - other.0, self.1 - other.1)
-    }
-}
-
-impl Mul<f64> for Point {
-    type Output = Self;
-    fn mul(self, factor: f64) -> Self {
-        Self(self.0 * factor, self.1 * factor)
-    }
-}
-
-impl Display for Point {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:.1},{:.1}", self.0, self.1)
-    }
 }
 
 struct Drawing<'a> {

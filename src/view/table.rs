@@ -5,10 +5,10 @@ use std::cmp::Reverse;
 use serde_json::{Map, Value, json};
 
 use super::columns::few;
-use crate::formats::log::{write_event, written};
+use crate::formats::log::{write_event, write_goal, written};
 use crate::game::{Board, Game, Position, Seeker, Side, Transport, Vertex};
 use crate::solve::Standing;
-use crate::study::table::{Counsel, Ending, Event, Table};
+use crate::study::table::{Counsel, Ending, Table};
 
 /// The most names in one list of text. JSON has them all.
 const MOST_NAMES: usize = 1000;
@@ -109,7 +109,7 @@ pub(crate) fn state(table: &Table<'_>) -> String {
     if !position.belief.is_empty() {
         lines.push(format!("possible ({}): {}", position.belief.len(), listed(board, &position.belief)));
     }
-    if let (Side::Hider, &[at]) = (table.side(), &now.whereabouts[..]) {
+    if let Some(at) = table.hider_at() {
         lines.push(format!("you are at: {}", listed(board, &[at])));
     }
     if !position.team.is_empty() {
@@ -150,22 +150,20 @@ pub(super) fn ending(ending: Ending) -> String {
 /// What the keeper of the log may type now, in a game against the solver.
 pub(crate) fn options(table: &Table<'_>) -> String {
     let (board, now) = (table.game().board(), table.now());
-    let lines = |events: &mut dyn Iterator<Item = Event>| {
-        let lines: Vec<_> = events.map(|event| write_event(&event, board)).collect();
-        few(lines.iter().map(|line| line.split_once(' ').map_or("", |(_, rest)| rest)), MOST_NAMES)
-    };
+    let list = |words: Vec<String>| few(words.iter().map(String::as_str), MOST_NAMES);
+    let goals =
+        |slot| list(table.seeker_goals(slot).into_iter().map(|goal| write_goal(goal, board)).collect());
     if table.seekers_must_start() {
-        let count = table.game().seeker_count();
-        format!("Type a start for each seeker ({count}), from: {}\n", listed(board, &table.seeker_starts()))
+        format!("Type a start for each seeker ({}), from: {}\n", table.game().seeker_count(), goals(0))
     } else if table.hider_may_start() {
-        "Type `start` and one of the possible vertices.\n".into()
+        "Type your start, one of the possible vertices.\n".into()
     } else if table.side() == Side::Hider {
-        format!("Your moves: {}\n", lines(&mut table.hider_options().into_iter()))
+        let moves = table.hider_options().into_iter().map(|event| write_event(&event, board));
+        let double = if table.may_double() { " (`double` first makes two)" } else { "" };
+        format!("Your moves{double}: {}\n", list(moves.map(|line| line.replacen("hider ", "", 1)).collect()))
     } else {
         let seeker = |(slot, seeker): (usize, &Seeker)| {
-            let goals = table.seeker_options(slot).into_iter();
-            let goals = lines(&mut goals.map(|(goal, _)| Event::Seekers(vec![goal])));
-            format!("Seeker {} on {} may go to: {goals}\n", slot + 1, listed(board, &[seeker.at()]))
+            format!("Seeker {} on {} may go to: {}\n", slot + 1, listed(board, &[seeker.at()]), goals(slot))
         };
         now.position.team.iter().enumerate().map(seeker).collect()
     }

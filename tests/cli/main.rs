@@ -2,11 +2,13 @@
 
 mod bad_input;
 mod bench;
+mod browser;
 mod chain;
 mod check;
 mod checkpoint;
 mod compare;
 mod docs;
+mod draw;
 mod expand;
 mod export;
 mod from_3sat;
@@ -14,6 +16,7 @@ mod generate;
 mod geo;
 mod instances;
 mod packaging;
+mod play;
 mod solve;
 mod support;
 mod track;

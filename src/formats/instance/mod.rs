@@ -71,26 +71,44 @@ pub(crate) fn read_instance(
     options: &GraphOptions,
     notes: &mut Vec<String>,
 ) -> Result<Contents> {
-    let mut contents = graph::with_text(path, notes, |text, notes| {
-        parse_contents(text, Source::file(path, options), notes)
+    read_with_start(path, options, notes).map(|(contents, _)| contents)
+}
+
+/// [`read_instance`], with the `start` of a graph that is a game of Geography.
+pub(crate) fn read_with_start(
+    path: &Path,
+    options: &GraphOptions,
+    notes: &mut Vec<String>,
+) -> Result<(Contents, Option<String>)> {
+    let (mut contents, start) = graph::with_text(path, notes, |text, notes| {
+        parse_with_start(text, Source::file(path, options), notes)
     })?;
     let board = match &mut contents {
         Contents::Instance(instance) => Arc::make_mut(&mut instance.setup.board),
         Contents::Graph(board) => board,
     };
     graph::add_positions(board, options, notes)?;
-    Ok(contents)
+    Ok((contents, start))
 }
 
 pub(crate) fn parse_contents(text: &str, source: Source<'_>, notes: &mut Vec<String>) -> Result<Contents> {
+    parse_with_start(text, source, notes).map(|(contents, _)| contents)
+}
+
+fn parse_with_start(
+    text: &str,
+    source: Source<'_>,
+    notes: &mut Vec<String>,
+) -> Result<(Contents, Option<String>)> {
+    let bare = |graph: graph::GraphFile| (Contents::Graph(graph.board), graph.start);
     if !source.format(text)?.is_json() {
-        return Ok(Contents::Graph(graph::parse_graph(text, source, notes)?.board));
+        return graph::parse_graph(text, source, notes).map(bare);
     }
     let object = Json::parse(text)?.object()?;
     if REQUIRED.iter().chain(&["rules"]).any(|field| object.get(field).is_some()) {
-        instance(&object, source, notes).map(Contents::Instance)
+        Ok((Contents::Instance(instance(&object, source, notes)?), None))
     } else {
-        Ok(Contents::Graph(graph::json::read(&object, source, notes)?.board))
+        graph::json::read(&object, source, notes).map(bare)
     }
 }
 

@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Event, Goal, Moment, Table};
 use crate::game::{Game, Observation, Position, Side, Vertex};
 use crate::limits::{Budget, Stop};
-use crate::solve::{Options, Session, Standing};
+use crate::solve::{Advice, Options, Session, Standing};
 
 /// A turn for the side to move.
 #[derive(Debug, Clone)]
@@ -62,6 +62,8 @@ impl Adviser {
     /// A turn for the side to move, in a game that is not over. It takes the whole budget unless a
     /// proof comes sooner.
     pub fn counsel(&mut self, table: &Table<'_>, budget: &Budget) -> Result<Counsel, Stop> {
+        // What earlier positions left behind is only a head start, so it makes way when memory is full.
+        self.session.take_if(|_| budget.check() == Err(Stop::Memory));
         let session = match &mut self.session {
             Some(session) => session,
             // Setting up is not cut short, since without it there would be no move at all.
@@ -79,9 +81,9 @@ impl Adviser {
 }
 
 fn for_seekers(session: &mut Session, table: &Table<'_>, budget: &Budget) -> Result<Counsel, Stop> {
-    let advice = session.advise(&table.now().position, budget)?;
+    let Advice { standing, team, steps } = session.advise(&table.now().position, budget)?;
     let goal = |slot: usize| {
-        let after = advice.team[slot];
+        let after = team[slot];
         let options = if table.seekers_must_start() { Vec::new() } else { table.seeker_options(slot) };
         options
             .iter()
@@ -90,9 +92,9 @@ fn for_seekers(session: &mut Session, table: &Table<'_>, budget: &Budget) -> Res
     };
     Ok(Counsel {
         side: Side::Seekers,
-        standing: advice.standing,
-        events: vec![Event::Seekers((0..advice.team.len()).map(goal).collect())],
-        order: advice.steps.iter().map(|step| step.seeker).collect(),
+        standing,
+        events: vec![Event::Seekers((0..team.len()).map(goal).collect())],
+        order: steps.iter().map(|step| step.seeker).collect(),
     })
 }
 

@@ -29,6 +29,14 @@ impl Table<'_> {
         }
     }
 
+    /// Whether the hider is to move, and could make it a double move.
+    pub fn may_double(&self) -> bool {
+        let position = &self.now().position;
+        self.to_move() == Some(Side::Hider)
+            && position.reserve.doubles > 0
+            && self.game.schedule().reaches(position.round + 2)
+    }
+
     pub(super) fn after_start(&self, at: Vertex) -> Result<Moment> {
         let now = self.now();
         if self.side == Side::Seekers {

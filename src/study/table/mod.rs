@@ -97,8 +97,10 @@ impl<'g> Table<'g> {
         &self.moments[self.moments.len() - 1]
     }
 
-    pub fn events(&self) -> impl Iterator<Item = &Event> {
-        self.moments.iter().filter_map(|moment| moment.event.as_ref())
+    /// Where the hider stands or was caught, if his own log says.
+    pub fn hider_at(&self) -> Option<Vertex> {
+        let known = self.moments.iter().rev().find(|moment| !moment.whereabouts.is_empty())?;
+        (self.side == Side::Hider && known.whereabouts.len() == 1).then(|| known.whereabouts[0])
     }
 
     pub fn ending(&self) -> Option<Ending> {

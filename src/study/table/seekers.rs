@@ -5,17 +5,19 @@ use crate::error::{Error, Result, bail};
 use crate::game::{Seeker, Side, Start, Step, Team, Ticket, Transport, Vertex};
 
 impl Table<'_> {
-    /// The vertices on which seekers who choose their start may stand.
-    pub fn seeker_starts(&self) -> Vec<Vertex> {
+    /// Where one seeker may start, if they have yet to, and else where it may go.
+    pub fn seeker_goals(&self, slot: usize) -> Vec<Goal> {
         match self.game.start() {
-            Start::Chosen { places, .. } => places.iter().map(|place| place.at()).collect(),
-            Start::Fixed(_) => Vec::new(),
+            Start::Chosen { places, .. } if self.seekers_must_start() => {
+                places.iter().map(|place| Goal { to: place.at(), ticket: None }).collect()
+            }
+            _ => self.seeker_options(slot).into_iter().map(|(goal, _)| goal).collect(),
         }
     }
 
     /// Each different step that one seeker has if the others make room, with the seeker after it.
     /// Staying is among them if the others could leave it no choice.
-    pub fn seeker_options(&self, slot: usize) -> Vec<(Goal, Seeker)> {
+    pub(super) fn seeker_options(&self, slot: usize) -> Vec<(Goal, Seeker)> {
         let team = &self.now().position.team;
         let mut steps = self.lone_steps(team[slot]);
         let contested = |to: Vertex| {

@@ -1,0 +1,145 @@
+//! The page of `sy play` and `sy solve --html`, and the data that its script reads.
+//!
+//! A page is one file that loads nothing. Users' text reaches it only as escaped markup or as JSON,
+//! which the script shows as text. The script's JSDoc types, in `web/`, define the JSON; a vertex
+//! is its number there.
+
+use serde_json::{Value, json};
+
+use super::outcome::verdict;
+use super::picture::{Key, Map};
+use super::table::{counsel_json, ending, paid, standing};
+use crate::formats::escape::xml_text;
+use crate::formats::log::{write_event, write_goal};
+use crate::game::{Board, Game, Position, Seeker, Side, Sighting, Vertex};
+use crate::solve::Outcome;
+use crate::study::story::{Story, Turn};
+use crate::study::table::{Counsel, Event, Table};
+
+/// A page's own controls, and its script.
+type Part = (&'static str, &'static str);
+
+const PLAY: Part = (include_str!("../../web/play.html"), include_str!("../../web/play.js"));
+const STORY: Part = (include_str!("../../web/story.html"), include_str!("../../web/story.js"));
+
+pub(crate) fn play(title: &str, game: &Game, map: &Map<'_>, side: Side) -> String {
+    page(PLAY, title, game, map, json!({"side": side}))
+}
+
+pub(crate) fn story(title: &str, game: &Game, map: &Map<'_>, outcome: &Outcome, story: &Story) -> String {
+    let board = game.board();
+    let rides = |from: Vertex| {
+        let mut rides = Vec::new();
+        game.hider_rides(from, game.rules().black_tickets > 0, |ticket, to| {
+            rides.push((to, ticket.name(board)))
+        });
+        rides.sort_unstable();
+        rides.dedup();
+        json!(rides)
+    };
+    let sighting = |Sighting { ticket, at }| json!([at, ticket.name(board)]);
+    let turn = |Turn { seen, after, next }: &Turn| {
+        let seen: Value = seen.moves().map(sighting).collect();
+        json!({"seen": seen, "possible": after.belief, "next": next})
+    };
+    let scene = |(at, turns): (&Position, &Option<Vec<Turn>>)| json!({"position": position(game, at), "turns": turns.as_ref().map(|turns| turns.iter().map(turn).collect::<Value>())});
+    let data = json!({
+        "verdict": verdict(outcome),
+        "won": outcome.winner == Some(Side::Seekers),
+        "blocks": game.rules().seekers_block,
+        "rides": board.vertices().map(rides).collect::<Value>(),
+        "scenes": story.scenes.iter().map(scene).collect::<Value>(),
+    });
+    page(STORY, title, game, map, data)
+}
+
+fn page((controls, script): Part, title: &str, game: &Game, map: &Map<'_>, own: Value) -> String {
+    let board = game.board();
+    let team = game.starting_teams().next().unwrap_or_default();
+    let data = json!({
+        "names": board.vertices().map(|vertex| board.name(vertex)).collect::<Value>(),
+        "paid": paid(game, &team).into_iter().map(|by| board.transport_name(by)).collect::<Value>(),
+        "pattern": game.schedule().pattern(),
+        "last": game.schedule().last(),
+        "reserves": game.rules().black_tickets > 0 || game.rules().double_moves > 0,
+        "own": own,
+    });
+    let key = |Key { sample, meaning }: &Key| {
+        format!(
+            "<li><svg viewBox=\"0 0 44 32\" aria-hidden=\"true\">{sample}</svg>{}</li>",
+            xml_text(meaning)
+        )
+    };
+    // The two modules become one, so the second has nothing to import.
+    let script = script.lines().filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n");
+    format!(
+        include_str!("../../web/page.html"),
+        title = xml_text(if title.is_empty() { "Scotland Yard" } else { title }),
+        style = include_str!("../../web/page.css"),
+        map = map.live(),
+        legend = Key::of_a_page().iter().chain(&map.keys()).map(key).collect::<String>(),
+        controls = controls,
+        data = data.to_string().replace('<', "\\u003c"),
+        script = format_args!("{}\n{script}", include_str!("../../web/view.js")),
+    )
+}
+
+fn position(game: &Game, position: &Position) -> Value {
+    let paid = paid(game, &position.team);
+    let tickets = |&seeker: &Seeker| paid.iter().map(|&by| game.tickets_left(seeker, by)).collect::<Value>();
+    json!({
+        "round": position.round,
+        "possible": position.belief,
+        "seekers": position.team.iter().map(|seeker| seeker.at()).collect::<Value>(),
+        "tickets": position.team.iter().map(tickets).collect::<Value>(),
+        "black": position.reserve.black,
+        "doubles": position.reserve.doubles,
+    })
+}
+
+/// A game in progress, with all that can be played next.
+pub(crate) fn state(table: &Table<'_>, log: &[String]) -> Value {
+    let (game, now) = (table.game(), table.now());
+    let board = game.board();
+    let starts =
+        table.hider_may_start().then(|| now.whereabouts.iter().map(|&at| Event::Start(at)).collect());
+    let hider_moves: Vec<Event> = starts.unwrap_or_else(|| table.hider_options());
+    let hider_move = |event: &Event| {
+        let (ticket, to) = match *event {
+            Event::Hider { ticket, at } => (ticket, at),
+            Event::Start(at) => (None, Some(at)),
+            Event::Seekers(_) => (None, None),
+        };
+        json!({"to": to, "ticket": ticket.and_then(|ticket| ticket.name(board)), "text": write_event(event, board)})
+    };
+    let seeker_moves = |slot: usize| {
+        let goals = table.seeker_goals(slot).into_iter().map(|goal| {
+            json!({"to": goal.to, "ticket": goal.ticket.and_then(|ticket| ticket.name(board)), "text": write_goal(goal, board)})
+        });
+        goals.collect::<Value>()
+    };
+    let movers = if table.to_move() == Some(Side::Seekers) { game.seeker_count() } else { 0 };
+    json!({
+        "log": log,
+        "position": position(game, &now.position),
+        "hider": table.hider_at(),
+        "toMove": table.to_move(),
+        "ending": table.ending().map(ending),
+        "starting": table.hider_may_start() || table.seekers_must_start(),
+        "mayDouble": table.may_double(),
+        "hiderMoves": hider_moves.iter().map(hider_move).collect::<Value>(),
+        "seekerMoves": (0..movers).map(seeker_moves).collect::<Value>(),
+    })
+}
+
+pub(crate) fn advice(board: &Board, counsel: &Counsel) -> Value {
+    let ends = |event: &Event| match event {
+        Event::Start(at) => vec![*at],
+        Event::Hider { at, .. } => at.iter().copied().collect(),
+        Event::Seekers(goals) => goals.iter().map(|goal| goal.to).collect(),
+    };
+    let mut advice = counsel_json(board, counsel);
+    advice["standing"] = json!(standing(counsel.standing));
+    advice["vertices"] = counsel.events.iter().flat_map(ends).collect();
+    advice
+}

@@ -1,0 +1,182 @@
+//! What the pictures of each game show.
+
+use std::collections::BTreeMap;
+
+use super::paint::{Key, Look};
+use super::{Sheet, label};
+use crate::error::{Result, bail};
+use crate::formats::wording::{counted, excerpt};
+use crate::game::{Board, Game, Position, Round, Schedule, Seeker, Side, Vertex};
+use crate::geography::Analysis;
+use crate::solve::{Beat, Outcome};
+use crate::study::table::Table;
+use crate::view::columns::few;
+use crate::view::geography::winner;
+use crate::view::outcome::verdict;
+use crate::view::table::ending;
+
+/// A strip has at most this many panels, and this many vertices in all of them unless it is asked.
+const MOST_PANELS: usize = 30;
+const MOST_VERTICES: usize = 1_800;
+
+/// The marks on one copy of a map.
+#[derive(Default)]
+pub(super) struct Panel {
+    pub caption: String,
+    /// A later look of a vertex replaces an earlier one.
+    pub looks: Vec<(Vertex, Look)>,
+    pub trails: Vec<(Vertex, Vertex)>,
+    pub badges: Vec<(Vertex, String)>,
+}
+
+impl Panel {
+    /// The seekers, and the belief before they took their vertices out of it.
+    fn of(team: &[Seeker], belief: &[Vertex], caption: String) -> Self {
+        let mut counts = BTreeMap::new();
+        team.iter().for_each(|seeker| *counts.entry(seeker.at()).or_insert(0) += 1);
+        let seeker =
+            |&at| (at, if belief.binary_search(&at).is_ok() { Look::Searched } else { Look::Seeker });
+        let looks = belief.iter().map(|&vertex| (vertex, Look::Possible)).chain(counts.keys().map(seeker));
+        let crowds = counts.iter().filter(|&(_, &count)| count > 1);
+        let badges = crowds.map(|(&at, count)| (at, format!("×{count}"))).collect();
+        Self { caption, looks: looks.collect(), trails: Vec::new(), badges }
+    }
+}
+
+/// A sheet of a game's panels, with a key for each look that they have.
+fn sheet(title: String, subtitle: String, panels: Vec<Panel>) -> Sheet {
+    let meanings = [
+        (Look::Seeker, "seeker"),
+        (Look::Possible, "the hider may be here"),
+        (Look::Searched, "caught, if he was here"),
+    ];
+    let shown = |wanted| {
+        panels
+            .iter()
+            .flat_map(|panel| &panel.looks)
+            .any(|&(_, look)| look == wanted || (look, wanted) == (Look::Searched, Look::Seeker))
+    };
+    let keys =
+        meanings.into_iter().filter(|&(look, _)| shown(look)).map(|(look, meaning)| Key::look(look, meaning));
+    Sheet { title, subtitle, keys: keys.collect(), panels }
+}
+
+/// A graph with nobody on it.
+pub(crate) fn graph(title: String) -> Sheet {
+    sheet(title, String::new(), vec![Panel::default()])
+}
+
+/// A game before its first round. A hider who may start anywhere is not shaded, which would shade all.
+pub(crate) fn start(title: String, game: &Game) -> Sheet {
+    let position = Table::new(game, Side::Seekers).now().position.clone();
+    let anywhere = game.hider_start().len() == game.board().len();
+    let panel = Panel::of(&position.team, if anywhere { &[] } else { &position.belief }, String::new());
+    let mut subtitle = format!("{}; {}.", counted(game.seeker_count(), "seeker"), schedule(game.schedule()));
+    subtitle += if anywhere { " The hider may start anywhere." } else { "" };
+    sheet(title, subtitle, vec![panel])
+}
+
+fn schedule(schedule: &Schedule) -> String {
+    let length = schedule.last().map_or("no last round".into(), |last| counted(last as usize, "round"));
+    let rounds = 1..=schedule.last().unwrap_or(schedule.pattern().len() as Round);
+    let shows: Vec<String> =
+        rounds.filter(|&round| schedule.shows(round)).map(|round| round.to_string()).collect();
+    let listed = few(shows.iter().map(String::as_str), 8);
+    match schedule.last() {
+        _ if schedule.never_shows() => format!("{length}, never shown"),
+        _ if schedule.always_shows() => format!("{length}, always shown"),
+        Some(_) => format!("{length}, shown in {listed}"),
+        None => format!("{length}, shown in {listed} of every {}", schedule.pattern().len()),
+    }
+}
+
+/// A game in progress.
+pub(crate) fn moment(title: String, table: &Table<'_>) -> Sheet {
+    let Position { round, team, belief, .. } = &table.now().position;
+    let places = if belief.len() == 1 { "1 vertex".into() } else { format!("{} vertices", belief.len()) };
+    let subtitle =
+        table.ending().map_or_else(|| format!("Round {round}: the hider may be on {places}."), ending);
+    sheet(title, subtitle, vec![Panel::of(team, belief, String::new())])
+}
+
+/// The line of play of a solved game, a panel for each of `rounds`, or else for as many as can be read.
+pub(crate) fn strip(
+    title: String,
+    game: &Game,
+    outcome: &Outcome,
+    rounds: &[Round],
+    notes: &mut Vec<String>,
+) -> Result<Sheet> {
+    let line = &outcome.line;
+    let last = line.last().map_or(0, |beat| beat.position.round);
+    let mut chosen = Vec::new();
+    for &round in rounds {
+        match line.iter().position(|beat| beat.position.round >= round) {
+            Some(place) => chosen.push(place),
+            None => bail!("--panels: there is no round {round}, since the play ends in round {last}"),
+        }
+    }
+    chosen.sort_unstable();
+    chosen.dedup();
+    if chosen.len() > MOST_PANELS {
+        bail!("--panels: {} panels, and the limit is {MOST_PANELS}", chosen.len());
+    } else if chosen.is_empty() {
+        let count = (MOST_VERTICES / game.board().len()).clamp(2, MOST_PANELS).min(line.len());
+        chosen.extend((0..count).map(|panel| panel * (line.len() - 1) / (count - 1).max(1)));
+        notes.extend(
+            (count < line.len())
+                .then(|| format!("{count} of the rounds 0 to {last} are drawn; --panels picks others")),
+        );
+    }
+    let panel = |place: usize| match place.checked_sub(1) {
+        Some(before) => round(game, &line[before].position, &line[place]),
+        None => Panel::of(&line[0].position.team, &line[0].position.belief, "Start".into()),
+    };
+    Ok(sheet(title, verdict(outcome), chosen.into_iter().map(panel).collect()))
+}
+
+fn round(game: &Game, before: &Position, Beat { seen, position }: &Beat) -> Panel {
+    let turn = game.hider_turns(before).into_iter().find(|(other, _)| Some(other) == seen.as_ref());
+    let spread = turn.map_or_else(|| before.belief.clone(), |(_, after)| after.belief);
+    let mut caption = match position.round - before.round {
+        1 => format!("Round {}: ", position.round),
+        _ => format!("Rounds {} and {}: ", position.round - 1, position.round),
+    };
+    caption += &match seen.map(|seen| excerpt(&seen.describe(game.board()))) {
+        Some(words) if words == "nothing" => "hidden".into(),
+        Some(words) if words.starts_with("at ") => format!("seen {words}"),
+        Some(words) => words,
+        None => "he cannot move".into(),
+    };
+    caption += if position.belief.is_empty() { ", caught" } else { "" };
+    let steps = before.team.iter().zip(&position.team).map(|(from, to)| (from.at(), to.at()));
+    Panel {
+        trails: steps.filter(|(from, to)| from != to).collect(),
+        ..Panel::of(&position.team, &spread, caption)
+    }
+}
+
+/// A game of Geography, with the moves of a line of best play numbered if it is solved.
+pub(crate) fn geography(title: String, board: &Board, start: Vertex, analysis: Option<&Analysis>) -> Sheet {
+    let mut panel = Panel::default();
+    let mut keys = vec![Key::look(Look::Searched, "start")];
+    let mut subtitle = format!("Geography from {}.", label(board, start));
+    if let Some(analysis) = analysis {
+        let mut numbers = BTreeMap::<Vertex, usize>::new();
+        for (number, step) in (1..).zip(analysis.line.windows(2)) {
+            panel.trails.push((step[0], step[1]));
+            panel.looks.push((step[1], if number % 2 == 1 { Look::Possible } else { Look::Seeker }));
+            numbers.insert(step[1], number);
+        }
+        panel.badges = numbers.into_iter().map(|(vertex, number)| (vertex, number.to_string())).collect();
+        keys.extend([
+            Key::look(Look::Possible, "first player's move"),
+            Key::look(Look::Seeker, "second player's move"),
+        ]);
+        let winner = winner(analysis.first_player_wins());
+        let cut = if analysis.stop.is_some() { "the start of " } else { "" };
+        subtitle += &format!(" The {winner} player wins; the numbers are {cut}a line of best play.");
+    }
+    panel.looks.push((start, Look::Searched));
+    Sheet { title, subtitle, panels: vec![panel], keys }
+}
