@@ -1,18 +1,27 @@
 //! The readers, as the targets in `fuzz/` call them. Each may refuse its input, and none may panic.
 
+use std::io::{Cursor, Write};
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use clap::ValueEnum;
+use flate2::{Compression, write::GzEncoder};
 
 use crate::chain::WordList;
+use crate::formats::graph::graph6::{self, PlainGraph};
+use crate::formats::graph::stream::{self, Opened};
 use crate::formats::graph::{self, Format, GraphOptions, Source};
 use crate::formats::instance::{self, Contents};
+use crate::formats::job::{self, Results};
 use crate::formats::log::{self, Line};
+use crate::formats::records::{Header, Reader};
 use crate::formats::words::{self, Layout, WordOptions};
 use crate::formats::{dimacs, file};
 use crate::geography::{self, Construction};
+use crate::limits::Budget;
 use crate::reduce::{self, Cnf};
+use crate::solve::Session;
+use crate::study::split::{Merger, Split};
 use crate::study::table::Table;
 use crate::{Certificate, Game, Limits, Side};
 
@@ -114,6 +123,63 @@ pub fn log(bytes: &[u8]) {
                 );
                 let _ = table.play(event);
             }
+        }
+    }
+}
+
+/// The bytes as a stream of graphs.
+pub fn stream(bytes: &[u8]) {
+    let (options, mut graph) = (GraphOptions::default(), PlainGraph::default());
+    let opened =
+        stream::open(Box::new(Cursor::new(bytes.to_vec())), Source::sealed(&options), &mut Vec::new());
+    let Ok(Opened::Stream(chunks)) = opened else { return };
+    for chunk in chunks.map_while(Result::ok) {
+        for line in chunk.split(|&byte| byte == b'\n').filter_map(graph6::payload) {
+            let inside =
+                |graph: &PlainGraph| graph.edges.iter().all(|&(a, b)| (a.max(b) as usize) < graph.vertices);
+            assert!(graph.decode(line).is_err() || inside(&graph));
+        }
+    }
+}
+
+fn one_second() -> Budget {
+    Limits::new().time(Duration::from_secs(1)).threads(1).start()
+}
+
+/// The bytes as they are, and as the records of a file whose header and checksum are right.
+fn record_files(header: &Header, bytes: &[u8]) -> [Vec<u8>; 2] {
+    let mut packed = GzEncoder::new(Vec::new(), Compression::none());
+    let written = writeln!(packed, "{}", serde_json::json!(header)).and_then(|()| packed.write_all(bytes));
+    [bytes.to_vec(), written.and_then(|()| packed.finish()).expect("memory takes any write")]
+}
+
+/// The bytes as a checkpoint of a few games. Records are believed, so no search is run on them.
+pub fn checkpoint(bytes: &[u8]) {
+    for (game, _) in GAMES.iter() {
+        let (header, budget) = (Header::checkpoint(game), one_second());
+        for file in record_files(&header, bytes) {
+            let reader = Reader::new(&file[..], &header);
+            if let (Ok(reader), Ok(mut session)) = (reader, Session::new(game, &Options::new(), &budget)) {
+                let _ = reader.restore(&mut session, &budget);
+            }
+        }
+    }
+}
+
+/// The bytes as a job, and as the result of a part of the fork.
+pub fn part(bytes: &[u8]) {
+    let _ = job::parse(&text(bytes));
+    let fork = Game::from_json(include_str!("../instances/fork.json")).expect("a shipped instance is legal");
+    let (split, budget) = (Split::plan(fork, 2, false).expect("the fork is small"), one_second());
+    let results = Results::new(&split);
+    let header = results.header(1);
+    for file in record_files(&header, bytes) {
+        let begun = Reader::new(&file[..], &header).and_then(|reader| results.begin(1, reader));
+        if let (Ok((progress, reader)), Ok(mut session)) = (begun, split.session(&budget)) {
+            let mut merger = Merger::new(&split);
+            merger.add(1, &progress);
+            merger.outcome(&budget);
+            let _ = reader.restore(&mut session, &budget);
         }
     }
 }

@@ -11,6 +11,15 @@ use crate::limits::{Budget, Stop};
 use crate::solve::Session;
 use crate::study::checkpoint::Store;
 
+/// Fails now if progress could not be saved in `path` and read back.
+pub(super) fn ensure_storable(path: &Path) -> Result<()> {
+    file::ensure_writable(path)?;
+    if file::is_standard(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
+        bail!("{}: progress can be saved only in an ordinary file", path.display());
+    }
+    Ok(())
+}
+
 pub(super) struct CheckpointFile<'p> {
     path: &'p Path,
     header: Header,
@@ -18,10 +27,7 @@ pub(super) struct CheckpointFile<'p> {
 
 impl<'p> CheckpointFile<'p> {
     pub fn new(path: &'p Path, game: &Game) -> Result<Self> {
-        file::ensure_writable(path)?;
-        if file::is_standard(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
-            bail!("{}: a checkpoint must be an ordinary file", path.display());
-        }
+        ensure_storable(path)?;
         Ok(Self { path, header: Header::checkpoint(game) })
     }
 }

@@ -167,7 +167,7 @@ impl Overrides {
     }
 
     /// The file's setup, ready for [`Overrides::apply`].
-    fn complete(&self, mut instance: Instance) -> Result<Setup> {
+    pub fn complete(&self, mut instance: Instance) -> Result<Setup> {
         instance.missing.retain(|field| !self.gives(field));
         if let Some(endless) = instance.repeat.take().filter(|_| self.rounds.is_some()) {
             instance.setup.schedule = endless;

@@ -20,8 +20,12 @@ mod instance_args;
 mod limit_args;
 mod man;
 mod play;
+mod merge;
+mod min_seekers;
+mod run_part;
 mod schema;
 mod solve;
+mod split;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -57,6 +61,10 @@ enum Command {
     Solve(solve::Args),
     Check(check::Args),
     Compare(compare::Args),
+    MinSeekers(min_seekers::Args),
+    Split(split::Args),
+    RunPart(run_part::Args),
+    Merge(merge::Args),
     Expand(expand::Args),
     Track(track::Args),
     Draw(draw::Args),
@@ -85,6 +93,10 @@ impl Command {
             Self::Solve(args) => solve::run(args),
             Self::Check(args) => check::run(args),
             Self::Compare(args) => compare::run(&args),
+            Self::MinSeekers(args) => min_seekers::run(&args),
+            Self::Split(args) => split::run(&args),
+            Self::RunPart(args) => run_part::run(&args),
+            Self::Merge(args) => merge::run(&args),
             Self::Expand(args) => expand::run(args),
             Self::Track(args) => track::run(&args),
             Self::Draw(args) => draw::run(&args),
@@ -105,10 +117,12 @@ impl Command {
 }
 
 /// How a command ended, as its exit status.
+/// How a command ended, unless an error ended it. That is exit status 2.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Status {
     Answered = 0,
     CheckFailed = 1,
+    /// Some lines of a stream were bad, and the others were answered.
     BadInput = 2,
     Undecided = 3,
 }

@@ -22,8 +22,13 @@ pub(crate) fn label(path: &Path) -> String {
 
 /// A failed read or write of `path`.
 pub(crate) fn io_error(path: &Path, error: &io::Error) -> Error {
+    cause(error).at(label(path))
+}
+
+/// A failed read or write, with no place.
+pub(crate) fn cause(error: &io::Error) -> Error {
     let text = error.to_string();
-    Error::new(text.split(" (os error").next().unwrap_or(&text)).at(label(path))
+    Error::new(text.split(" (os error").next().unwrap_or(&text))
 }
 
 /// Opens a file or standard input as a stream, and unpacks it if it is gzip or xz.

@@ -8,6 +8,7 @@ pub(crate) mod expected;
 pub(crate) mod file;
 pub(crate) mod graph;
 pub(crate) mod instance;
+pub(crate) mod job;
 pub(crate) mod json;
 pub(crate) mod log;
 pub(crate) mod records;

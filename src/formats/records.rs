@@ -35,11 +35,19 @@ pub(crate) struct Header {
     sy: String,
     format: u32,
     game: String,
+    /// Which part of which split, in a result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    part: Option<String>,
 }
 
 impl Header {
     pub fn checkpoint(game: &Game) -> Self {
-        Self { sy: "checkpoint".into(), format: FORMAT, game: game_digest(game) }
+        Self { sy: "checkpoint".into(), format: FORMAT, game: game_digest(game), part: None }
+    }
+
+    /// The header of the result of a part of the same game.
+    pub(super) fn of_part(&self, part: String) -> Self {
+        Self { sy: "result".into(), part: Some(part), ..self.clone() }
     }
 
     fn accept(&self, line: &[u8]) -> Result<()> {
@@ -52,15 +60,18 @@ impl Header {
                     found.format
                 )
             }
-            Some(found) if found != *self => {
+            Some(found) if found.game != self.game => {
                 bail!("this {kind} belongs to another game, or to its vertices in another order")
+            }
+            Some(found) if found != *self => {
+                bail!("this {kind} belongs to another part, or to another split")
             }
             Some(_) => Ok(()),
         }
     }
 }
 
-fn hex(digest: &[u8]) -> String {
+pub(super) fn hex(digest: &[u8]) -> String {
     digest.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
@@ -147,7 +158,7 @@ pub(crate) struct Reader<R> {
 
 impl Reader<File> {
     pub fn open(path: &Path, header: &Header) -> Result<Self> {
-        Self::new(File::open(path).map_err(|error| Error::new(error.kind().to_string()))?, header)
+        Self::new(File::open(path).map_err(|error| file::cause(&error))?, header)
     }
 }
 

@@ -23,6 +23,7 @@ pub(crate) use advice::{Advice, Standing};
 pub(crate) use engines::Memory;
 pub(crate) use line::Beat;
 pub(crate) use options::Technique;
+pub(crate) use parts::Bounds;
 pub(crate) use session::Session;
 
 use crate::error::{Error, bail};

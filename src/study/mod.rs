@@ -1,5 +1,11 @@
 //! Questions that take many solves to answer.
 
+pub(crate) mod bench;
+pub(crate) mod checkpoint;
+pub(crate) mod compare;
+pub(crate) mod least;
+pub(crate) mod ordered;
+pub(crate) mod split;
 
 use std::time::Duration;
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod bench;
 pub(crate) mod cactus;
+pub(crate) mod census;
 pub(crate) mod chain;
 pub(crate) mod check;
 pub(crate) mod columns;
@@ -10,6 +11,7 @@ pub(crate) mod curves;
 pub(crate) mod gadgets;
 pub(crate) mod geography;
 pub(crate) mod letter_graph;
+pub(crate) mod merge;
 pub(crate) mod outcome;
 pub(crate) mod page;
 pub(crate) mod picture;

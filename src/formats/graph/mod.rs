@@ -10,6 +10,7 @@ mod graphml;
 pub(crate) mod json;
 mod node_link;
 pub(crate) mod positions;
+pub(crate) mod stream;
 #[cfg(test)]
 mod tests;
 mod write;
@@ -67,7 +68,6 @@ impl<'a> Source<'a> {
     }
 
     /// A text that may open no file.
-    #[cfg(fuzzing)]
     pub fn sealed(options: &'a GraphOptions) -> Self {
         Self { path: Path::new("-"), options, may_refer: false }
     }

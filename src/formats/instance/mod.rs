@@ -112,7 +112,7 @@ fn parse_with_start(
     }
 }
 
-fn instance(object: &Object<'_>, source: Source<'_>, notes: &mut Vec<String>) -> Result<Instance> {
+pub(super) fn instance(object: &Object<'_>, source: Source<'_>, notes: &mut Vec<String>) -> Result<Instance> {
     graph::json::check_version(object)?;
     object.allow_only("field", &FIELDS)?;
     // The small fields come first, so that a mistake in them does not wait for a large board.

@@ -1,0 +1,128 @@
+//! `sy merge`
+
+use std::path::PathBuf;
+
+use super::limit_args::LimitArgs;
+use super::{Status, console};
+use crate::error::{Error, Result, bail};
+use crate::formats::file;
+use crate::formats::job::{self, Results};
+use crate::limits::{Budget, Stop};
+use crate::solve::{Engine, Outcome};
+use crate::study::split::{Merger, Split};
+use crate::view::merge::Merged;
+
+/// Combine the results of a split game into one verdict and one certificate
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  sy merge jobs --certificate proof.json && sy check jobs/instance.json proof.json
+  sy merge jobs --list | parallel sy run-part {}")]
+pub(super) struct Args {
+    /// The folder that `sy split` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Write a proof that `sy check` verifies; a name that ends in .gz is compressed
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+    /// Answer from the results at hand, if they are enough, although some parts are not finished
+    #[arg(long)]
+    partial: bool,
+    /// Print only the jobs to run again, one a line
+    #[arg(long, conflicts_with_all = ["json", "certificate", "partial"])]
+    list: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+}
+
+pub(super) fn run(args: &Args) -> Result<Status> {
+    let manifest = args.folder.join(job::MANIFEST);
+    if !manifest.exists() {
+        bail!(
+            "{}: this is not a folder that `sy split` wrote: it has no {}",
+            args.folder.display(),
+            job::MANIFEST
+        );
+    }
+    let (split, _) = job::read(&manifest)?;
+    if let Some(path) = &args.certificate {
+        file::ensure_writable(path)?;
+        let is_target = |name| args.folder.join(name).canonicalize().ok() == path.canonicalize().ok();
+        if path.exists() && [job::MANIFEST, job::INSTANCE].into_iter().any(is_target) {
+            bail!("{}: the certificate would overwrite the game", path.display());
+        }
+    }
+    let budget = args.limits.limits().start();
+    let outcome = Outcome::unknown(Engine::Auto, None, &budget);
+    let mut merged = Merged { outcome, parts: split.parts, again: Vec::new(), part_seconds: 0.0 };
+    if let Err(stop) = merge(args, &split, &mut merged, &budget)? {
+        merged.outcome.stopped = Some(stop);
+    }
+    merged.outcome.seconds = budget.elapsed().as_secs_f64();
+    let Merged { outcome, again, .. } = &merged;
+    let written =
+        args.certificate.as_ref().zip(outcome.certificate.as_ref()).map(|(path, proof)| proof.save(path));
+    match args.certificate.as_deref() {
+        Some(path) if file::is_standard(path) => console::notes(merged.report().lines()),
+        _ if args.list => console::stream(|out| {
+            again
+                .iter()
+                .try_for_each(|&(part, _)| writeln!(out, "{}", job::job_path(&args.folder, part).display()))
+        })?,
+        _ if args.json => console::print_json(&merged.json())?,
+        _ => console::print(merged.report())?,
+    }
+    let unproved = args.certificate.is_some() && written.transpose()?.is_none();
+    if let Some(stop) = outcome.stopped.filter(|_| unproved || args.list) {
+        console::notes([format!(
+            "{}: {stop}",
+            if args.list { "the list is not whole" } else { "no certificate was written" }
+        )]);
+    }
+    Ok(if outcome.winner.is_none() || unproved { Status::Undecided } else { Status::Answered })
+}
+
+fn merge(
+    args: &Args,
+    split: &Split,
+    merged: &mut Merged,
+    budget: &Budget,
+) -> Result<std::result::Result<(), Stop>> {
+    let (results, mut merger, mut used) = (Results::new(split), Merger::new(split), Vec::new());
+    for part in 1..=split.parts {
+        budget.report(|| format!("reading part {part} of {}", split.parts));
+        let path = job::result_path(&job::job_path(&args.folder, part));
+        match results.verified(part, &path, budget) {
+            Ok(Ok(progress)) => {
+                merger.add(part, &progress);
+                merged.part_seconds += progress.seconds;
+                merged.again.extend((!progress.finished).then(|| (part, Error::new("it is not finished"))));
+                used.push((part, path));
+            }
+            Ok(Err(_)) if !path.exists() => merged.again.push((part, Error::new("it has no result"))),
+            Ok(Err(error)) => merged.again.push((part, error)),
+            Err(stop) => return Ok(Err(stop)),
+        }
+    }
+    if merged.again.is_empty() || args.partial {
+        merged.outcome = merger.outcome(budget);
+    }
+    if args.certificate.is_none() || merged.outcome.winner.is_none() {
+        return Ok(Ok(()));
+    }
+    let mut session = match split.session(budget) {
+        Ok(session) => session,
+        Err(stop) => return Ok(Err(stop)),
+    };
+    for (part, path) in used {
+        budget.report(|| format!("reading the proofs of part {part} of {}", split.parts));
+        match results.restore(part, &path, &mut session, budget) {
+            Ok(restored) => restored.map_err(|error| error.at(path.display()))?,
+            Err(stop) => return Ok(Err(stop)),
+        };
+    }
+    merged.outcome = merger.certify(session, budget).map_err(|error| error.at(args.folder.display()))?;
+    Ok(Ok(()))
+}
