@@ -38,7 +38,8 @@ pub(super) struct Invariant {
 }
 
 /// One piece of the engines' memory. Vertices and purses are in the game's own numbering, so a
-/// record means something only for the very game that made it.
+/// record means something only for the very game that made it. Files number the variants, so a
+/// new one must come last.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Memory {
@@ -48,10 +49,10 @@ pub(crate) enum Memory {
     Lost(Packed, Round),
     /// The all-show table has this many rounds.
     Table(Round),
-    Segments(Cut),
     Region(Vec<Vertex>),
     /// The beam has come to this level of effort.
     Effort(u32),
+    Segments(Cut),
 }
 
 /// The round, the team, the black tickets, the double moves and the belief.

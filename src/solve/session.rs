@@ -193,7 +193,8 @@ impl Session {
     fn open(&mut self, least: bool, budget: &Budget) -> Result<(), Stop> {
         let mut fuel = OPENING_FUEL;
         while !self.is_done(least) {
-            fuel = fuel.checked_sub(1).ok_or(Stop::Time)?;
+            // Even a horizon that a bound settles takes time for each of its rounds.
+            fuel = fuel.checked_sub(1 + u64::from(self.earliest() - self.root.round) / 8).ok_or(Stop::Time)?;
             let finding = self.engines.search(&self.root, self.earliest(), &mut fuel, budget)?;
             self.learn(finding, Evidence::Invariant, Engine::Search);
         }
