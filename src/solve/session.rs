@@ -194,7 +194,8 @@ impl Session {
         let mut fuel = OPENING_FUEL;
         while !self.is_done(least) {
             // Even a horizon that a bound settles takes time for each of its rounds.
-            fuel = fuel.checked_sub(1 + u64::from(self.earliest() - self.root.round) / 8).ok_or(Stop::Time)?;
+            fuel =
+                fuel.checked_sub(1 + u64::from(self.earliest() - self.root.round) / 8).ok_or(Stop::Time)?;
             let finding = self.engines.search(&self.root, self.earliest(), &mut fuel, budget)?;
             self.learn(finding, Evidence::Invariant, Engine::Search);
         }

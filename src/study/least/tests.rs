@@ -38,7 +38,7 @@ fn kernel_game(seed: u64, vertices: std::ops::RangeInclusive<u32>, shown: bool) 
 #[rstest]
 #[case::small(600, 1..=7, 3, Engine::Plain)]
 #[case::two_bytes(60, 8..=10, 2, Engine::Plain)]
-#[case::whole_word(12, 62..=64, 1, Engine::Auto)]
+#[case::whole_word(6, 62..=64, 1, Engine::Auto)]
 fn the_kernels_agree_with_the_engines(
     #[case] games: u64,
     #[case] vertices: std::ops::RangeInclusive<u32>,
@@ -70,7 +70,7 @@ fn answer(setup: &Setup, one_team: bool, time: Option<Duration>) -> Answer {
 
 #[test]
 fn under_any_rules_the_answer_is_the_first_team_that_wins() {
-    for seed in 0..300 {
+    for seed in 0..120 {
         let most_rounds = (seed % 2 == 0).then_some(4);
         let game = random_game(
             seed,

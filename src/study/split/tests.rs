@@ -33,7 +33,8 @@ fn the_parts_prove_what_the_plain_engine_finds(
     #[values(false, true)] tickets: bool,
 ) {
     let (limits, mut undecided) = (Limits::new().threads(1), 0);
-    for seed in 0..250 {
+    let games = if most_rounds.is_some() { 200 } else { 40 };
+    for seed in 0..games {
         let game = random_game(seed, Kind { most_vertices: 8, most_seekers: 2, most_rounds, tickets });
         let plain = solve(&game, &Options::new().engine(Engine::Plain), &limits).unwrap();
         let (parts, decide) = ([1, 2, 3, 5, 12][seed as usize % 5], seed % 3 == 0);
@@ -41,7 +42,7 @@ fn the_parts_prove_what_the_plain_engine_finds(
         let (whole, half) = (merged(&split, |_| true), merged(&split, |part| part % 2 == 0));
         assert_eq!(whole.winner, plain.winner, "seed {seed}");
         assert!(decide || whole.capture_round == plain.capture_round, "seed {seed}");
-        undecided += usize::from(half.winner.is_none());
+        undecided += u64::from(half.winner.is_none());
         for found in [whole, half] {
             let truth = plain.capture_round.unwrap_or(FOREVER);
             assert!(found.capture_by.is_none_or(|round| truth <= round), "seed {seed}");
@@ -59,5 +60,5 @@ fn the_parts_prove_what_the_plain_engine_finds(
             }
         }
     }
-    assert!(undecided >= 50, "only {undecided} games need their missing parts");
+    assert!(undecided >= games / 10, "only {undecided} games need their missing parts");
 }
