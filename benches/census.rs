@@ -36,7 +36,7 @@ fn bench(criterion: &mut Criterion, name: &str, flags: &str, input: &[u8], expec
 fn censuses(criterion: &mut Criterion) {
     let families = [
         ("connected-9-shown", "9", "all", json!({"1": 65_561, "2": 195_519})),
-        ("connected-8-unseen", "8", "none", json!({})),
+        ("connected-8-unseen", "8", "none", json!({"1": 20, "2": 6_748, "3": 4_338, "4": 11})),
     ];
     for (name, vertices, shown, seekers) in families {
         let generate = |program| Command::new(program).args(["-cq", vertices]).output();

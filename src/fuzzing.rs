@@ -23,7 +23,7 @@ use crate::reduce::{self, Cnf};
 use crate::solve::Session;
 use crate::study::split::{Merger, Split};
 use crate::study::table::Table;
-use crate::{Certificate, Game, Limits, Side};
+use crate::{Certificate, Game, Limits, Options, Side};
 
 fn text(bytes: &[u8]) -> String {
     file::decode(bytes.to_vec(), &mut Vec::new()).unwrap_or_default()

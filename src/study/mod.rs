@@ -6,6 +6,8 @@ pub(crate) mod compare;
 pub(crate) mod least;
 pub(crate) mod ordered;
 pub(crate) mod split;
+pub(crate) mod story;
+pub(crate) mod table;
 
 use std::time::Duration;
 
@@ -22,8 +24,3 @@ fn wait_for_memory(budget: &Budget) -> Result<(), Stop> {
     }
     budget.check()
 }
-pub(crate) mod bench;
-pub(crate) mod checkpoint;
-pub(crate) mod compare;
-pub(crate) mod story;
-pub(crate) mod table;
