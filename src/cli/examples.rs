@@ -54,7 +54,7 @@ const EXAMPLES: &[Example] = shipped! {
         "one-way.json", "start-cards.json", "ticket-clue.json", "black-ticket.json", "ferry.json",
         "double-move.json", "last-ticket.json", "bobby.json", "small-city.json",
     ],
-    "convert": ["city.json" => "the board game on 199 stations, also to track and to play"],
+    "draw": ["city.json" => "the board game on 199 stations, also to track and to play"],
     "track instances/small-city.json": ["opening.log" => "the first rounds of a game on the small city"],
     "from-3sat": [
         "formula.cnf" => "a satisfiable formula of three variables",
