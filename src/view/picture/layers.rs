@@ -8,6 +8,9 @@ use super::{GAP, HUB, Layout, Plan, flood, neighbours};
 use crate::game::Board;
 use crate::view::point::Point;
 
+/// Springs untangle a graph of up to this many vertices better, if even one arc strays from the layers.
+const TINY: usize = 12;
+
 /// Each vertex's layer, if the plan asks for layers or the board is layered: a narrow forest, or a
 /// directed graph with a beginning in which most arcs lead to the next layer.
 pub(super) fn find(board: &Board, plan: Plan) -> Option<Vec<usize>> {
@@ -32,7 +35,8 @@ pub(super) fn find(board: &Board, plan: Plan) -> Option<Vec<usize>> {
     let arcs = || next.iter().enumerate().flat_map(|(from, ends)| ends.iter().map(move |&to| (from, to)));
     let layered = if board.is_directed() {
         let onward = arcs().filter(|&(from, to)| layers[to] == layers[from] + 1).count();
-        !roots.is_empty() && 2 * onward > arcs().count()
+        let strays = arcs().count() - onward;
+        !roots.is_empty() && strays < if board.len() <= TINY { 1 } else { onward }
     } else {
         let columns = columns(&layers);
         let narrow = columns.iter().all(|column| column.len() <= 16.max(2 * columns.len()));

@@ -98,15 +98,6 @@ fn centred(Point(x, y): Point, size: f64, colour: &str, text: &str) -> String {
     )
 }
 
-/// A small tag on the upper right corner of a box, in the gap that the boxes keep.
-fn badge(pill: Pill, text: &str) -> String {
-    let half = Point((5.0 * text_width(text) + 2.5).max(7.0), 7.0);
-    let tag = Pill { centre: pill.centre + Point(pill.half.0 + 6.0 - half.0, -pill.half.1 - 2.0), half };
-    let tag =
-        rectangle(tag, &format!(r##"fill="#fff" stroke="{INK}""##)) + &centred(tag.centre, 10.0, INK, text);
-    format!(r#"<g class="badge">{tag}</g>"#)
-}
-
 /// A line from one box to another, with a head at its end, at its start too, or at neither.
 fn line(curve: Curve, [from, to]: [Pill; 2], heads: [bool; 2], pen: Pen) -> String {
     let size = 6.0 + 1.2 * pen.1;
@@ -186,6 +177,21 @@ impl Map<'_> {
         if name == label { drawn } else { format!("<g><title>{}</title>{drawn}</g>", xml_text(name)) }
     }
 
+    /// A small tag in the gap that the boxes keep, on the upper corner where it hides the least of any line.
+    fn badge(&self, vertex: Vertex, text: &str) -> String {
+        let (pill, half) = (self.pill(vertex), Point((5.0 * text_width(text) + 2.5).max(7.0), 7.0));
+        let corner = |side: f64| pill.centre + Point(side * (pill.half.0 + 6.0 - half.0), -pill.half.1 - 2.0);
+        let hidden = |centre: Point| {
+            let own = self.links.iter().filter(|link| link.edge.from == vertex || link.edge.to == vertex);
+            own.flat_map(|link| link.curve.samples())
+                .filter(|&point| (point - centre).length() < 10.0)
+                .count()
+        };
+        let centre = if hidden(corner(-1.0)) < hidden(corner(1.0)) { corner(-1.0) } else { corner(1.0) };
+        let tag = rectangle(Pill { centre, half }, &format!(r##"fill="#fff" stroke="{INK}""##));
+        format!(r#"<g class="badge">{tag}{}</g>"#, centred(centre, 10.0, INK, text))
+    }
+
     /// All of a panel that lies over [`Map::lines`].
     pub(super) fn marked(&self, panel: &Panel) -> String {
         let mut looks = vec![Look::Plain; self.board.len()];
@@ -194,7 +200,7 @@ impl Map<'_> {
         let glows = vertices().map(|(vertex, look)| glow(self.pill(vertex), look));
         let trails = panel.trails.iter().filter_map(|&ends| self.trail(ends));
         let bodies = vertices().map(|(vertex, look)| self.vertex(vertex, look) + "\n");
-        let badges = panel.badges.iter().map(|(vertex, text)| badge(self.pill(*vertex), text));
+        let badges = panel.badges.iter().map(|(vertex, text)| self.badge(*vertex, text));
         glows.chain(trails).chain(bodies).chain(badges).collect()
     }
 
@@ -203,7 +209,7 @@ impl Map<'_> {
         let vertex = |vertex: Vertex| {
             let (pill, drawn) = (self.pill(vertex), self.vertex(vertex, Look::Plain));
             let ring = rectangle(pill.grown(5.0), r#"class="ring""#);
-            format!("<g class=\"vertex\">{}{ring}{drawn}{}</g>\n", halo(pill), badge(pill, "0"))
+            format!("<g class=\"vertex\">{}{ring}{drawn}{}</g>\n", halo(pill), self.badge(vertex, "0"))
         };
         let (Point(width, height), lines) = (self.size, self.lines());
         let vertices: String = self.board.vertices().map(vertex).collect();
