@@ -18,7 +18,9 @@ pub(super) struct Placings<'g> {
     /// `counts[m][v]` is the number of placings of m seekers on the vertices below v.
     counts: Vec<Vec<usize>>,
     reach: Vec<Vec<Vertex>>,
-    /// For each vertex, the set of vertices from which the hider can move to it.
+    /// The vertices are taken in groups of this many: 8, or 1 on a board too wide for that.
+    group: usize,
+    /// For each group and each subset of it, the vertices from which the hider can move into that.
     sources: Vec<u64>,
     /// `joined[m][v][p]`: the rank of placing p of m seekers, with one more seeker on v.
     joined: Vec<Vec<Vec<u32>>>,
@@ -55,14 +57,19 @@ impl<'g> Placings<'g> {
                 counts[m][1..].iter().scan(0, |sum, count| Some(*sum + count).inspect(|next| *sum = *next));
             counts.push(std::iter::once(0).chain(sums).collect());
         }
-        let mut sources = vec![0; vertices.len() * words];
+        let group = if words <= 16 { 8 } else { 1 };
+        budget.reserve((8 * words * ((64 * words / group) << group)) as u64)?;
+        let mut sources = vec![0; words * ((64 * words / group) << group)];
         for from in vertices.clone() {
             game.hider_rides(from, false, |_, to| {
-                sources[to as usize * words + from as usize / 64] |= 1 << (from % 64)
+                for subset in (0..1 << group).filter(|subset| subset >> (to as usize % group) & 1 == 1) {
+                    let row = ((to as usize / group) << group) + subset;
+                    sources[row * words + from as usize / 64] |= 1 << (from % 64);
+                }
             });
         }
         let reach = vertices.clone().map(|from| game.seeker_reach(from)).collect();
-        let placings = Self { game, words, counts, reach, sources, joined: Vec::new() };
+        let placings = Self { game, words, counts, reach, group, sources, joined: Vec::new() };
         let ranks_with = |seekers: usize, extra: Vertex| {
             let mut ranks = Vec::new();
             each_placing(&mut vec![0; seekers], vertices.end, |placing| {
@@ -177,12 +184,15 @@ impl<'g> Placings<'g> {
         if self.game.rules().seekers_block {
             clear(targets, placing);
         }
-        for (base, mut word) in targets.iter().copied().enumerate() {
-            while word != 0 {
-                let target = 64 * base + word.trailing_zeros() as usize;
-                let sources = &self.sources[target * targets.len()..][..targets.len()];
-                cell.iter_mut().zip(sources).for_each(|(ours, theirs)| *ours |= theirs);
-                word &= word - 1;
+        let (group, mut row) = (self.group, 0);
+        for word in &*targets {
+            for shift in (0..64).step_by(group) {
+                let subset = (word >> shift) as usize & ((1 << group) - 1);
+                if subset != 0 {
+                    let sources = &self.sources[(row + subset) * self.words..][..self.words];
+                    cell.iter_mut().zip(sources).for_each(|(ours, theirs)| *ours |= theirs);
+                }
+                row += 1 << group;
             }
         }
         clear(cell, placing);

@@ -143,12 +143,16 @@ impl Session {
         let mut replies = Vec::new();
         for (seen, after) in self.game.hider_turns(&plan.position.after_seekers(sorted(&plan.next))) {
             budget.check()?;
-            let next = self
-                .engines
-                .plan(&after, budget)?
-                .filter(|next| next.needs < plan.needs)
-                .ok_or(Stop::Exhausted)?;
-            let node = plans.insert_full(next.position, (next.next.into_vec().into(), next.needs)).0;
+            let quicker = |needs: Round| needs < plan.needs;
+            let known = plans.get_full(&Position { round: self.game.phase(after.round), ..after.clone() });
+            let node = match known.filter(|(.., (_, needs))| quicker(*needs)) {
+                Some((node, ..)) => node,
+                None => {
+                    let next = self.engines.plan(&after, budget)?.filter(|next| quicker(next.needs));
+                    let Plan { position, next, needs } = next.ok_or(Stop::Exhausted)?;
+                    plans.insert_full(position, (next.into_vec().into(), needs)).0
+                }
+            };
             replies.push(Reply(
                 node as u32,
                 lists.seen(seen.first),

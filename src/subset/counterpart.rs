@@ -63,9 +63,9 @@ impl<'g> Counterpart<'g> {
             let position = self.positions[index].clone();
             let mut next = Vec::new();
             let game = self.game;
-            let walked = moves(game, &position, |after| match self.intern(after, budget) {
-                Ok(index) => ControlFlow::Continue(next.push(index)),
-                Err(stop) => ControlFlow::Break(stop),
+            let walked = moves(game, &position, |after| {
+                let interned = self.intern(after, budget).map(|index| next.push(index));
+                interned.map_or_else(ControlFlow::Break, ControlFlow::Continue)
             });
             walked.break_value().map_or(Ok(()), Err)?;
             next.sort_unstable();

@@ -11,6 +11,7 @@ mod judge;
 mod knowledge;
 mod memory;
 mod search;
+mod tables;
 
 pub(super) use arena::{Arena, Channel};
 pub(super) use knowledge::HASHER;
@@ -18,9 +19,9 @@ pub(super) use knowledge::HASHER;
 use super::Technique;
 use super::bounds::{Bound, Counting, Placings, Segments, Table, Walks};
 use super::engines::{Engines, Finding, Invariant, Memory, Plan};
-use crate::game::{FOREVER, Game, Position, Round, Side, Start, Team, rounds_after};
+use crate::game::{FOREVER, Game, Position, Round, Side, Team, rounds_after};
 use crate::limits::{Budget, Stop};
-use crate::proof::certificate::Cut;
+
 use crate::subset::Set;
 use arena::Node;
 
@@ -129,60 +130,6 @@ impl<S: Set> Solver<S> {
         }
         needs + nodes.len() as Round - 1
     }
-
-    /// The all-show table, once it is deep enough to tell good moves from bad.
-    #[inline(always)]
-    fn guide(&self) -> Option<&Table> {
-        let last = self.arena.game.schedule().last();
-        self.table
-            .as_ref()
-            .filter(|table| table.is_settled() || last.is_some_and(|last| table.depth() >= last))
-    }
-
-    fn deepen_table(&mut self, budget: &Budget) -> Result<(), Stop> {
-        let table = match &mut self.table {
-            Some(table) => table,
-            none => none.insert(Table::new(&self.arena, budget)?),
-        };
-        table.deepen(&self.arena, budget)
-    }
-
-    /// A move after which the table lets the hider survive `left` rounds from nowhere.
-    fn table_move(
-        &self,
-        table: &Table,
-        node: &Node<S>,
-        left: Round,
-        budget: &Budget,
-    ) -> Result<Option<Team>, Stop> {
-        if node.round == 0 && matches!(self.arena.game.start(), Start::Chosen { distinct: false, .. }) {
-            return Ok(table.winning_placing(&node.set, left));
-        }
-        for (count, next) in self.arena.next_teams(node, budget)?.enumerate() {
-            if count % 4096 == 4095 {
-                budget.check()?;
-            }
-            if table.safe(&next, &node.set, left).is_some_and(|safe| safe.is_empty()) {
-                return Ok(Some(next));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The quickest win by the table, which must be exact.
-    fn table_plan(&self, node: &Node<S>, budget: &Budget) -> Result<Option<(Team, Round)>, Stop> {
-        let Some(table) = &self.table else { return Ok(None) };
-        let depth = table.depth();
-        let (mut best, mut least, mut most) = (None, 0, depth + 1);
-        while least < most {
-            let middle = if best.is_none() { depth } else { least.midpoint(most) };
-            match self.table_move(table, node, middle, budget)? {
-                Some(next) => (best, most) = (Some((next, middle)), middle),
-                None => least = middle + 1,
-            }
-        }
-        Ok(best)
-    }
 }
 
 impl<S: Set> Engines for Solver<S> {
@@ -228,40 +175,11 @@ impl<S: Set> Engines for Solver<S> {
     }
 
     fn tabulate(&mut self, root: &Position, horizon: Round, budget: &Budget) -> Result<Finding, Stop> {
-        let left = rounds_after(horizon, root.round).unwrap_or(0);
-        let finished = |table: &Table| table.is_settled() || table.depth() >= left;
-        let node = self.arena.node(root);
-        match &self.table {
-            None => self.table = Some(Table::new(&self.arena, budget)?),
-            Some(table) if finished(table) => {}
-            Some(_) => self.deepen_table(budget)?,
-        }
-        let table = self.table.as_ref().ok_or(Stop::Exhausted)?;
-        let depth = table.depth();
-        if self.table_move(table, &node, depth.min(left), budget)?.is_none() {
-            return Ok(Finding::SafeThrough(if finished(table) { horizon } else { root.round + depth }));
-        }
-        match self.table_is_exact() {
-            true => Ok(Finding::CaptureBy(root.round + depth.min(left))),
-            false if finished(table) => Err(Stop::Exhausted),
-            false => Ok(Finding::Nothing),
-        }
+        self.ask_table(root, horizon, budget)
     }
 
     fn segment(&mut self, root: &Position, horizon: Round, budget: &Budget) -> Result<Finding, Stop> {
-        let stretch = self.segments.next_stretch(&self.arena, horizon).ok_or(Stop::Exhausted)?;
-        self.segments.add(&self.arena, Cut { through: horizon, stretch }, budget)?;
-        let node = self.arena.node(root);
-        for (count, next) in self.arena.next_teams(&node, budget)?.enumerate() {
-            if count % 4096 == 4095 {
-                budget.check()?;
-            }
-            if self.segments.safe(node.round, &next, &node.set, horizon - node.round).is_none() {
-                return Ok(Finding::Nothing);
-            }
-        }
-        self.segments.sufficed(stretch);
-        Ok(Finding::SafeThrough(horizon))
+        self.ask_segments(root, horizon, budget)
     }
 
     fn segments_are_exact(&self, horizon: Round) -> bool {
