@@ -25,6 +25,7 @@ use crate::view::census::{self, Style};
 /// Find the fewest seekers who win, for one graph or a stream of graph6 lines
 #[derive(clap::Args)]
 #[command(after_help = "With --seekers N it answers for that team alone. --time-limit holds for each graph.
+Without one, the capture round of a least team gets 15 s, and is then given as bounds.
 
 Examples:
   sy min-seekers instances/petersen.json

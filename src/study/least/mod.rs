@@ -118,6 +118,10 @@ impl Answer {
     }
 }
 
+/// The time for the capture round of the least team, where there is no time limit. The round can be
+/// out of reach when the team is not, and must not hold that answer back.
+const UNLIMITED_ROUND: Duration = Duration::from_secs(15);
+
 /// A graph on the vertices `0..vertices`.
 #[derive(Clone, Copy)]
 pub(crate) struct Graph<'a> {
@@ -210,7 +214,9 @@ impl Search<'_> {
             }
             Ok(()) => {}
         }
-        let ending = session.run(with_round, budget);
+        let patient = self.question.time.is_some() || self.question.one_team;
+        let ending =
+            session.run(with_round, &if patient { budget.clone() } else { budget.slice(UNLIMITED_ROUND) });
         self.answer.learn(count, session.bounds());
         ending
     }
