@@ -23,7 +23,6 @@ enum Fate<S> {
 
 struct Chase<'a, S: Set> {
     solver: &'a Solver<S>,
-
     budget: &'a Budget,
     busy: &'a Busy,
     /// The positions on the way here, which it would be idle to come back to.
