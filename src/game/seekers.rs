@@ -153,6 +153,11 @@ impl Game {
         self.fares.0.iter().map(|fare| fare.field.count_ones()).sum()
     }
 
+    /// The transports that some seeker pays for.
+    pub(crate) fn limited_transports(&self) -> impl Iterator<Item = Transport> {
+        self.board().transports().filter(|&by| self.tickets_left(Seeker::on(0), by).is_some())
+    }
+
     /// The seeker's tickets for a transport; `None` if it rides free.
     #[inline]
     pub(crate) fn tickets_left(&self, seeker: Seeker, transport: Transport) -> Option<u32> {

@@ -24,8 +24,7 @@ struct Lists<'g> {
 
 impl<'g> Lists<'g> {
     fn new(game: &'g Game) -> Self {
-        let limited: Vec<_> =
-            game.board().transports().filter(|&by| game.tickets_left(Seeker::on(0), by).is_some()).collect();
+        let limited: Vec<_> = game.limited_transports().collect();
         Self {
             game,
             vertices: IndexSet::default(),

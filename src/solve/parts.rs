@@ -69,7 +69,7 @@ impl Session {
 
     /// What is proved about the position at which the session is aimed.
     pub fn bounds(&self) -> Bounds {
-        let earliest = self.safe.as_ref().map_or(self.root.round, |(through, _)| through.saturating_add(1));
+        let earliest = self.earliest();
         let earliest = if self.game.schedule().reaches(earliest) { earliest } else { FOREVER };
         Bounds { earliest, latest: self.capture_by.unwrap_or(FOREVER) }
     }

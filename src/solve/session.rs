@@ -74,7 +74,7 @@ impl Session {
     }
 
     /// The earliest round in which a certain capture is not ruled out.
-    fn earliest(&self) -> Round {
+    pub(super) fn earliest(&self) -> Round {
         self.safe.as_ref().map_or(self.root.round, |(through, _)| through.saturating_add(1))
     }
 

@@ -31,9 +31,7 @@ pub(super) struct Ranges<S> {
 
 impl<S: Set> Ranges<S> {
     pub fn new(arena: &Arena<S>) -> Self {
-        let game = &arena.game;
-        let limited = game.board().transports().filter(|&by| game.tickets_left(Seeker::on(0), by).is_some());
-        let limited: Vec<_> = limited.take(WATCHED).collect();
+        let limited: Vec<_> = arena.game.limited_transports().take(WATCHED).collect();
         let count = if arena.vertices <= MEASURED { arena.vertices << limited.len() } else { 1 };
         Self { limited, ranges: std::iter::repeat_with(OnceLock::new).take(count).collect() }
     }

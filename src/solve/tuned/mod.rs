@@ -21,10 +21,8 @@ use super::bounds::{Bound, Counting, Placings, Segments, Table, Walks};
 use super::engines::{Engines, Finding, Invariant, Memory, Plan};
 use crate::game::{FOREVER, Game, Position, Round, Side, Team, rounds_after};
 use crate::limits::{Budget, Stop};
-
 use crate::subset::Set;
 use arena::Node;
-
 use effort::{Effort, Failures};
 use fixpoint::Fixpoint;
 use judge::Ranges;
