@@ -8,25 +8,25 @@ use clap::ValueEnum;
 use flate2::{Compression, write::GzEncoder};
 
 use crate::chain::WordList;
-use crate::formats::graph::graph6::{self, PlainGraph};
-use crate::formats::graph::stream::{self, Opened};
-use crate::formats::graph::{self, Format, GraphOptions, Source};
-use crate::formats::instance::{self, Contents};
-use crate::formats::job::{self, Results};
-use crate::formats::log::{self, Line};
-use crate::formats::records::{Header, Reader};
-use crate::formats::words::{self, Layout, WordOptions};
-use crate::formats::{dimacs, file};
+use crate::chain::words::{self, ListForm, WordOptions};
+use crate::files;
+use crate::game::instance::{self, Contents};
 use crate::geography::{self, Construction};
+use crate::graphs::graph6::{self, PlainGraph};
+use crate::graphs::stream::{self, Opened};
+use crate::graphs::{self, Format, GraphOptions, Source};
 use crate::limits::Budget;
-use crate::reduce::{self, Cnf};
+use crate::play::Tracker;
+use crate::play::log::{self, Line};
+use crate::reduce::{self, Cnf, dimacs};
 use crate::solve::Session;
-use crate::study::split::{Merger, Split};
-use crate::study::table::Table;
+use crate::solve::records::{Header, Reader};
+use crate::split::job::{self, Results};
+use crate::split::{Merger, Split};
 use crate::{Certificate, Game, Limits, Options, Side};
 
 fn text(bytes: &[u8]) -> String {
-    file::decode(bytes.to_vec(), &mut Vec::new()).unwrap_or_default()
+    files::decode(bytes.to_vec(), &mut Vec::new()).unwrap_or_default()
 }
 
 /// A few games with their winners. Between them, their certificates have every kind of proof.
@@ -64,8 +64,8 @@ pub fn graph(bytes: &[u8]) {
     let text = text(bytes);
     for format in [None].into_iter().chain(Format::value_variants().iter().copied().map(Some)) {
         let options = GraphOptions { format, ..GraphOptions::default() };
-        if let Ok(mut graph) = graph::parse_graph(&text, Source::sealed(&options), &mut Vec::new()) {
-            let _ = graph::positions::read(&text, &mut graph.board, &mut Vec::new());
+        if let Ok(mut graph) = graphs::parse_graph(&text, Source::sealed(&options), &mut Vec::new()) {
+            let _ = graphs::positions::read(&text, &mut graph.board, &mut Vec::new());
         }
     }
 }
@@ -98,7 +98,7 @@ pub fn certificate(bytes: &[u8]) {
 /// The bytes as a list of names in each layout, detected and forced.
 pub fn words(bytes: &[u8]) {
     let text = text(bytes);
-    let layouts = [None].into_iter().chain(Layout::value_variants().iter().copied().map(Some));
+    let layouts = [None].into_iter().chain(ListForm::value_variants().iter().copied().map(Some));
     let column = |column: &str, header| WordOptions { layout: None, column: Some(column.into()), header };
     let columns = [column("2", Some(false)), column("Capital", None)];
     for options in layouts.map(|layout| WordOptions { layout, ..WordOptions::default() }).chain(columns) {
@@ -111,7 +111,7 @@ pub fn log(bytes: &[u8]) {
     let text = text(bytes);
     for (game, _) in GAMES.iter() {
         for (side, mover) in [(Side::Seekers, None), (Side::Hider, None), (Side::Hider, Some(Side::Hider))] {
-            let mut table = Table::new(game, side);
+            let mut tracker = Tracker::new(game, side);
             for line in text.lines() {
                 let Ok(Some(Line::Event(event))) = log::read_line(line, game.board(), mover) else {
                     continue;
@@ -121,7 +121,7 @@ pub fn log(bytes: &[u8]) {
                     log::read_line(&written, game.board(), None),
                     Ok(Some(Line::Event(event.clone())))
                 );
-                let _ = table.play(event);
+                let _ = tracker.play(event);
             }
         }
     }

@@ -19,20 +19,24 @@
 //! ```
 #![warn(missing_docs)]
 
+mod census;
 mod chain;
 mod cli;
+mod compare;
 mod error;
 mod families;
-mod formats;
+mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod game;
 mod geography;
+mod graphs;
 mod limits;
+mod play;
 mod proof;
 mod reduce;
 mod solve;
-mod study;
+mod split;
 mod subset;
 #[cfg(test)]
 mod testing;

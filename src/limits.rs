@@ -307,3 +307,15 @@ pub(crate) fn drop_in_background(large: Option<impl Send + 'static>) {
         });
     }
 }
+
+/// [`Budget::check`] between two solves. The tables of the first are freed in the background, so a
+/// full memory gets half a second to empty.
+pub(crate) fn wait_for_memory(budget: &Budget) -> Result<(), Stop> {
+    for _ in 0..50 {
+        match budget.check() {
+            Err(Stop::Memory) => std::thread::sleep(Duration::from_millis(10)),
+            ending => return ending,
+        }
+    }
+    budget.check()
+}

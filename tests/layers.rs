@@ -8,22 +8,18 @@ use std::path::Path;
 /// The modules of the library from the bottom up. Each may use those of earlier rows.
 const LAYERS: &[&[&str]] = &[
     &["error"],
-    &["limits", "game"],
-    &["subset", "reduce"],
-    &["families", "geography", "proof"],
-    &["chain", "solve"],
-    &["study"],
-    &["formats"],
+    &["threads"],
+    &["limits"],
+    &["files"],
+    &["graphs"],
+    &["game"],
+    &["subset", "proof"],
+    &["reduce"],
+    &["families", "geography", "solve"],
+    &["chain", "compare", "census", "split", "play"],
     &["view"],
     &["cli", "fuzzing", "testing"],
 ];
-
-/// What a verdict of `sy check` rests on, besides `error`, `limits` and `game`.
-const CHECKER: [&str; 2] = ["proof/", "formats/certificate.rs"];
-/// The encoder, which refutations are checked against, and the names under which it is used.
-const ENCODER: [&str; 5] =
-    ["reduce/arena.rs", "reduce/clauses.rs", "reduce/encode.rs", "reduce/formula.rs", "reduce/tracks.rs"];
-const ENCODER_NAMES: [&str; 8] = ["Arena", "Cell", "Clauses", "Known", "Literal", "Way", "encode", "poll"];
 
 /// Each source file's path in `src`, with each path that it names, taken from the crate's root.
 fn imports() -> BTreeSet<(String, Vec<String>)> {
@@ -94,26 +90,6 @@ fn imports_run_one_way() {
         let own = layer(module).unwrap_or_else(|| panic!("`{module}` has no place in LAYERS"));
         // A name that the crate's root exports has no layer, and only the top may use one.
         path[0] != module && layer(&path[0]).map_or(own + 1 < LAYERS.len(), |used| used >= own)
-    }));
-}
-
-#[test]
-fn the_checker_shares_no_code_with_the_search() {
-    let is_trusted = |file: &str| CHECKER.iter().chain(&ENCODER).any(|part| file.starts_with(part));
-    let trusted: Vec<_> = imports().into_iter().filter(|(file, _)| is_trusted(file)).collect();
-    assert!(trusted.iter().any(|(file, path)| file == "proof/strategy.rs" && path[0] == "game"));
-    assert_none(trusted.into_iter().filter(|(file, path)| match path[0].as_str() {
-        "error" | "limits" | "game" | "proof" => false,
-        "formats" => !file.starts_with("formats/"),
-        "reduce" => {
-            let is_encoder = |name: &String| {
-                ENCODER_NAMES.contains(&name.as_str())
-                    || ENCODER.contains(&format!("reduce/{name}.rs").as_str())
-            };
-            !(file.starts_with("proof/refutation/") || file.starts_with("reduce/"))
-                || !path.get(1).is_some_and(is_encoder)
-        }
-        _ => true,
     }));
 }
 

@@ -2,8 +2,8 @@
 
 use super::letters::{ends, letters, spelling};
 use crate::error::{Error, Result, bail};
-use crate::game::Vertex;
-use crate::geography::{Link, Network, Step, Uses};
+use crate::geography::{Hop, Link, Network, Uses};
+use crate::graphs::Vertex;
 use crate::limits::Limits;
 
 /// A word, as its place in the list.
@@ -17,7 +17,7 @@ pub(crate) struct WordList {
     names: Vec<String>,
     alphabet: Vec<char>,
     network: Network,
-    steps: Vec<Step>,
+    steps: Vec<Hop>,
     /// The words of each token, in the order of the list.
     words: Vec<Vec<Word>>,
 }
@@ -53,7 +53,7 @@ impl WordList {
         let unlimited = Limits::new().memory(u64::MAX).start();
         let network =
             Network::new(Uses::Arc, alphabet.len(), links.clone(), &unlimited).expect("no limit is set");
-        let steps: Vec<Step> =
+        let steps: Vec<Hop> =
             links.map(|link| network.step(link.from, link.to).expect("each link is a step")).collect();
         let mut words = vec![Vec::new(); network.steps().len()];
         steps.iter().enumerate().for_each(|(word, step)| words[step.token as usize].push(word));
@@ -86,12 +86,12 @@ impl WordList {
         &self.network
     }
 
-    pub fn step(&self, word: Word) -> Step {
+    pub fn step(&self, word: Word) -> Hop {
         self.steps[word]
     }
 
     /// The words that take `step`.
-    pub fn words_of(&self, step: Step) -> &[Word] {
+    pub fn words_of(&self, step: Hop) -> &[Word] {
         &self.words[step.token as usize]
     }
 

@@ -11,6 +11,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod trail;
+pub(crate) mod words;
 
 use std::time::Duration;
 

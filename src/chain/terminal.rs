@@ -4,7 +4,7 @@ use ahash::{HashMap, RandomState};
 use num_bigint::BigUint;
 
 use super::{Letter, Word, WordList};
-use crate::geography::{Meter, Network, Step};
+use crate::geography::{Hop, Meter, Network};
 use crate::limits::{Budget, Stop};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -110,7 +110,7 @@ struct Counter<'a> {
 
 impl Counter<'_> {
     fn from(&mut self, letter: Letter) -> Result<Totals, Stop> {
-        let moves: Vec<Step> = self.network.moves(letter).collect();
+        let moves: Vec<Hop> = self.network.moves(letter).collect();
         if moves.is_empty() {
             return Ok(Totals { words: 1_u8.into(), letters: 1_u8.into() });
         }
@@ -124,7 +124,7 @@ impl Counter<'_> {
         Ok(totals)
     }
 
-    fn sum(&mut self, moves: &[Step]) -> Result<Totals, Stop> {
+    fn sum(&mut self, moves: &[Hop]) -> Result<Totals, Stop> {
         let mut totals = Totals::default();
         for &step in moves {
             let words = self.network.left(step);

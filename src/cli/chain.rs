@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use super::limit_args::LimitArgs;
+use super::text;
 use super::{Status, console};
+use crate::chain::words::{ListForm, WordOptions, read_words};
 use crate::chain::{self, Chains, Level, Word, WordList};
 use crate::error::{Error, Result, bail};
-use crate::formats::file;
-use crate::formats::wording::excerpt;
-use crate::formats::words::{Layout, WordOptions, read_words};
+use crate::files;
+use crate::files::wording::excerpt;
 use crate::limits::{Budget, Stop};
 use crate::view;
 
@@ -54,7 +55,7 @@ pub(super) struct Args {
     header: bool,
     /// How the names are laid out [default: by the content]
     #[arg(long, conflicts_with = "column", help_heading = "Lists")]
-    layout: Option<Layout>,
+    layout: Option<ListForm>,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -67,20 +68,20 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     console::notes(notes);
     let played = played(&list, &args.after).map_err(|error| error.at("--after"))?;
     if let Some(path) = &args.svg {
-        let stem = args.input.file_stem().filter(|_| !file::is_standard(&args.input));
+        let stem = args.input.file_stem().filter(|_| !files::is_standard(&args.input));
         let svg = view::letter_graph::svg(
             &list,
             &stem.map_or("Letter graph".into(), |stem| stem.to_string_lossy()),
         );
-        file::write_whole(path, |out| out.write_all(svg.as_bytes()))?;
-        if file::is_standard(path) {
+        files::write_whole(path, |out| out.write_all(svg.as_bytes()))?;
+        if files::is_standard(path) {
             return Ok(Status::Answered);
         }
     }
     let budget = args.limits.limits().start();
     let stop = if args.count {
         let totals = chain::count(&list, &played, &budget);
-        console::print(view::chain::totals(totals.as_ref().ok(), args.json))?;
+        console::print(text::chain::totals(totals.as_ref().ok(), args.json))?;
         totals.err().inspect(|stop| console::say("stopped", stop))
     } else if args.all {
         stream(args, &list, &played, &budget)?.inspect(|stop| console::say("stopped", stop))
@@ -88,10 +89,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let report = chain::analyse(&list, &played, &budget);
         match played.last() {
             _ if args.json => {
-                console::print_json(&view::chain::json(&list, &played, &report, budget.elapsed()))?
+                console::print_json(&text::chain::json(&list, &played, &report, budget.elapsed()))?
             }
-            Some(&last) => console::print(view::chain::replies(&list, last, &report))?,
-            None => console::print(view::chain::text(&list, &report))?,
+            Some(&last) => console::print(text::chain::replies(&list, last, &report))?,
+            None => console::print(text::chain::text(&list, &report))?,
         }
         report.stop
     };
@@ -104,7 +105,7 @@ fn stream(args: &Args, list: &WordList, played: &[Word], budget: &Budget) -> Res
     let (mut chains, mut stop) = (Chains::new(list, played, level, budget), None);
     console::stream(|out| {
         while let Ok(Some(chain)) = chains.advance().inspect_err(|&reason| stop = Some(reason)) {
-            view::chain::write_chain(list, chain, level, args.json, out)?;
+            text::chain::write_chain(list, chain, level, args.json, out)?;
         }
         Ok(())
     })?;

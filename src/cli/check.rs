@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
+use super::text;
 use super::{Status, console};
 use crate::error::{Result, bail};
-use crate::formats::{certificate, dimacs, file};
+use crate::files;
 use crate::game::{Game, Side};
 use crate::proof::certificate::{Document, Name};
-use crate::proof::{Certificate, Rejection, check_within};
-use crate::{reduce, view};
+use crate::proof::{Certificate, Rejection, check_within, file};
+use crate::reduce::{self, dimacs};
 
 /// Verify a certificate of either side, without searching
 #[derive(clap::Args)]
@@ -35,22 +36,22 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<Status> {
     let path = args.model.as_ref().or(args.certificate.as_ref()).expect("clap requires one of the two");
-    if file::is_standard(path) && file::is_standard(&args.instance.instance) {
+    if files::is_standard(path) && files::is_standard(&args.instance.instance) {
         bail!("the instance and the proof cannot both come from standard input");
     }
     let game = args.instance.load()?;
     let budget = args.limits.limits().start();
     let proof = match args.model {
         Some(_) => read_model(&game, path)?,
-        None => certificate::read(path, &budget)?.map_err(Rejection::Stopped),
+        None => file::read(path, &budget)?.map_err(Rejection::Stopped),
     };
     let verdict = proof.as_ref().map_err(Clone::clone).and_then(|proof| check_within(&game, proof, &budget));
     let moves =
         proof.as_ref().ok().filter(|_| args.model.is_some()).and_then(|proof| proof.0.moves.as_deref());
     if args.json {
-        console::print_json(&view::check::json(&verdict, moves))?;
+        console::print_json(&text::check::json(&verdict, moves))?;
     } else {
-        console::print(view::check::report(&verdict, moves))?;
+        console::print(text::check::report(&verdict, moves))?;
     }
     // The process is about to end, and freeing a large proof would only delay that.
     std::mem::forget(proof);
@@ -68,8 +69,8 @@ fn read_model(game: &Game, path: &Path) -> Result<std::result::Result<Certificat
         );
     }
     let mut notes = Vec::new();
-    let model = dimacs::read_model(&file::read_text(path, &mut notes)?)
-        .map_err(|error| error.at(file::label(path)))?;
+    let model = dimacs::read_model(&files::read_text(path, &mut notes)?)
+        .map_err(|error| error.at(files::label(path)))?;
     console::notes(notes);
     let names =
         |team: Vec<_>| team.into_iter().map(|vertex| Name(game.board().name(vertex).into())).collect();

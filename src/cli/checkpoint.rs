@@ -4,17 +4,17 @@ use std::path::Path;
 
 use super::console;
 use crate::error::{Result, bail};
-use crate::formats::file;
-use crate::formats::records::{self, Header, Reader};
+use crate::files;
 use crate::game::Game;
 use crate::limits::{Budget, Stop};
 use crate::solve::Session;
-use crate::study::checkpoint::Store;
+use crate::solve::checkpoint::Store;
+use crate::solve::records::{self, Header, Reader};
 
 /// Fails now if progress could not be saved in `path` and read back.
 pub(super) fn ensure_storable(path: &Path) -> Result<()> {
-    file::ensure_writable(path)?;
-    if file::is_standard(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
+    files::ensure_writable(path)?;
+    if files::is_standard(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
         bail!("{}: progress can be saved only in an ordinary file", path.display());
     }
     Ok(())
@@ -37,7 +37,7 @@ impl Store for CheckpointFile<'_> {
         if !self.path.exists() {
             return Ok(Ok(()));
         }
-        let label = file::label(self.path);
+        let label = files::label(self.path);
         let open = || Reader::open(self.path, &self.header);
         let read = open().and_then(|reader| reader.verify(budget)).and_then(|verified| match verified {
             Ok(()) => open()?.restore(session, budget),

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
+use super::text;
 use super::{Status, console};
+use crate::compare::compare;
 use crate::error::{Result, bail};
-use crate::formats::{file, instance};
-use crate::game::{Round, Schedule};
-use crate::study::compare::compare;
+use crate::files;
+use crate::game::{Round, Schedule, instance};
 use crate::view;
 
 /// Compare hide-only play with show schedules, and find the fewest shows that win
@@ -39,19 +40,19 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     };
     let others = args.schedule.iter().map(read).collect::<Result<Vec<_>>>()?;
     if let Some(path) = &args.svg {
-        file::ensure_writable(path)?;
+        files::ensure_writable(path)?;
         if path.canonicalize().is_ok_and(|path| args.instance.instance.canonicalize().ok() == Some(path)) {
-            bail!("{}: the plot would overwrite the instance", file::label(path));
+            bail!("{}: the plot would overwrite the instance", files::label(path));
         }
     }
     let comparison = compare(&game, &others, args.svg.is_some(), &args.limits.limits().start())?;
     match args.svg.as_deref() {
-        Some(path) if file::is_standard(path) => {}
-        _ if args.json => console::print_json(&view::compare::json(&comparison))?,
-        _ => console::print(view::compare::report(&comparison, &args.schedule))?,
+        Some(path) if files::is_standard(path) => {}
+        _ if args.json => console::print_json(&text::compare::json(&comparison))?,
+        _ => console::print(text::compare::report(&comparison, &args.schedule))?,
     }
     if let Some(path) = &args.svg {
-        file::write_whole(path, |out| view::curves::write_curves(&comparison, out))?;
+        files::write_whole(path, |out| view::curves::write_curves(&comparison, out))?;
     }
     Ok(if comparison.stopped.is_some() { Status::Undecided } else { Status::Answered })
 }

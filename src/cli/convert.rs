@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::graph_args::GraphArgs;
 use super::{Status, console};
 use crate::error::{Result, bail};
-use crate::formats::file;
-use crate::formats::graph::{Format, losses, write_graph};
+use crate::files;
+use crate::graphs::{Format, losses, write_graph};
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:\n  sy convert instances/fork.json --to dot\n  \
@@ -28,11 +28,11 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Status> {
     let format = match args.to.or_else(|| Format::of_path(&args.output)) {
         Some(format) => format,
-        None if file::is_standard(&args.output) => Format::Json,
+        None if files::is_standard(&args.output) => Format::Json,
         None => bail!("{}: the name suggests no format, so give one with --to", args.output.display()),
     };
     let graph = args.graph.load(&args.input)?;
     console::notes(losses(&graph, format)?);
-    file::write_whole(&args.output, |out| write_graph(&graph, format, out))?;
+    files::write_whole(&args.output, |out| write_graph(&graph, format, out))?;
     Ok(Status::Answered)
 }

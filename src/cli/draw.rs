@@ -6,13 +6,14 @@ use super::instance_args::{InstanceArgs, Overrides};
 use super::limit_args::LimitArgs;
 use super::{Status, console, track};
 use crate::error::{Error, Result, bail};
-use crate::formats::instance::Contents;
-use crate::formats::{file, wording};
-use crate::game::{Board, Game, Round, Side};
+use crate::files::{self, wording};
+use crate::game::instance::Contents;
+use crate::game::{Game, Round, Side};
 use crate::geography::{self, Variant};
+use crate::graphs::Board;
+use crate::play::Tracker;
 use crate::solve::{Options, solve_within};
-use crate::study::table::Table;
-use crate::view::outcome::verdict;
+use crate::view::captions::verdict;
 use crate::view::picture::{Layout, Map, Plan, Sheet, panels};
 
 /// Draw a board, a game's best play or a Geography graph, as SVG
@@ -82,12 +83,12 @@ impl Args {
         let title = self.title(game.setup().name.as_deref());
         let sheet = if let Some(path) = &self.log {
             // The hider's table takes either side's log.
-            let mut table = Table::new(game, Side::Hider);
+            let mut tracker = Tracker::new(game, Side::Hider);
             for (number, line) in track::read_log(path, game.board())? {
-                track::take(&mut table, &line)
-                    .map_err(|error| wording::on_line(number)(error).at(file::label(path)))?;
+                track::take(&mut tracker, &line)
+                    .map_err(|error| wording::on_line(number)(error).at(files::label(path)))?;
             }
-            panels::moment(title, &table)
+            panels::moment(title, &tracker)
         } else if self.solution {
             let outcome =
                 solve_within(game, &Options { line: true, ..Options::new() }, &self.limits.limits().start())?;
@@ -128,7 +129,7 @@ impl Args {
 
     fn save(&self, sheet: &Sheet, map: &Map<'_>) -> Result<Status> {
         console::clear_progress();
-        file::write_whole(&self.output, |out| out.write_all(sheet.svg(map).as_bytes()))?;
+        files::write_whole(&self.output, |out| out.write_all(sheet.svg(map).as_bytes()))?;
         Ok(Status::Answered)
     }
 }

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::{Status, console};
 use crate::error::{Result, bail};
-use crate::formats::file;
-use crate::formats::wording::{counted, unknown};
+use crate::files;
+use crate::files::wording::{counted, unknown};
 
 /// List the shipped instances, or print one
 #[derive(clap::Args)]
@@ -131,8 +131,8 @@ fn save(examples: &[Example], folder: &Path) -> Result<()> {
     }
     for example in examples {
         let path = folder.join(example.file);
-        file::create_folder(path.parent().unwrap_or(folder))?;
-        file::write_whole(&path, |out| out.write_all(example.text.as_bytes()))?;
+        files::create_folder(path.parent().unwrap_or(folder))?;
+        files::write_whole(&path, |out| out.write_all(example.text.as_bytes()))?;
     }
     console::notes([format!("wrote {} into {}", counted(examples.len(), "file"), folder.display())]);
     Ok(())

@@ -4,9 +4,9 @@ use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
 use super::{Status, console};
 use crate::error::{Result, bail};
-use crate::formats::counterpart::{write_dot, write_json};
 use crate::limits::Stop;
 use crate::subset::Counterpart;
+use crate::view::counterpart::{write_dot, write_json};
 
 /// Write out the perfect-information counterpart of a game (the subset construction)
 #[derive(clap::Args)]

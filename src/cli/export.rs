@@ -6,9 +6,8 @@ use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
 use super::{Status, console};
 use crate::error::Result;
-use crate::formats::dimacs;
 use crate::game::Game;
-use crate::reduce::{self, Export};
+use crate::reduce::{self, Export, dimacs};
 
 /// Write a game as DIMACS CNF, or as QDIMACS if the hider is ever shown
 ///

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::limit_args::LimitArgs;
+use super::text::gadgets;
 use super::{Status, console};
 use crate::error::{Result, bail};
-use crate::formats::{dimacs, file, instance};
-use crate::game::{Game, Side};
+use crate::files;
+use crate::game::{Game, Side, instance};
 use crate::limits::Limits;
-use crate::reduce::{self, Cnf, Literal};
+use crate::reduce::{self, Cnf, Literal, dimacs};
 use crate::solve::{Options, solve};
-use crate::view::gadgets;
 
 /// Turn a CNF formula into a board that the seekers win exactly when it is satisfiable
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub(super) struct Args {
     limits: LimitArgs,
 }
 
-enum Verdict {
+enum Satisfiability {
     Satisfiable(Vec<Literal>),
     Unsatisfiable,
     Undecided,
@@ -48,10 +48,10 @@ enum Verdict {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let mut notes = Vec::new();
-    let in_file = |error: crate::Error| error.at(file::label(&args.formula));
-    let text = file::read_text(&args.formula, &mut notes)?;
+    let in_file = |error: crate::Error| error.at(files::label(&args.formula));
+    let text = files::read_text(&args.formula, &mut notes)?;
     let cnf = dimacs::read_cnf(&text, &mut notes).map_err(in_file)?;
-    let name = args.formula.file_name().filter(|_| !file::is_standard(&args.formula));
+    let name = args.formula.file_name().filter(|_| !files::is_standard(&args.formula));
     let game = reduce::sat_board(&cnf, name.map(|name| name.to_string_lossy().into())).map_err(in_file)?;
     let given = args
         .assignment
@@ -86,26 +86,26 @@ fn assignment(text: &str, cnf: &Cnf) -> Result<Vec<Literal>> {
     }
 }
 
-fn play(game: &Game, limits: &Limits) -> Result<Verdict> {
+fn play(game: &Game, limits: &Limits) -> Result<Satisfiability> {
     let outcome = solve(game, &Options { line: true, ..Options::new().decide(true) }, limits)?;
     Ok(match (outcome.winner, outcome.line.get(1)) {
         (Some(Side::Seekers), Some(first)) => {
             let first_move: Vec<_> = first.position.team.iter().map(|seeker| seeker.at()).collect();
-            Verdict::Satisfiable(reduce::read_assignment(game, &first_move))
+            Satisfiability::Satisfiable(reduce::read_assignment(game, &first_move))
         }
-        (Some(Side::Hider), _) => Verdict::Unsatisfiable,
+        (Some(Side::Hider), _) => Satisfiability::Unsatisfiable,
         _ => {
             console::notes(outcome.stopped);
-            Verdict::Undecided
+            Satisfiability::Undecided
         }
     })
 }
 
-fn report(args: &Args, cnf: &Cnf, verdict: &Verdict) -> Result<Status> {
+fn report(args: &Args, cnf: &Cnf, verdict: &Satisfiability) -> Result<Status> {
     let (satisfiable, assignment, word) = match verdict {
-        Verdict::Satisfiable(assignment) => (Some(true), Some(assignment.as_slice()), "SATISFIABLE"),
-        Verdict::Unsatisfiable => (Some(false), None, "UNSATISFIABLE"),
-        Verdict::Undecided => (None, None, "UNKNOWN"),
+        Satisfiability::Satisfiable(assignment) => (Some(true), Some(assignment.as_slice()), "SATISFIABLE"),
+        Satisfiability::Unsatisfiable => (Some(false), None, "UNSATISFIABLE"),
+        Satisfiability::Undecided => (None, None, "UNKNOWN"),
     };
     if args.json {
         let mut answer = json!({"satisfiable": satisfiable, "assignment": assignment});

@@ -6,9 +6,11 @@ use super::instance_args::Overrides;
 use super::{Status, console};
 use crate::error::Result;
 use crate::families::{self, named};
-use crate::formats::instance::{unused_transports, write_instance};
-use crate::formats::{dimacs, file};
-use crate::game::{Board, Game, Setup};
+use crate::files;
+use crate::game::instance::{unused_transports, write_instance};
+use crate::game::{Game, Setup};
+use crate::graphs::Board;
+use crate::reduce::dimacs;
 
 #[derive(clap::Args, Debug)]
 #[command(subcommand_value_name = "FAMILY", subcommand_help_heading = "Families")]
@@ -174,7 +176,7 @@ pub(super) fn run(Args { family, output, seed }: Args) -> Result<Status> {
             let clauses = clauses.unwrap_or((f64::from(variables) * 4.26).round() as u32);
             let cnf = families::formula(variables, clauses, width, seed)?;
             let comment = format!("random {width}-SAT, seed {seed}");
-            file::write_whole(&output, |out| dimacs::write_cnf(out, &cnf, &[comment]))?;
+            files::write_whole(&output, |out| dimacs::write_cnf(out, &cnf, &[comment]))?;
             return Ok(Status::Answered);
         }
         Family::Fork(With { size: Fork { j, k }, overrides }) => {
@@ -209,7 +211,7 @@ pub(super) fn run(Args { family, output, seed }: Args) -> Result<Status> {
     overrides.apply(&mut setup)?;
     let game = Game::new(setup)?;
     console::notes(unused_transports(game.setup()));
-    file::write_whole(&output, |out| write_instance(game.setup(), out))?;
+    files::write_whole(&output, |out| write_instance(game.setup(), out))?;
     Ok(Status::Answered)
 }
 

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::graph_args::GraphArgs;
 use super::limit_args::LimitArgs;
+use super::text;
 use super::{Status, console};
 use crate::error::{Error, Result};
-use crate::formats::graph::{GraphFile, with_text, write_json_graph};
-use crate::formats::{dimacs, file};
-use crate::game::Vertex;
+use crate::files;
 use crate::geography::{self, Construction, Engine, Variant};
-use crate::view;
+use crate::graphs::{GraphFile, Vertex, with_text, write_json_graph};
+use crate::reduce::dimacs;
 
 /// Solve Generalized Geography, or build a game from a formula
 #[derive(clap::Args, Debug)]
@@ -86,15 +86,15 @@ pub(super) fn run(args: Args) -> Result<Status> {
 
 fn solve(args: &SolveArgs) -> Result<Status> {
     let graph = args.graph.load(&args.input)?;
-    let start = start(args, &graph).map_err(|error| error.at(file::label(&args.input)))?;
+    let start = start(args, &graph).map_err(|error| error.at(files::label(&args.input)))?;
     let variant = if args.edge { Variant::Edge } else { Variant::Vertex };
     let engine = if args.engine == "plain" { Engine::Plain } else { Engine::Auto };
     let budget = args.limits.limits().start();
     let analysis = geography::solve(&graph.board, start, variant, engine, &budget);
     if args.json {
-        console::print_json(&view::geography::json(&graph.board, variant, &analysis, budget.elapsed()))?;
+        console::print_json(&text::geography::json(&graph.board, variant, &analysis, budget.elapsed()))?;
     } else {
-        console::print(view::geography::text(&graph.board, variant, &analysis, budget.elapsed()))?;
+        console::print(text::geography::text(&graph.board, variant, &analysis, budget.elapsed()))?;
     }
     Ok(if analysis.first_player_wins().is_some() { Status::Answered } else { Status::Undecided })
 }
@@ -121,6 +121,6 @@ fn from_qbf(args: &FromQbfArgs) -> Result<Status> {
     })?;
     notes.extend(args.edge.then(|| "this graph is for the edge game, so solve it with --edge".into()));
     console::notes(notes);
-    file::write_whole(&args.output, |out| write_json_graph(&board, Some(board.name(start)), out))?;
+    files::write_whole(&args.output, |out| write_json_graph(&board, Some(board.name(start)), out))?;
     Ok(Status::Answered)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use crate::error::Result;
-use crate::formats::graph::{Format, GraphFile, GraphOptions, read_graph};
+use crate::graphs::{Format, GraphFile, GraphOptions, read_graph};
 
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "Graph files")]

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::console;
 use super::graph_args::GraphArgs;
 use crate::error::{Error, Result, bail};
-use crate::formats::file;
-use crate::formats::instance::{self, Contents, Instance};
-use crate::game::{Board, Game, HiderStart, MAX_ROUNDS, MAX_SEEKERS, Schedule, SeekerStart, Setup};
+use crate::files;
+use crate::game::instance::{self, Contents, Instance};
+use crate::game::{Game, HiderStart, MAX_ROUNDS, MAX_SEEKERS, Schedule, SeekerStart, Setup};
+use crate::graphs::Board;
 
 /// Flatten this after a command's own flags, since it opens headings in the help.
 #[derive(clap::Args, Debug, Clone)]
@@ -38,21 +39,21 @@ impl InstanceArgs {
 
     /// What a picture or a page is called: the game's name, or else the file's.
     pub fn title(&self, name: Option<&str>) -> String {
-        let stem = self.instance.file_stem().filter(|_| !file::is_standard(&self.instance));
+        let stem = self.instance.file_stem().filter(|_| !files::is_standard(&self.instance));
         name.map(String::from).or_else(|| Some(stem?.to_string_lossy().into())).unwrap_or_default()
     }
 
     /// Fails now if `path` cannot be written, or is the instance.
     pub fn ensure_output(&self, path: &Path, what: &str) -> Result<()> {
         if path.canonicalize().is_ok_and(|path| self.instance.canonicalize().is_ok_and(|own| own == path)) {
-            bail!("{}: the {what} would overwrite the instance", file::label(path));
+            bail!("{}: the {what} would overwrite the instance", files::label(path));
         }
-        file::ensure_writable(path)
+        files::ensure_writable(path)
     }
 
     pub fn game(&self, contents: Contents) -> Result<Game> {
         let mut notes = Vec::new();
-        let in_file = |error: Error| error.at(file::label(&self.instance));
+        let in_file = |error: Error| error.at(files::label(&self.instance));
         let mut setup = match contents {
             Contents::Instance(instance) => self.overrides.complete(instance).map_err(in_file)?,
             Contents::Graph(board) => {

@@ -7,8 +7,8 @@ use clap_mangen::Man;
 
 use super::{Cli, Status, console};
 use crate::error::{Result, bail};
-use crate::formats::file;
-use crate::formats::wording::unknown;
+use crate::files;
+use crate::files::wording::unknown;
 
 /// Print a manual page in roff, or install them all
 #[derive(clap::Args)]
@@ -34,7 +34,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         parent.find_subcommand(name).ok_or_else(|| unknown("command", name, &names))
     })?;
     match &args.into {
-        Some(folder) => file::create_folder(folder).and_then(|()| install(command, folder))?,
+        Some(folder) => files::create_folder(folder).and_then(|()| install(command, folder))?,
         None => console::stream(|out| page(command).render(out))?,
     }
     Ok(Status::Answered)
@@ -46,6 +46,6 @@ fn page(command: &Command) -> Man {
 
 fn install(command: &Command, folder: &Path) -> Result<()> {
     let page = page(command);
-    file::write_whole(&folder.join(page.get_filename()), |out| page.render(out))?;
+    files::write_whole(&folder.join(page.get_filename()), |out| page.render(out))?;
     command.get_subcommands().try_for_each(|below| install(below, folder))
 }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use super::limit_args::LimitArgs;
+use super::text::merge::Merged;
 use super::{Status, console};
 use crate::error::{Error, Result, bail};
-use crate::formats::file;
-use crate::formats::job::{self, Results};
+use crate::files;
 use crate::limits::{Budget, Stop};
 use crate::solve::{Engine, Outcome};
-use crate::study::split::{Merger, Split};
-use crate::view::merge::Merged;
+use crate::split::job::{self, Results};
+use crate::split::{Merger, Split};
 
 /// Combine the results of a split game into one verdict and one certificate
 #[derive(clap::Args)]
@@ -48,7 +48,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     let (split, _) = job::read(&manifest)?;
     if let Some(path) = &args.certificate {
-        file::ensure_writable(path)?;
+        files::ensure_writable(path)?;
         let is_target = |name| args.folder.join(name).canonicalize().ok() == path.canonicalize().ok();
         if path.exists() && [job::MANIFEST, job::INSTANCE].into_iter().any(is_target) {
             bail!("{}: the certificate would overwrite the game", path.display());
@@ -65,7 +65,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let written =
         args.certificate.as_ref().zip(outcome.certificate.as_ref()).map(|(path, proof)| proof.save(path));
     match args.certificate.as_deref() {
-        Some(path) if file::is_standard(path) => console::notes(merged.report().lines()),
+        Some(path) if files::is_standard(path) => console::notes(merged.report().lines()),
         _ if args.list => console::stream(|out| {
             again
                 .iter()

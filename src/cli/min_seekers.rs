@@ -8,19 +8,19 @@ use std::sync::Arc;
 use super::graph_args::GraphArgs;
 use super::instance_args::Overrides;
 use super::limit_args::LimitArgs;
+use super::text::census::{self, Style};
 use super::{Status, console};
+use crate::census::ordered::{self, Lines};
+use crate::census::{Census, Condition, Graph, LeastTeam, Query, Tally};
 use crate::error::{Error, Result, bail};
-use crate::formats::file;
-use crate::formats::graph::Source;
-use crate::formats::graph::graph6::{self, PlainGraph};
-use crate::formats::graph::stream::{self, Chunks, Opened};
-use crate::formats::instance::{self, Contents};
-use crate::formats::wording::on_line;
-use crate::game::{BoardBuilder, SeekerStart, Setup};
+use crate::files;
+use crate::files::wording::on_line;
+use crate::game::instance::{self, Contents};
+use crate::game::{SeekerStart, Setup};
+use crate::graphs::graph6::{self, PlainGraph};
+use crate::graphs::stream::{self, Chunks, Opened};
+use crate::graphs::{BoardBuilder, Source};
 use crate::limits::{Budget, Stop};
-use crate::study::least::{Answer, Condition, Graph, Question, Surveyor, Tally};
-use crate::study::ordered::{self, Lines};
-use crate::view::census::{self, Style};
 
 /// Find the fewest seekers who win, for one graph or a stream of graph6 lines
 #[derive(clap::Args)]
@@ -61,10 +61,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if args.decide && args.filters_rounds() {
         bail!("a filter on the round needs the capture round, which --decide leaves out");
     }
-    let (label, options, mut notes) = (file::label(&args.file), args.graph.options(), Vec::new());
+    let (label, options, mut notes) = (files::label(&args.file), args.graph.options(), Vec::new());
     let source = Source::file(&args.file, &options);
     let opened =
-        stream::open(file::open(&args.file)?, source, &mut notes).map_err(|error| error.at(&label))?;
+        stream::open(files::open(&args.file)?, source, &mut notes).map_err(|error| error.at(&label))?;
     let contents = match &opened {
         Opened::Text(text) => {
             instance::parse_contents(text, source, &mut notes).map_err(|error| error.at(&label))?
@@ -75,7 +75,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let setup = args.setup(contents)?;
     // From here on the time limit belongs to each graph.
     let budget = LimitArgs { time_limit: None, ..args.limits.clone() }.limits().start();
-    let question = Question::new(setup.clone(), args.one_team(), args.with_round(), args.limits.time_limit);
+    let question = Query::new(setup.clone(), args.one_team(), args.with_round(), args.limits.time_limit);
     let mut printer = Printer { args, total: Report::default(), begun: false, ending: Ok(()) };
     let read = match opened {
         Opened::Stream(chunks) => survey(args, chunks, &question, &budget, &mut printer),
@@ -117,7 +117,7 @@ impl Args {
         let mut setup = match contents {
             Contents::Instance(mut instance) => {
                 instance.missing.retain(|&field| field != "seekers");
-                self.overrides.complete(instance).map_err(|error| error.at(file::label(&self.file)))?
+                self.overrides.complete(instance).map_err(|error| error.at(files::label(&self.file)))?
             }
             Contents::Graph(board) => {
                 notes.extend(self.overrides.assumptions(false));
@@ -151,7 +151,7 @@ struct Report {
 }
 
 impl Report {
-    fn add(&mut self, args: &Args, place: (usize, Option<&str>), answer: &Answer) {
+    fn add(&mut self, args: &Args, place: (usize, Option<&str>), answer: &LeastTeam) {
         self.graphs += 1;
         match Condition::all(&args.filter, answer) {
             Some(true) if args.summary => self.tally.add(answer, !args.decide),
@@ -176,17 +176,17 @@ fn graph_of(plain: &PlainGraph) -> Graph<'_> {
 fn survey(
     args: &Args,
     chunks: Chunks,
-    question: &Question,
+    question: &Query,
     budget: &Budget,
     printer: &mut Printer,
 ) -> Result<()> {
     let work = |lines: &mut Lines<'_>| {
-        let (mut report, mut plain, mut surveyor) =
-            (Report::default(), PlainGraph::default(), Surveyor::new(question));
+        let (mut report, mut plain, mut census) =
+            (Report::default(), PlainGraph::default(), Census::new(question));
         while let Some((number, line)) = lines.next() {
             let Some(line) = graph6::payload(line) else { continue };
             let answer = plain.decode(line).and_then(|()| {
-                surveyor.answer(graph_of(&plain), || plain.to_board().map(Arc::new), || lines.budget())
+                census.answer(graph_of(&plain), || plain.to_board().map(Arc::new), || lines.budget())
             });
             match answer {
                 Ok(answer) => report.add(args, (number, str::from_utf8(line).ok()), &answer),
@@ -206,11 +206,11 @@ fn survey(
 }
 
 /// The answer for a file that is not a stream, and so has no graph6 string of its own.
-fn answer_one(args: &Args, setup: &Setup, question: &Question, budget: &Budget) -> Result<Report> {
+fn answer_one(args: &Args, setup: &Setup, question: &Query, budget: &Budget) -> Result<Report> {
     const MOST_FOR_A_MATRIX: usize = 1024;
     let plain = PlainGraph::of(&setup.board);
     let answer =
-        Surveyor::new(question).answer(graph_of(&plain), || Ok(setup.board.clone()), || budget.clone())?;
+        Census::new(question).answer(graph_of(&plain), || Ok(setup.board.clone()), || budget.clone())?;
     let fits = plain.vertices <= MOST_FOR_A_MATRIX;
     let line = match args.style() {
         Style::Text => None,
@@ -242,7 +242,7 @@ impl Printer<'_> {
             self.ending = out.write_all(header.as_bytes()).and_then(|()| out.write_all(&report.rows));
         }
         for (kind, message) in report.messages {
-            console::say(kind, message.at(file::label(&self.args.file)));
+            console::say(kind, message.at(files::label(&self.args.file)));
         }
         self.total.tally.add_all(&report.tally);
         self.total.graphs += report.graphs;
@@ -264,7 +264,7 @@ impl Printer<'_> {
         if interrupted {
             console::notes([format!("interrupted after {} graphs", total.graphs)]);
         } else if total.graphs + total.bad_lines == 0 {
-            console::notes([format!("{}: there is no graph", file::label(&args.file))]);
+            console::notes([format!("{}: there is no graph", files::label(&args.file))]);
         }
         Ok(match total.bad_lines {
             0 if total.undecided || interrupted => Status::Undecided,

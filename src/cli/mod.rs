@@ -28,6 +28,7 @@ mod solve;
 mod split;
 #[cfg(test)]
 mod tests;
+mod text;
 mod track;
 mod typed;
 

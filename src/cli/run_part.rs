@@ -7,11 +7,11 @@ use serde_json::json;
 use super::limit_args::LimitArgs;
 use super::{Status, console};
 use crate::error::{Result, bail};
-use crate::formats::job::{self, Results};
-use crate::formats::{file, records};
+use crate::files;
 use crate::limits::{Budget, Stop};
-use crate::solve::Session;
-use crate::study::split::{Progress, Split};
+use crate::solve::{Session, records};
+use crate::split::job::{self, Results};
+use crate::split::{Progress, Split};
 
 /// Run one job of `sy split`, or go on where its last run ended
 #[derive(clap::Args)]
@@ -31,13 +31,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    if file::is_standard(&args.job) && args.result.is_none() {
+    if files::is_standard(&args.job) && args.result.is_none() {
         bail!("a job on standard input needs --result");
     }
     let (split, Some(part)) = job::read(&args.job)? else {
         bail!(
             "{}: this describes the whole split; the jobs are part-1.json and so on",
-            file::label(&args.job)
+            files::label(&args.job)
         );
     };
     let path = args.result.clone().unwrap_or_else(|| job::result_path(&args.job));

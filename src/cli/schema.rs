@@ -2,7 +2,7 @@
 
 use super::{Status, console};
 use crate::error::Result;
-use crate::formats::instance::SCHEMA;
+use crate::game::instance::SCHEMA;
 
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Example:\n  sy schema > instance.schema.json")]

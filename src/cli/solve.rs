@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use super::checkpoint::CheckpointFile;
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
+use super::text;
 use super::{Status, console, draw};
 use crate::error::{Result, bail};
-use crate::formats::file;
-use crate::solve::{Engine, Options, Technique, solve_within};
-use crate::study::{checkpoint, story};
+use crate::files;
+use crate::play::story;
+use crate::solve::{Engine, Options, Technique, checkpoint, solve_within};
 use crate::view;
 use crate::view::picture::{Layout, Plan};
 
@@ -52,7 +53,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         args.instance.ensure_output(path, "certificate")?;
     }
     let page = match &args.html {
-        Some(path) if file::is_standard(path) || args.certificate.as_ref() == Some(path) => {
+        Some(path) if files::is_standard(path) || args.certificate.as_ref() == Some(path) => {
             bail!("--html needs a file of its own")
         }
         Some(path) => {
@@ -67,7 +68,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let mut story = None;
     let outcome = match &args.checkpoint {
         Some(path) if args.certificate.as_ref() == Some(path) => {
-            bail!("{}: the certificate would overwrite the checkpoint", file::label(path))
+            bail!("{}: the certificate would overwrite the checkpoint", files::label(path))
         }
         Some(path) => checkpoint::solve(&game, &options, &budget, &CheckpointFile::new(path, &game)?)?,
         None if page.is_some() => story::solve(&game, &options, &budget, &mut story)?,
@@ -76,9 +77,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let written =
         args.certificate.as_ref().zip(outcome.certificate.as_ref()).map(|(path, proof)| proof.save(path));
     match args.certificate.as_deref() {
-        Some(path) if file::is_standard(path) => console::notes([view::outcome::verdict(&outcome)]),
-        _ if args.json => console::print_json(&view::outcome::result(&outcome))?,
-        _ => console::print(view::outcome::report(&game, &outcome))?,
+        Some(path) if files::is_standard(path) => console::notes([view::captions::verdict(&outcome)]),
+        _ if args.json => console::print_json(&text::outcome::result(&outcome))?,
+        _ => console::print(text::outcome::report(&game, &outcome))?,
     }
     let unproved = certificate && written.transpose()?.is_none();
     if let Some(stop) = outcome.stopped.filter(|_| unproved) {
@@ -88,7 +89,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     if let Some(((path, map), story)) = page.zip(story) {
         let title = args.instance.title(game.setup().name.as_deref());
         let html = view::page::story(&title, &game, &map, &outcome, &story);
-        file::write_whole(path, |out| out.write_all(html.as_bytes()))?;
+        files::write_whole(path, |out| out.write_all(html.as_bytes()))?;
         console::notes(
             (!story.is_whole())
                 .then_some("not every line of play fits on the page, which says where one ends"),

@@ -7,9 +7,10 @@ use serde_json::json;
 use super::instance_args::InstanceArgs;
 use super::{Status, console};
 use crate::error::{Result, bail};
-use crate::formats::wording::counted;
-use crate::formats::{file, instance, job};
-use crate::study::split::{MOST_PARTS, Split};
+use crate::files;
+use crate::files::wording::counted;
+use crate::game::instance;
+use crate::split::{MOST_PARTS, Split, job};
 
 /// Cut a game into independent jobs, for GNU Parallel, Slurm or any other scheduler
 #[derive(clap::Args)]
@@ -35,22 +36,22 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let in_instance = |error: crate::Error| error.at(file::label(&args.instance.instance));
+    let in_instance = |error: crate::Error| error.at(files::label(&args.instance.instance));
     let split = Split::plan(args.instance.load()?, args.parts as usize, args.decide).map_err(in_instance)?;
     let (folder, manifest) = (&args.out, args.out.join(job::MANIFEST));
-    std::fs::create_dir_all(folder).map_err(|error| file::io_error(folder, &error))?;
+    std::fs::create_dir_all(folder).map_err(|error| files::io_error(folder, &error))?;
     let mut text = Vec::new();
     job::write(&split, None, &mut text).expect("memory takes any write");
-    let is_empty = folder.read_dir().map_err(|error| file::io_error(folder, &error))?.next().is_none();
+    let is_empty = folder.read_dir().map_err(|error| files::io_error(folder, &error))?.next().is_none();
     // The same split again only restores its jobs, and keeps their results.
     if !is_empty && std::fs::read(&manifest).ok().as_ref() != Some(&text) {
         bail!("{}: the folder holds other files, or another split; name a new one", folder.display());
     }
-    file::write_whole(&manifest, |out| out.write_all(&text))?;
-    file::write_whole(&folder.join(job::INSTANCE), |out| instance::write_instance(split.game.setup(), out))?;
+    files::write_whole(&manifest, |out| out.write_all(&text))?;
+    files::write_whole(&folder.join(job::INSTANCE), |out| instance::write_instance(split.game.setup(), out))?;
     let jobs: Vec<PathBuf> = (1..=split.parts).map(|part| job::job_path(folder, part)).collect();
     for (part, path) in (1..).zip(&jobs) {
-        file::write_whole(path, |out| job::write(&split, Some(part), out))?;
+        files::write_whole(path, |out| job::write(&split, Some(part), out))?;
     }
     let positions = split.opening.leaves.len();
     if positions < split.parts {

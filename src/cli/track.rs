@@ -6,15 +6,16 @@ use serde_json::Value;
 
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
+use super::text;
 use super::typed::{Clock, HELP, Typed};
 use super::{Status, console};
 use crate::error::{Result, bail};
-use crate::formats::log::{self, Line};
-use crate::formats::{file, wording};
-use crate::game::{Board, Side};
+use crate::files::{self, wording};
+use crate::game::Side;
+use crate::graphs::Board;
 use crate::limits::{Budget, Stop};
-use crate::study::table::{Adviser, Counsel, Table};
-use crate::view;
+use crate::play::log::{self, Line};
+use crate::play::{Advice, Adviser, Tracker};
 
 /// Follow a game in progress: where the hider can be, and what to play
 #[derive(clap::Args)]
@@ -68,16 +69,16 @@ enum Output {
     JsonAtEnd,
 }
 
-struct Tracker<'g> {
-    table: Table<'g>,
+struct Follower<'g> {
+    tracker: Tracker<'g>,
     /// `None` if no advice is wanted.
     adviser: Option<Adviser>,
     output: Output,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let log = args.log.as_deref().filter(|path| !file::is_standard(path));
-    if log.is_none() && file::is_standard(&args.instance.instance) {
+    let log = args.log.as_deref().filter(|path| !files::is_standard(path));
+    if log.is_none() && files::is_standard(&args.instance.instance) {
         bail!("the instance and the log cannot both come from standard input");
     }
     let game = args.instance.load()?;
@@ -87,24 +88,24 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         (true, Some(_)) => Output::JsonAtEnd,
     };
     let adviser = (!args.no_advice).then(Adviser::default);
-    let mut tracker = Tracker { table: Table::new(&game, args.side.into()), adviser, output };
+    let mut follower = Follower { tracker: Tracker::new(&game, args.side.into()), adviser, output };
     match log {
-        Some(path) => tracker.follow_file(path, &args.limits),
-        None => tracker.follow_typing(&Clock::new(&args.limits)),
+        Some(path) => follower.follow_file(path, &args.limits),
+        None => follower.follow_typing(&Clock::new(&args.limits)),
     }
 }
 
 /// The numbered lines of a log, less a title.
 pub(super) fn read_log(path: &Path, board: &Board) -> Result<Vec<(usize, String)>> {
     let mut notes = Vec::new();
-    let text = file::read_text(path, &mut notes)?;
+    let text = files::read_text(path, &mut notes)?;
     let mut lines: Vec<_> = (1..).zip(text.lines().map(String::from)).collect();
     lines.retain(|(_, line)| log::read_line(line, board, None) != Ok(None));
     if let [(number, first), _, ..] = &lines[..]
         && log::read_line(first, board, None).is_err()
         && log::is_title(first, board)
     {
-        notes.push(format!("{}: line {number} is no event, so it was taken for a title", file::label(path)));
+        notes.push(format!("{}: line {number} is no event, so it was taken for a title", files::label(path)));
         lines.remove(0);
     }
     console::notes(notes);
@@ -112,28 +113,28 @@ pub(super) fn read_log(path: &Path, board: &Board) -> Result<Vec<(usize, String)
 }
 
 /// Reads a line, and plays it if it is an event or an undo.
-pub(super) fn take(table: &mut Table<'_>, text: &str) -> Result<Option<Line>> {
-    let line = log::read_line(text, table.game().board(), None)?;
+pub(super) fn take(tracker: &mut Tracker<'_>, text: &str) -> Result<Option<Line>> {
+    let line = log::read_line(text, tracker.game().board(), None)?;
     match &line {
-        Some(Line::Event(event)) => table.play(event.clone())?,
-        Some(Line::Undo) => table.undo()?,
+        Some(Line::Event(event)) => tracker.play(event.clone())?,
+        Some(Line::Undo) => tracker.undo()?,
         _ => {}
     }
     Ok(line)
 }
 
-impl Tracker<'_> {
+impl Follower<'_> {
     fn follow_file(&mut self, path: &Path, limits: &LimitArgs) -> Result<Status> {
-        let lines = read_log(path, self.table.game().board())?;
+        let lines = read_log(path, self.tracker.game().board())?;
         self.show()?;
         for (number, line) in lines {
-            match take(&mut self.table, &line) {
+            match take(&mut self.tracker, &line) {
                 Ok(Some(Line::Quit)) => break,
                 Ok(Some(Line::Event(_) | Line::Undo)) => self.show()?,
                 Ok(_) => {}
                 Err(error) => {
                     self.finish(None)?;
-                    return Err(wording::on_line(number)(error).at(file::label(path)));
+                    return Err(wording::on_line(number)(error).at(files::label(path)));
                 }
             }
         }
@@ -154,11 +155,11 @@ impl Tracker<'_> {
                 && self.output != Output::JsonAtEnd
                 && let Some(budget) = typed.pause()
             {
-                let counsel = self.counsel(&budget);
+                let advice = self.advice(&budget);
                 owes_advice = budget.check() == Err(Stop::Interrupted);
-                counsel.filter(|_| !owes_advice).map_or(Ok(()), |counsel| self.print(Some(&counsel)))?;
+                advice.filter(|_| !owes_advice).map_or(Ok(()), |advice| self.print(Some(&advice)))?;
             }
-            match typed.line().map_or(Ok(Some(Line::Quit)), |line| take(&mut self.table, &line)) {
+            match typed.line().map_or(Ok(Some(Line::Quit)), |line| take(&mut self.tracker, &line)) {
                 Ok(Some(Line::Quit)) => break,
                 Ok(Some(Line::Event(_) | Line::Undo)) => {
                     self.show()?;
@@ -175,11 +176,12 @@ impl Tracker<'_> {
     }
 
     /// Advice, if it is wanted and it is the turn of the log's keeper.
-    fn counsel(&mut self, budget: &Budget) -> Option<Counsel> {
-        let adviser = self.adviser.as_mut().filter(|_| self.table.to_move() == Some(self.table.side()))?;
-        let counsel = adviser.counsel(&self.table, budget);
+    fn advice(&mut self, budget: &Budget) -> Option<Advice> {
+        let adviser =
+            self.adviser.as_mut().filter(|_| self.tracker.to_move() == Some(self.tracker.side()))?;
+        let advice = adviser.advise(&self.tracker, budget);
         console::clear_progress();
-        counsel.inspect_err(|stop| console::notes([format!("no advice: {stop}")])).ok()
+        advice.inspect_err(|stop| console::notes([format!("no advice: {stop}")])).ok()
     }
 
     fn show(&self) -> Result<()> {
@@ -188,23 +190,23 @@ impl Tracker<'_> {
 
     /// Prints what is still to come at the end of the log, with advice if there is a clock for it.
     fn finish(&mut self, clock: Option<&Clock>) -> Result<()> {
-        let counsel = clock.and_then(|clock| self.counsel(&clock.thought()));
-        if counsel.is_some() || self.output == Output::JsonAtEnd {
-            self.print(counsel.as_ref())
+        let advice = clock.and_then(|clock| self.advice(&clock.thought()));
+        if advice.is_some() || self.output == Output::JsonAtEnd {
+            self.print(advice.as_ref())
         } else {
             Ok(())
         }
     }
 
-    fn print(&self, counsel: Option<&Counsel>) -> Result<()> {
-        let board = self.table.game().board();
-        match (self.output, counsel) {
-            (Output::Text, None) => console::print(view::table::state(&self.table)),
-            (Output::Text, Some(counsel)) => console::print(view::table::counsel(board, counsel)),
+    fn print(&self, advice: Option<&Advice>) -> Result<()> {
+        let board = self.tracker.game().board();
+        match (self.output, advice) {
+            (Output::Text, None) => console::print(text::tracking::state(&self.tracker)),
+            (Output::Text, Some(advice)) => console::print(text::tracking::advice(board, advice)),
             _ => {
-                let mut state = view::table::state_json(&self.table);
+                let mut state = text::tracking::state_json(&self.tracker);
                 state["advice"] =
-                    counsel.map_or(Value::Null, |counsel| view::table::counsel_json(board, counsel));
+                    advice.map_or(Value::Null, |advice| crate::view::page::advice_json(board, advice));
                 console::print_json(&state)
             }
         }

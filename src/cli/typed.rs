@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::limit_args::LimitArgs;
 use super::{Status, console};
 use crate::error::Error;
-use crate::formats::{file, wording};
+use crate::files::{self, wording};
 use crate::limits::{Budget, Stop};
 
 /// How often a wait looks for Ctrl-C.
@@ -72,7 +72,7 @@ impl Typed {
         std::thread::spawn(move || {
             for bytes in io::stdin().lock().split(b'\n').map_while(Result::ok) {
                 flag.store(true, SeqCst);
-                let line = file::decode(bytes, &mut Vec::new()).unwrap_or_else(|_| "\u{fffd}".into());
+                let line = files::decode(bytes, &mut Vec::new()).unwrap_or_else(|_| "\u{fffd}".into());
                 if sender.send(line).is_err() {
                     break;
                 }

@@ -14,7 +14,8 @@ use rand_chacha::ChaCha8Rng;
 use super::streets::{Link, Point, Streets, coordinates, squared_distance, thin};
 use super::{at_least, numbered, placed};
 use crate::error::Result;
-use crate::game::{HiderStart, Rules, Schedule, SeekerStart, Setup, Vertex};
+use crate::game::{HiderStart, Rules, Schedule, SeekerStart, Setup};
+use crate::graphs::Vertex;
 
 /// London's stations, and the stops and links of its buses and its underground.
 const STATIONS: usize = 199;

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::at_least;
 use crate::error::{Result, bail};
-use crate::game::{BoardBuilder, HiderStart, Rules, Schedule, SeekerStart, Setup};
+use crate::game::{HiderStart, Rules, Schedule, SeekerStart, Setup};
+use crate::graphs::BoardBuilder;
 
 /// F(j, k), with k rounds and one show in round j. The stem runs from −2 to j − 2, and the blades
 /// `a` and `b` from j − 1 to k − 1.

@@ -15,7 +15,7 @@ pub(crate) use random::{cubic, formula};
 pub(crate) use streets::town;
 
 use crate::error::{Result, bail};
-use crate::game::{Board, BoardBuilder, MAX_EDGES, MAX_VERTICES, Transport, Vertex};
+use crate::graphs::{Board, BoardBuilder, MAX_EDGES, MAX_VERTICES, Transport, Vertex};
 
 /// Refuses a board of so many vertices and edges if it passes the limits.
 fn check_size(vertices: u64, edges: u64) -> Result<()> {

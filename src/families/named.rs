@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use super::{at_least, check_size, graph, placed};
 use crate::error::{Result, bail};
-use crate::game::Board;
+use crate::graphs::Board;
 
 /// Point `index` of `count` on a circle, clockwise from the top. Rounding hides the differences
 /// between platforms' sines.

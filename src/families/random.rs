@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{at_least, check_size, graph};
 use crate::error::{Result, bail};
-use crate::game::{Board, Vertex};
+use crate::graphs::{Board, Vertex};
 use crate::reduce::{Cnf, Literal};
 
 const MAX_LITERALS: u64 = 30_000_000;

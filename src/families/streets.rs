@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{at_least, check_size, graph, placed};
 use crate::error::Result;
-use crate::game::{Board, Vertex};
+use crate::graphs::{Board, Vertex};
 
 /// The lattice's spacing, and the most that a point moves along each axis.
 const SPACING: (i64, i64) = (100, 87);

@@ -3,7 +3,8 @@ use rstest::rstest;
 
 use super::named::*;
 use super::*;
-use crate::game::{Edge, Game};
+use crate::game::Game;
+use crate::graphs::Edge;
 
 /// The length of a shortest cycle.
 fn girth(board: &Board) -> usize {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Board, Game, Position, Round, Side, Transport, Vertex};
+use super::{Game, Position, Round, Side};
+use crate::graphs::{Board, Transport, Vertex};
 
 /// The hider's unspent black tickets and double moves. The seekers always know both.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

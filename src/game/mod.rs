@@ -1,23 +1,22 @@
 //! The game as always-legal types, and what a legal move is. The solver and the checker share it.
 
-mod board;
 mod hider;
-mod instance;
+pub(crate) mod instance;
 mod rules;
 mod schedule;
 mod seekers;
+mod setup;
 
-pub use instance::Game;
+pub use setup::Game;
 
-pub(crate) use board::{Board, BoardBuilder, Edge, Transport, Vertex, transport_name};
 pub(crate) use hider::{Observation, Reserve, Sighting, Ticket};
-pub(crate) use instance::{HiderStart, SeekerSetup, SeekerStart, Setup, Start};
 pub(crate) use rules::{Rules, Tickets};
 pub(crate) use schedule::{FOREVER, Round, Schedule, rounds_after};
 pub(crate) use seekers::{Seeker, Step, Team, sorted};
+pub(crate) use setup::{HiderStart, SeekerSetup, SeekerStart, Setup, Start};
 
-pub(crate) const MAX_VERTICES: usize = 5_000_000;
-pub(crate) const MAX_EDGES: usize = 30_000_000;
+use crate::graphs::Vertex;
+
 pub(crate) const MAX_SEEKERS: usize = 4_096;
 pub(crate) const MAX_ROUNDS: usize = 100_000;
 

@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 
 use smallvec::SmallVec;
 
-use super::{Board, Game, Position, SeekerStart, Setup, Side, Tickets, Transport, Vertex};
+use super::{Game, Position, SeekerStart, Setup, Side, Tickets};
 use crate::error::{Result, bail};
+use crate::graphs::{Board, Transport, Vertex};
 
 /// A seeker's vertex and tickets in one word, so that teams sort by vertex.
 ///
@@ -21,7 +22,7 @@ use crate::error::{Result, bail};
 pub(crate) struct Seeker(u64);
 
 const PURSE_BITS: u32 = 41;
-const _: () = assert!(super::MAX_VERTICES <= 1 << (64 - PURSE_BITS));
+const _: () = assert!(crate::graphs::MAX_VERTICES <= 1 << (64 - PURSE_BITS));
 
 /// The seekers. Their order does not matter to the game.
 pub(crate) type Team = SmallVec<[Seeker; 8]>;

@@ -2,7 +2,7 @@
 //! own stack and polls the budget, since a graph may have millions of vertices.
 
 use super::{Meter, Network};
-use crate::game::Vertex;
+use crate::graphs::Vertex;
 use crate::limits::Stop;
 
 const NONE: u32 = u32::MAX;

@@ -8,7 +8,7 @@
 //! augmentation retires only its two trees, so a phase finds many paths in near-linear time.
 
 use super::{Analysis, Meter, Network};
-use crate::game::Vertex;
+use crate::graphs::Vertex;
 use crate::limits::Stop;
 
 const NONE: Vertex = Vertex::MAX;

@@ -18,11 +18,11 @@ mod tests;
 mod zones;
 
 pub(crate) use meter::Meter;
-pub(crate) use network::{Link, Network, Step, Uses};
+pub(crate) use network::{Hop, Link, Network, Uses};
 pub(crate) use prover::judge;
 pub(crate) use qbf::{Construction, from_qbf};
 
-use crate::game::{Board, Vertex};
+use crate::graphs::{Board, Vertex};
 use crate::limits::{Budget, Stop};
 
 /// What may not be used twice.

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use super::Meter;
-use crate::game::Vertex;
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 
 /// What a move uses up.
@@ -29,7 +29,7 @@ pub(crate) struct Link {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Step {
+pub(crate) struct Hop {
     pub from: Vertex,
     pub to: Vertex,
     pub token: u32,
@@ -39,7 +39,7 @@ pub(crate) struct Step {
 pub(crate) struct Network {
     uses: Uses,
     first: Vec<u32>,
-    steps: Vec<Step>,
+    steps: Vec<Hop>,
     supply: Vec<u32>,
 }
 
@@ -85,7 +85,7 @@ impl Network {
                 self.supply.len() as u32 - 1
             }
         };
-        self.steps.push(Step { from, to, token });
+        self.steps.push(Hop { from, to, token });
     }
 
     pub fn uses(&self) -> Uses {
@@ -98,7 +98,7 @@ impl Network {
     }
 
     /// Every step, in order of (from, to). Under [`Uses::Arc`] a step's place is its token.
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[Hop] {
         &self.steps
     }
 
@@ -110,16 +110,16 @@ impl Network {
 
     /// The steps out of `from`, used up or not.
     #[inline]
-    pub fn exits(&self, from: Vertex) -> &[Step] {
+    pub fn exits(&self, from: Vertex) -> &[Hop] {
         &self.steps[self.places(from)]
     }
 
     /// The legal moves from `from`.
-    pub fn moves(&self, from: Vertex) -> impl Iterator<Item = Step> + Clone {
+    pub fn moves(&self, from: Vertex) -> impl Iterator<Item = Hop> + Clone {
         self.exits(from).iter().copied().filter(|&step| self.left(step) > 0)
     }
 
-    pub fn step(&self, from: Vertex, to: Vertex) -> Option<Step> {
+    pub fn step(&self, from: Vertex, to: Vertex) -> Option<Hop> {
         let exits = self.exits(from);
         exits.binary_search_by_key(&to, |step| step.to).ok().map(|place| exits[place])
     }
@@ -131,17 +131,17 @@ impl Network {
 
     /// How many more times `step` can be taken.
     #[inline]
-    pub fn left(&self, step: Step) -> u32 {
+    pub fn left(&self, step: Hop) -> u32 {
         self.supply[step.token as usize]
     }
 
     #[inline]
-    pub fn take(&mut self, step: Step) {
+    pub fn take(&mut self, step: Hop) {
         self.supply[step.token as usize] -= 1;
     }
 
     #[inline]
-    pub fn put_back(&mut self, step: Step) {
+    pub fn put_back(&mut self, step: Hop) {
         self.supply[step.token as usize] += 1;
     }
 

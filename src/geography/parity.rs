@@ -10,8 +10,8 @@
 //! Unknowns are numbered by falling distance from the token and rows keep only the span of their
 //! set bits, so grids, trees and other narrow graphs need far less than cubic time.
 
-use super::{Analysis, Meter, Network, Step};
-use crate::game::Vertex;
+use super::{Analysis, Hop, Meter, Network};
+use crate::graphs::Vertex;
 use crate::limits::Stop;
 
 const UNREACHED: u32 = u32::MAX;
@@ -28,12 +28,12 @@ pub(super) fn analyse(
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     let mut system = System::new(network, start, meter)?;
-    let moves: Vec<Step> = network.moves(start).collect();
+    let moves: Vec<Hop> = network.moves(start).collect();
     for (wins, step) in analysis.wins.iter_mut().zip(&moves) {
         *wins = Some(system.allows(step.to, meter)?);
     }
     let mut at = start;
-    let mut play = |network: &mut Network, step: Step| {
+    let mut play = |network: &mut Network, step: Hop| {
         network.take(step);
         analysis.line.push(step.to);
         step.to

@@ -1,15 +1,15 @@
 //! The textbook recursion: the mover wins if some move leaves a position that the other loses. It
 //! remembers nothing, so it needs space only for one play, which it keeps on the heap.
 
-use super::{Analysis, Meter, Network, Step};
-use crate::game::Vertex;
+use super::{Analysis, Hop, Meter, Network};
+use crate::graphs::Vertex;
 use crate::limits::Stop;
 
-pub(super) struct Verdict {
+pub(super) struct Trial {
     pub wins: bool,
     /// The move and the last play that was tried after it. A position is left only after a winning
     /// move or after its last move, so in this play the winner never errs.
-    pub line: Vec<Step>,
+    pub line: Vec<Hop>,
 }
 
 pub(super) fn analyse(
@@ -18,10 +18,10 @@ pub(super) fn analyse(
     analysis: &mut Analysis,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
-    let moves: Vec<Step> = network.moves(start).collect();
+    let moves: Vec<Hop> = network.moves(start).collect();
     for (number, first) in moves.into_iter().enumerate() {
         super::prover::report(&analysis.wins, meter.budget());
-        let Verdict { wins, line } = decide(network, first, u64::MAX, meter)?.ok_or(Stop::Exhausted)?;
+        let Trial { wins, line } = decide(network, first, u64::MAX, meter)?.ok_or(Stop::Exhausted)?;
         let was_open = analysis.first_player_wins().is_none();
         analysis.wins[number] = Some(wins);
         if was_open && analysis.first_player_wins().is_some() {
@@ -35,10 +35,10 @@ pub(super) fn analyse(
 /// leaves the network as it found it.
 pub(super) fn decide(
     network: &mut Network,
-    first: Step,
+    first: Hop,
     effort: u64,
     meter: &mut Meter,
-) -> Result<Option<Verdict>, Stop> {
+) -> Result<Option<Trial>, Stop> {
     let end = meter.spent().saturating_add(effort);
     // `line[..untried.len()]` is the play in hand, and `untried` has the steps left after each move.
     let mut line = vec![first];
@@ -65,5 +65,5 @@ pub(super) fn decide(
             found_a_win = !found_a_win;
         }
     }
-    Ok(Some(Verdict { wins: found_a_win, line }))
+    Ok(Some(Trial { wins: found_a_win, line }))
 }

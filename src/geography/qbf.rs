@@ -8,7 +8,7 @@
 //! back arcs cross. The crossing gadget keeps the winner for those, since no play goes on after one.
 
 use crate::error::{Result, bail};
-use crate::game::{Board, BoardBuilder, MAX_VERTICES, Transport, Vertex};
+use crate::graphs::{Board, BoardBuilder, MAX_VERTICES, Transport, Vertex};
 use crate::reduce::{Literal, Qbf, Quantifier};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -13,8 +13,8 @@ use indexmap::IndexSet;
 use super::components::Components;
 use super::prover::{self, FIRST_EFFORT, Prover};
 use super::zones::Zones;
-use super::{Analysis, Link, Meter, Network, Step, Uses, plain, some_move_wins};
-use crate::game::Vertex;
+use super::{Analysis, Hop, Link, Meter, Network, Uses, plain, some_move_wins};
+use crate::graphs::Vertex;
 use crate::limits::Stop;
 
 /// A component may never be entered in best play, so it is settled beforehand only if it has at
@@ -29,9 +29,9 @@ pub(super) fn analyse(
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     let components = Components::new(&network, start, meter)?;
-    let mut game = Game { entries: vec![None; network.len()], network, components: &components };
+    let mut game = Settler { entries: vec![None; network.len()], network, components: &components };
     game.settle_components(meter)?;
-    let mut first = Question::new(&game, start, Goal::EveryMove);
+    let mut first = OpenMoves::new(&game, start, Wanted::EveryMove);
     let ending = first.answer(u64::MAX, meter);
     analysis.wins = first.wins.clone();
     ending?;
@@ -48,7 +48,7 @@ pub(super) fn analyse(
         plan = game.network.moves(at).take(2).map(|step| step.to).collect();
         if mover_wins && plan.len() > 1 {
             meter.budget().report(|| format!("a line of best play: move {}", analysis.line.len()));
-            let mut next = Question::new(&game, at, Goal::OneWin);
+            let mut next = OpenMoves::new(&game, at, Wanted::OneWin);
             next.answer(u64::MAX, meter)?;
             plan = next.best_line();
         } else {
@@ -57,7 +57,7 @@ pub(super) fn analyse(
     }
 }
 
-struct Game<'a> {
+struct Settler<'a> {
     network: Network,
     components: &'a Components,
     /// Whether the mover wins on a vertex by which its component was just entered. It is known
@@ -65,13 +65,13 @@ struct Game<'a> {
     entries: Vec<Option<bool>>,
 }
 
-impl Game<'_> {
-    fn leaves_component(&self, step: Step) -> bool {
+impl Settler<'_> {
+    fn leaves_component(&self, step: Hop) -> bool {
         self.components.of(step.from) != self.components.of(step.to)
     }
 
     /// Whether `step` wins, if it enters a settled component.
-    fn known(&self, step: Step) -> Option<bool> {
+    fn known(&self, step: Hop) -> Option<bool> {
         self.entries[step.to as usize].filter(|_| self.leaves_component(step)).map(|reply_wins| !reply_wins)
     }
 
@@ -105,7 +105,7 @@ impl Game<'_> {
         }
         let mut values = Vec::new();
         for &entry in members.iter().filter(|&&vertex| is_entry[vertex as usize]) {
-            let mut question = Question::new(self, entry, Goal::OneWin);
+            let mut question = OpenMoves::new(self, entry, Wanted::OneWin);
             question.answer(ENTRY_EFFORT, meter)?;
             let Some(wins) = some_move_wins(&question.wins) else { return Ok(Vec::new()) };
             values.push((entry, wins));
@@ -144,31 +144,31 @@ impl Game<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Goal {
+enum Wanted {
     EveryMove,
     OneWin,
 }
 
 /// What is known of the moves from one position.
-struct Question<'a> {
-    game: &'a Game<'a>,
+struct OpenMoves<'a> {
+    game: &'a Settler<'a>,
     at: Vertex,
-    goal: Goal,
-    moves: Vec<Step>,
+    goal: Wanted,
+    moves: Vec<Hop>,
     wins: Vec<Option<bool>>,
     /// Plays that the plain recursion found: the longest after a losing move, and after a winning one.
     lines: [Vec<Vertex>; 2],
 }
 
-impl<'a> Question<'a> {
-    fn new(game: &'a Game, at: Vertex, goal: Goal) -> Self {
-        let moves: Vec<Step> = game.network.moves(at).collect();
+impl<'a> OpenMoves<'a> {
+    fn new(game: &'a Settler, at: Vertex, goal: Wanted) -> Self {
+        let moves: Vec<Hop> = game.network.moves(at).collect();
         let wins = moves.iter().map(|&step| game.known(step)).collect();
         Self { game, at, goal, moves, wins, lines: Default::default() }
     }
 
     fn is_answered(&self) -> bool {
-        !self.wins.contains(&None) || (self.goal == Goal::OneWin && self.wins.contains(&Some(true)))
+        !self.wins.contains(&None) || (self.goal == Wanted::OneWin && self.wins.contains(&Some(true)))
     }
 
     /// Works until the goal is met, or until a round would give a move more than `most_effort`.
@@ -178,9 +178,9 @@ impl<'a> Question<'a> {
         }
         let (mut part, vertices) = self.game.part(self.at, meter)?;
         // Each open move's number, and its step in the part.
-        let in_part = |step: Step| part.step(0, vertices.get_index_of(&step.to)? as Vertex);
+        let in_part = |step: Hop| part.step(0, vertices.get_index_of(&step.to)? as Vertex);
         let open = self.moves.iter().enumerate().filter(|&(number, _)| self.wins[number].is_none());
-        let moves: Vec<(usize, Step)> = open
+        let moves: Vec<(usize, Hop)> = open
             .map(|(number, &step)| (number, in_part(step).expect("the part has every open move")))
             .collect();
         let size = part.steps().len() as u64;
@@ -191,7 +191,7 @@ impl<'a> Question<'a> {
         let prover = Prover::new(&part, &moves, &mut self.wins, meter.budget())?;
         let (mut zones, mut effort) = (Zones::new(&part), FIRST_EFFORT);
         while !self.is_answered() && effort <= most_effort {
-            if self.goal == Goal::EveryMove {
+            if self.goal == Wanted::EveryMove {
                 prover::report(&self.wins, meter.budget());
             }
             if let Some(zones) = &mut zones {
@@ -214,7 +214,7 @@ impl<'a> Question<'a> {
         &mut self,
         part: &mut Network,
         vertices: &IndexSet<Vertex, RandomState>,
-        moves: &[(usize, Step)],
+        moves: &[(usize, Hop)],
         effort: u64,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
@@ -234,14 +234,14 @@ impl<'a> Question<'a> {
     /// Asks whether each open move wins, until the goal is met.
     fn try_each(
         &mut self,
-        moves: &[(usize, Step)],
-        mut wins: impl FnMut(Step) -> Result<Option<bool>, Stop>,
+        moves: &[(usize, Hop)],
+        mut wins: impl FnMut(Hop) -> Result<Option<bool>, Stop>,
     ) -> Result<(), Stop> {
         let mut is_answered = self.is_answered();
         for &(number, first) in moves {
             if !is_answered && self.wins[number].is_none() {
                 self.wins[number] = wins(first)?;
-                is_answered = self.wins[number] == Some(true) && self.goal == Goal::OneWin;
+                is_answered = self.wins[number] == Some(true) && self.goal == Wanted::OneWin;
             }
         }
         Ok(())

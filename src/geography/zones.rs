@@ -7,7 +7,7 @@
 //! still legal, and the loser has no new one. So one zone settles many positions, whatever happened
 //! in the rest of the graph.
 
-use super::{Meter, Network, Step};
+use super::{Hop, Meter, Network};
 use crate::limits::Stop;
 
 /// Each move costs time linear in the number of tokens.
@@ -21,7 +21,7 @@ const LEAST_MOVES: u64 = 8;
 
 /// The part of a zone that concerns 64 tokens.
 #[derive(Clone, Copy, Default)]
-struct Word {
+struct ZoneWord {
     left: u64,
     gone: u64,
 }
@@ -29,12 +29,12 @@ struct Word {
 #[derive(Clone)]
 struct Lesson {
     mover_wins: bool,
-    zone: Vec<Word>,
+    zone: Vec<ZoneWord>,
 }
 
 /// A move of the play in hand.
 struct Frame {
-    step: Step,
+    step: Hop,
     /// The reply that goes first. The edge game may come back to this vertex, and change its favourite.
     favourite: usize,
     /// How many replies have been tried.
@@ -52,11 +52,11 @@ pub(super) struct Zones {
     left: Vec<u64>,
     path: Vec<Frame>,
     /// For each frame, the zone of the replies so far.
-    zones: Vec<Word>,
+    zones: Vec<ZoneWord>,
     moves: u64,
 }
 
-fn bit(step: Step) -> (usize, u64) {
+fn bit(step: Hop) -> (usize, u64) {
     (step.token as usize / 64, 1 << (step.token % 64))
 }
 
@@ -81,7 +81,7 @@ impl Zones {
     pub fn decide(
         &mut self,
         network: &Network,
-        first: Step,
+        first: Hop,
         effort: u64,
         meter: &mut Meter,
     ) -> Result<Option<bool>, Stop> {
@@ -105,7 +105,7 @@ impl Zones {
     }
 
     /// Makes a move, and looks for a lesson that settles the new position.
-    fn enter(&mut self, step: Step) -> Option<bool> {
+    fn enter(&mut self, step: Hop) -> Option<bool> {
         let (word, bit) = bit(step);
         self.left[word] &= !bit;
         self.moves += 1;
@@ -115,11 +115,11 @@ impl Zones {
             tried: 0,
             moves_before: self.moves,
         });
-        let fits = |(zone, &left): (&Word, &u64)| zone.left & !left | zone.gone & left == 0;
+        let fits = |(zone, &left): (&ZoneWord, &u64)| zone.left & !left | zone.gone & left == 0;
         let lessons = &mut self.lessons[step.to as usize];
         let Some(place) = lessons.iter().position(|lesson| lesson.zone.iter().zip(&self.left).all(fits))
         else {
-            self.zones.resize(self.zones.len() + self.left.len(), Word::default());
+            self.zones.resize(self.zones.len() + self.left.len(), ZoneWord::default());
             return None;
         };
         lessons[..=place].rotate_right(1);
@@ -155,7 +155,7 @@ impl Zones {
         if mover_wins {
             // If this move's token were gone, the loser would only have one move fewer.
             for (own, reply) in own.iter_mut().zip(reply) {
-                *own = Word { left: own.left | reply.left, gone: own.gone | reply.gone };
+                *own = ZoneWord { left: own.left | reply.left, gone: own.gone | reply.gone };
             }
         } else {
             reply[word].left |= bit;

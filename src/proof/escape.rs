@@ -20,8 +20,9 @@ use super::segments::Segments;
 use super::walks::Walks;
 use super::{Checked, Rejection, refutation, reject};
 use crate::game::{
-    FOREVER, Game, Position, Reserve, Round, Seeker, Side, Team, Ticket, Vertex, rounds_after, sorted,
+    FOREVER, Game, Position, Reserve, Round, Seeker, Side, Team, Ticket, rounds_after, sorted,
 };
+use crate::graphs::Vertex;
 use crate::limits::Budget;
 
 /// A fact in the game's own terms.

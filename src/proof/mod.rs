@@ -7,6 +7,7 @@
 mod all_show;
 pub(crate) mod certificate;
 mod escape;
+pub(crate) mod file;
 mod moves;
 mod names;
 mod placings;

@@ -5,7 +5,8 @@ use super::certificate::Name;
 use super::names::listed;
 use super::strategy::step_to;
 use super::{Checked, Rejection, reject};
-use crate::game::{Game, Position, Round, Seeker, Team, Vertex};
+use crate::game::{Game, Position, Round, Seeker, Team};
+use crate::graphs::Vertex;
 use crate::limits::Budget;
 
 /// The round in which the seekers, standing as `list` says, have caught the hider for certain.

@@ -2,7 +2,8 @@
 
 use super::certificate::{Document, Index, Purse, Seen};
 use super::{Checked, reject};
-use crate::game::{Board, Game, Seeker, Sighting, Team, Ticket, Vertex};
+use crate::game::{Game, Seeker, Sighting, Team, Ticket};
+use crate::graphs::{Board, Vertex};
 
 pub(super) struct Names<'c> {
     document: &'c Document,

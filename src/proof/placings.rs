@@ -5,7 +5,8 @@
 
 use super::Checked;
 use super::escape::for_all;
-use crate::game::{Game, Position, Vertex};
+use crate::game::{Game, Position};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 
 /// A set of vertices, as bits, for each placing in the order of their ranks.

@@ -10,7 +10,8 @@ use ahash::AHashMap;
 use super::certificate::Index;
 use super::names::Names;
 use super::{Checked, reject};
-use crate::game::{Game, Position, Round, Vertex};
+use crate::game::{Game, Position, Round};
+use crate::graphs::Vertex;
 use crate::limits::Budget;
 
 const LARGEST: usize = 128;

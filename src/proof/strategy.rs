@@ -9,9 +9,8 @@ use super::certificate::{Node, Reply, Strategy};
 use super::moves::still_free;
 use super::names::{Names, listed_team};
 use super::{Checked, Rejection, reject};
-use crate::game::{
-    Game, Observation, Position, Reserve, Round, Seeker, Side, Step, Team, Ticket, Transport, Vertex, sorted,
-};
+use crate::game::{Game, Observation, Position, Reserve, Round, Seeker, Side, Step, Team, Ticket, sorted};
+use crate::graphs::{Transport, Vertex};
 use crate::limits::Budget;
 
 /// The hider's part of a position in which a node is to be played.

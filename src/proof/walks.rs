@@ -6,7 +6,8 @@ use std::sync::OnceLock;
 
 use ahash::AHashSet;
 
-use crate::game::{FOREVER, Game, Position, Round, Vertex};
+use crate::game::{FOREVER, Game, Position, Round};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 
 /// Up to this many vertices, the distances from each vertex are kept.

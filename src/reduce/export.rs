@@ -6,13 +6,14 @@
 
 use ahash::AHashSet;
 
-use super::arena::{Arena, Way};
-use super::clauses::{Clauses, TRUE};
-use super::tracks::{Known, Tracks};
 use super::{Cnf, Literal, Qbf, Quantifier};
 use crate::error::{self, bail};
-use crate::game::{Game, Round, Seeker, Vertex};
+use crate::game::{Game, Round, Seeker};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Limits, Stop};
+use crate::proof::refutation::cells::{Unrolled, Way};
+use crate::proof::refutation::clauses::{Clauses, TRUE};
+use crate::proof::refutation::tracks::{Narrowing, Tracks};
 
 /// A formula that is true exactly when the seekers win.
 pub(crate) struct Export {
@@ -71,18 +72,18 @@ pub(crate) fn exportable(game: &Game) -> error::Result<Round> {
 
 /// Encodes a game for which [`exportable`] gave `last`.
 pub(crate) fn export(game: &Game, last: Round, budget: &Budget) -> Result<Export, Stop> {
-    let arena = Arena::new(game, last, usize::MAX, budget)?;
+    let unrolled = Unrolled::new(game, last, usize::MAX, budget)?;
     let mut clauses = Clauses::new(budget);
-    let tracks = Tracks::encode(&arena, &Known::nothing(&arena), &mut clauses)?;
+    let tracks = Tracks::encode(&unrolled, &Narrowing::nothing(&unrolled), &mut clauses)?;
     let (mut formula, mut shows) = (Qbf::default(), Vec::new());
-    let mut believed = Vec::with_capacity(arena.hider.len());
+    let mut believed = Vec::with_capacity(unrolled.hider.len());
     let mut unbound = 1;
     for (&last_variable, round) in tracks.last_variable.iter().zip(0..) {
-        let cells = arena.hider.round(round);
+        let cells = unrolled.hider.round(round);
         let mut show = Show { round, digits: Vec::new(), vertices: Vec::new() };
         if round > 0 && game.schedule().shows(round) && cells.len() > 1 {
             show.digits.extend((0..=(cells.len() - 1).ilog2()).map(|_| clauses.fresh()));
-            show.vertices.extend(cells.clone().map(|cell| arena.hider.vertex(cell)));
+            show.vertices.extend(cells.clone().map(|cell| unrolled.hider.vertex(cell)));
         }
         show.digits.iter().for_each(|&digit| formula.bind(Quantifier::ForAll, digit));
         (unbound..=last_variable).for_each(|variable| formula.bind(Quantifier::Exists, variable));
@@ -92,29 +93,29 @@ pub(crate) fn export(game: &Game, last: Round, budget: &Budget) -> Result<Export
             formula.bind(Quantifier::Exists, here);
             believed.push(here);
             let elsewhere = show.spelling(place).map(|literal| -literal);
-            let outcomes: Vec<_> = tracks.guards(&arena, cell).chain(elsewhere).chain([here]).collect();
+            let outcomes: Vec<_> = tracks.guards(&unrolled, cell).chain(elsewhere).chain([here]).collect();
             let sources =
-                arena.hider.next(Way::Backward, cell).iter().map(|&before| believed[before as usize]);
+                unrolled.hider.next(Way::Backward, cell).iter().map(|&before| believed[before as usize]);
             for source in sources.chain((round == 0).then_some(TRUE)) {
                 clauses.add([-source].into_iter().chain(outcomes.iter().copied()))?;
             }
         }
         shows.extend(Some(show).filter(|show| !show.digits.is_empty()));
     }
-    arena.hider.round(last).try_for_each(|cell| clauses.add([-believed[cell as usize]]))?;
+    unrolled.hider.round(last).try_for_each(|cell| clauses.add([-believed[cell as usize]]))?;
     budget.reserve(clauses.iter().map(|clause| 48 + 4 * clause.len() as u64).sum())?;
     formula.matrix =
         Cnf { variables: clauses.variables() as usize, clauses: clauses.iter().map(Vec::from).collect() };
     let quantified = !game.schedule().never_shows();
-    Ok(Export { formula, quantified, moves: move_variables(&arena, &tracks), shows })
+    Ok(Export { formula, quantified, moves: move_variables(&unrolled, &tracks), shows })
 }
 
-fn move_variables(arena: &Arena, tracks: &Tracks) -> Vec<MoveVariable> {
+fn move_variables(unrolled: &Unrolled, tracks: &Tracks) -> Vec<MoveVariable> {
     let mut moves = Vec::new();
     for (choices, round) in tracks.choices.iter().zip(0..) {
         for (seeker, &track) in tracks.first_track.iter().enumerate() {
             for &(cell, variable) in &choices[track] {
-                moves.push(MoveVariable { variable, round, seeker, vertex: arena.seekers.vertex(cell) });
+                moves.push(MoveVariable { variable, round, seeker, vertex: unrolled.seekers.vertex(cell) });
             }
         }
     }
@@ -129,12 +130,12 @@ pub(crate) fn moves_from_model(game: &Game, model: &[Literal]) -> Result<Vec<Vec
         return Err("the game shows the hider, so its export is a QBF, and no model is a strategy".into());
     }
     let budget = Limits::new().start();
-    let arena = Arena::new(game, last, usize::MAX, &budget).map_err(|stop| stop.to_string())?;
-    let known = Known::nothing(&arena);
+    let unrolled = Unrolled::new(game, last, usize::MAX, &budget).map_err(|stop| stop.to_string())?;
+    let known = Narrowing::nothing(&unrolled);
     let tracks =
-        Tracks::encode(&arena, &known, &mut Clauses::new(&budget)).map_err(|stop| stop.to_string())?;
+        Tracks::encode(&unrolled, &known, &mut Clauses::new(&budget)).map_err(|stop| stop.to_string())?;
     let model: AHashSet<Literal> = model.iter().copied().collect();
-    let mut moves = tracks.moves(&arena, &known, |literal| model.contains(&literal))?;
+    let mut moves = tracks.moves(&unrolled, &known, |literal| model.contains(&literal))?;
     if let Some(round) = capture_round(game, &moves) {
         moves.truncate(round as usize + 1);
     }

@@ -10,10 +10,8 @@ use std::sync::Arc;
 
 use super::{Cnf, Literal};
 use crate::error::{Result, bail};
-use crate::game::{
-    BoardBuilder, Game, HiderStart, MAX_ROUNDS, MAX_SEEKERS, MAX_VERTICES, Rules, Schedule, SeekerStart,
-    Setup, Vertex,
-};
+use crate::game::{Game, HiderStart, MAX_ROUNDS, MAX_SEEKERS, Rules, Schedule, SeekerStart, Setup};
+use crate::graphs::{BoardBuilder, MAX_VERTICES, Vertex};
 
 /// The board of a formula, with its starts and its 2m + 2 hidden rounds.
 pub(crate) fn sat_board(cnf: &Cnf, name: Option<String>) -> Result<Game> {

@@ -1,4 +1,4 @@
-//! Advice in a game under way: what is proved about a position, and the best move found.
+//! TeamMove in a game under way: what is proved about a position, and the best move found.
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ pub(crate) enum Standing {
 
 /// A move for the seekers.
 #[derive(Debug, Clone)]
-pub(crate) struct Advice {
+pub(crate) struct TeamMove {
     /// Unless this is a capture, the move is a heuristic one.
     pub standing: Standing,
     /// The team afterwards, slot by slot of the position's team. In round 0, where to start.
@@ -51,7 +51,7 @@ impl Session {
     }
 
     /// [`Session::assess`], with a move that wins if one is proved to.
-    pub fn advise(&mut self, position: &Position, budget: &Budget) -> Result<Advice, Stop> {
+    pub fn advise(&mut self, position: &Position, budget: &Budget) -> Result<TeamMove, Stop> {
         let standing = self.assess(position, budget);
         let extra = budget.grace(LAST_RESORT).with_threads(1);
         let next = match standing {
@@ -63,6 +63,6 @@ impl Session {
         };
         let team = in_order_of(&position.team, next);
         let steps = self.game.steps_between(&position.team, &team).ok_or(Stop::Exhausted)?;
-        Ok(Advice { standing, team, steps })
+        Ok(TeamMove { standing, team, steps })
     }
 }

@@ -6,9 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::engines::{Invariant, Plan};
 use super::session::{Evidence, Session};
-use crate::game::{
-    FOREVER, Game, Position, Round, Seeker, Side, Sighting, Ticket, Transport, Vertex, sorted,
-};
+use crate::game::{FOREVER, Game, Position, Round, Seeker, Side, Sighting, Ticket, sorted};
+use crate::graphs::{Transport, Vertex};
 use crate::limits::{Budget, Stop};
 use crate::proof::Certificate;
 use crate::proof::certificate::{Document, Escape, Fact, Index, Name, Node, Purse, Reply, Seen, Strategy};

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Technique;
 use super::tuned::Solver;
-use crate::game::{Game, Position, Round, Team, Vertex};
+use crate::game::{Game, Position, Round, Team};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 use crate::proof::certificate::Cut;
 use crate::subset::{Bits, Wide};

@@ -10,7 +10,7 @@ use crate::limits::{Budget, Stop};
 
 /// One round of a line of play, or two for a double move.
 #[derive(Debug, Clone)]
-pub(crate) struct Beat {
+pub(crate) struct PlayedRound {
     /// What the seekers saw; `None` at the start, and when the hider had no legal move.
     pub seen: Option<Observation>,
     /// After the seekers' move, with the team in the instance's order.
@@ -34,14 +34,14 @@ pub(super) fn in_order_of(team: &[Seeker], mut next: Team) -> Team {
 
 impl Session {
     /// A line of best play from the start of a decided game. It is cut short if the budget ends.
-    pub(super) fn line(&self, budget: &Budget) -> Vec<Beat> {
+    pub(super) fn line(&self, budget: &Budget) -> Vec<PlayedRound> {
         let mut line = Vec::new();
         let _ = self.play_out(&mut line, budget);
         line
     }
 
-    pub(super) fn play_out(&self, line: &mut Vec<Beat>, budget: &Budget) -> Result<(), Stop> {
-        let mut beat = Beat { seen: None, position: self.seekers_play(&self.root, budget)? };
+    pub(super) fn play_out(&self, line: &mut Vec<PlayedRound>, budget: &Budget) -> Result<(), Stop> {
+        let mut beat = PlayedRound { seen: None, position: self.seekers_play(&self.root, budget)? };
         loop {
             budget.check()?;
             line.push(beat);
@@ -52,9 +52,9 @@ impl Session {
             }
             beat = match self.hider_plays(position, budget)? {
                 Some((seen, after)) => {
-                    Beat { seen: Some(seen), position: self.seekers_play(&after, budget)? }
+                    PlayedRound { seen: Some(seen), position: self.seekers_play(&after, budget)? }
                 }
-                None => Beat {
+                None => PlayedRound {
                     seen: None,
                     position: Position { round: position.round + 1, belief: Vec::new(), ..position.clone() },
                 },

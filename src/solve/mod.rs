@@ -3,12 +3,14 @@
 mod advice;
 mod bounds;
 mod certify;
+pub(crate) mod checkpoint;
 mod engines;
 mod line;
 mod options;
 mod parts;
 mod plain;
 mod portfolio;
+pub(crate) mod records;
 pub(crate) mod sat;
 mod session;
 #[cfg(test)]
@@ -19,9 +21,9 @@ use std::time::Duration;
 
 pub use options::{Engine, Options};
 
-pub(crate) use advice::{Advice, Standing};
+pub(crate) use advice::{Standing, TeamMove};
 pub(crate) use engines::Memory;
-pub(crate) use line::Beat;
+pub(crate) use line::PlayedRound;
 pub(crate) use options::Technique;
 pub(crate) use parts::Bounds;
 pub(crate) use session::Session;
@@ -51,7 +53,7 @@ pub struct Outcome {
     pub stopped: Option<Stop>,
     /// The proof, if one was asked for, the winner is known, and the limits left room to write it.
     pub certificate: Option<Certificate>,
-    pub(crate) line: Vec<Beat>,
+    pub(crate) line: Vec<PlayedRound>,
 }
 
 impl Outcome {

@@ -9,7 +9,8 @@ use super::engines::{self, Engines, Finding, Memory};
 use super::plain::Solved;
 use super::portfolio::{Portfolio, Situation, Stage};
 use super::{Engine, Options, sat};
-use crate::game::{FOREVER, Game, Position, Round, Seeker, Side, Team, Vertex, sorted};
+use crate::game::{FOREVER, Game, Position, Round, Seeker, Side, Team, sorted};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 use crate::proof::refutation::Refutation;
 

@@ -5,7 +5,7 @@
 //! boards walk adjacency lists.
 
 use super::Set;
-use crate::game::Vertex;
+use crate::graphs::Vertex;
 
 /// Aligned, so that no set in it straddles two cache lines. It has one set too many, so that equal
 /// bytes in different tables do not all compete for the same place in the cache.

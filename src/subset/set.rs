@@ -6,7 +6,8 @@ use std::hash::{Hash, Hasher};
 
 use bitvec::prelude::{BitBox, Lsb0, bitbox};
 
-use crate::game::{Seeker, Vertex};
+use crate::game::Seeker;
+use crate::graphs::Vertex;
 
 /// Up to `64 * WORDS` vertices, with no allocation.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

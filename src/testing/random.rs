@@ -5,9 +5,8 @@ use std::sync::Arc;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::game::{
-    BoardBuilder, Game, HiderStart, Rules, Schedule, SeekerSetup, SeekerStart, Setup, Tickets,
-};
+use crate::game::{Game, HiderStart, Rules, Schedule, SeekerSetup, SeekerStart, Setup, Tickets};
+use crate::graphs::BoardBuilder;
 
 /// Which games to draw.
 #[derive(Debug, Clone, Copy)]

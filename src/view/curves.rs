@@ -4,9 +4,9 @@
 use std::io::{self, Write};
 
 use super::plot::{self, Axis, COLOURS, Frame};
+use crate::compare::Comparison;
 use crate::game::{Round, Side};
 use crate::solve::Outcome;
-use crate::study::compare::Comparison;
 
 /// The share of the height that the rounds take. Games with no proved capture stand above them.
 const ROUNDS_HEIGHT: f64 = 0.86;

@@ -6,9 +6,9 @@ use std::fmt::Display;
 
 use super::point::Point;
 use crate::chain::{Letter, LetterCounts, WordList};
-use crate::formats::escape::xml_text;
-use crate::formats::wording::{counted, excerpt};
-use crate::geography::Step;
+use crate::files::escape::xml_text;
+use crate::files::wording::{counted, excerpt};
+use crate::geography::Hop;
 
 /// A larger alphabet is cut down to its busiest letters.
 const MOST_LETTERS: usize = 48;
@@ -43,7 +43,7 @@ struct Drawing<'a> {
     counts: Vec<LetterCounts>,
     /// In ascending order, clockwise from the top.
     shown: Vec<Letter>,
-    arcs: Vec<Step>,
+    arcs: Vec<Hop>,
     /// The most words on one arc.
     thickest: f64,
 }
@@ -59,7 +59,7 @@ impl<'a> Drawing<'a> {
         shown.truncate(MOST_LETTERS);
         shown.sort_unstable();
         let arcs = shown.iter().flat_map(|&letter| list.network().moves(letter));
-        let arcs: Vec<Step> = arcs.filter(|step| shown.contains(&step.to)).collect();
+        let arcs: Vec<Hop> = arcs.filter(|step| shown.contains(&step.to)).collect();
         let thickest = arcs.iter().map(|&step| list.network().left(step)).max().unwrap_or(1).into();
         Self { list, counts, shown, arcs, thickest }
     }
@@ -75,7 +75,7 @@ impl<'a> Drawing<'a> {
         if self.counts[letter as usize].is_sink { usual * 1.35 } else { usual }
     }
 
-    fn colour(&self, step: Step) -> &'static str {
+    fn colour(&self, step: Hop) -> &'static str {
         match [step.from, step.to].map(|letter| self.counts[letter as usize].is_sink) {
             [_, true] => INTO_SINK,
             [true, false] => OUT_OF_SINK,
@@ -83,7 +83,7 @@ impl<'a> Drawing<'a> {
         }
     }
 
-    fn arc(&self, step: Step) -> String {
+    fn arc(&self, step: Hop) -> String {
         let words = self.list.network().left(step);
         let (colour, is_sparse) = (self.colour(step), self.arcs.len() <= MOST_LABELLED_ARCS);
         let crowding = (120.0 / self.arcs.len() as f64).sqrt().min(1.0);

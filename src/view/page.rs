@@ -4,17 +4,20 @@
 //! which the script shows as text. The script's JSDoc types, in `web/`, define the JSON; a vertex
 //! is its number there.
 
+use std::cmp::Reverse;
+
 use serde_json::{Value, json};
 
-use super::outcome::verdict;
+use super::captions::{ending, standing, verdict};
 use super::picture::{Key, Map};
-use super::table::{counsel_json, ending, paid, standing};
-use crate::formats::escape::xml_text;
-use crate::formats::log::{write_event, write_goal};
-use crate::game::{Board, Game, Position, Seeker, Side, Sighting, Vertex};
-use crate::solve::Outcome;
-use crate::study::story::{Story, Turn};
-use crate::study::table::{Counsel, Event, Table};
+use crate::files::escape::xml_text;
+use crate::game::{Game, Position, Seeker, Side, Sighting};
+use crate::graphs::Transport;
+use crate::graphs::{Board, Vertex};
+use crate::play::log::{write_event, write_goal};
+use crate::play::story::{Branch, Story};
+use crate::play::{Advice, Event, Tracker};
+use crate::solve::{Outcome, Standing};
 
 /// A page's own controls, and its script.
 type Part = (&'static str, &'static str);
@@ -38,11 +41,11 @@ pub(crate) fn story(title: &str, game: &Game, map: &Map<'_>, outcome: &Outcome, 
         json!(rides)
     };
     let sighting = |Sighting { ticket, at }| json!([at, ticket.name(board)]);
-    let turn = |Turn { seen, after, next }: &Turn| {
+    let turn = |Branch { seen, after, next }: &Branch| {
         let seen: Value = seen.moves().map(sighting).collect();
         json!({"seen": seen, "possible": after.belief, "next": next})
     };
-    let scene = |(at, turns): (&Position, &Option<Vec<Turn>>)| json!({"position": position(game, at), "turns": turns.as_ref().map(|turns| turns.iter().map(turn).collect::<Value>())});
+    let scene = |(at, turns): (&Position, &Option<Vec<Branch>>)| json!({"position": position(game, at), "turns": turns.as_ref().map(|turns| turns.iter().map(turn).collect::<Value>())});
     let data = json!({
         "verdict": verdict(outcome),
         "won": outcome.winner == Some(Side::Seekers),
@@ -98,12 +101,12 @@ fn position(game: &Game, position: &Position) -> Value {
 }
 
 /// A game in progress, with all that can be played next.
-pub(crate) fn state(table: &Table<'_>, log: &[String]) -> Value {
-    let (game, now) = (table.game(), table.now());
+pub(crate) fn state(tracker: &Tracker<'_>, log: &[String]) -> Value {
+    let (game, now) = (tracker.game(), tracker.now());
     let board = game.board();
     let starts =
-        table.hider_may_start().then(|| now.whereabouts.iter().map(|&at| Event::Start(at)).collect());
-    let hider_moves: Vec<Event> = starts.unwrap_or_else(|| table.hider_options());
+        tracker.hider_may_start().then(|| now.whereabouts.iter().map(|&at| Event::Start(at)).collect());
+    let hider_moves: Vec<Event> = starts.unwrap_or_else(|| tracker.hider_options());
     let hider_move = |event: &Event| {
         let (ticket, to) = match *event {
             Event::Hider { ticket, at } => (ticket, at),
@@ -113,33 +116,59 @@ pub(crate) fn state(table: &Table<'_>, log: &[String]) -> Value {
         json!({"to": to, "ticket": ticket.and_then(|ticket| ticket.name(board)), "text": write_event(event, board)})
     };
     let seeker_moves = |slot: usize| {
-        let goals = table.seeker_goals(slot).into_iter().map(|goal| {
+        let goals = tracker.seeker_goals(slot).into_iter().map(|goal| {
             json!({"to": goal.to, "ticket": goal.ticket.and_then(|ticket| ticket.name(board)), "text": write_goal(goal, board)})
         });
         goals.collect::<Value>()
     };
-    let movers = if table.to_move() == Some(Side::Seekers) { game.seeker_count() } else { 0 };
+    let movers = if tracker.to_move() == Some(Side::Seekers) { game.seeker_count() } else { 0 };
     json!({
         "log": log,
         "position": position(game, &now.position),
-        "hider": table.hider_at(),
-        "toMove": table.to_move(),
-        "ending": table.ending().map(ending),
-        "starting": table.hider_may_start() || table.seekers_must_start(),
-        "mayDouble": table.may_double(),
+        "hider": tracker.hider_at(),
+        "toMove": tracker.to_move(),
+        "ending": tracker.ending().map(ending),
+        "starting": tracker.hider_may_start() || tracker.seekers_must_start(),
+        "mayDouble": tracker.may_double(),
         "hiderMoves": hider_moves.iter().map(hider_move).collect::<Value>(),
         "seekerMoves": (0..movers).map(seeker_moves).collect::<Value>(),
     })
 }
 
-pub(crate) fn advice(board: &Board, counsel: &Counsel) -> Value {
+pub(crate) fn advice(board: &Board, advice: &Advice) -> Value {
     let ends = |event: &Event| match event {
         Event::Start(at) => vec![*at],
         Event::Hider { at, .. } => at.iter().copied().collect(),
         Event::Seekers(goals) => goals.iter().map(|goal| goal.to).collect(),
     };
-    let mut advice = counsel_json(board, counsel);
-    advice["standing"] = json!(standing(counsel.standing));
-    advice["vertices"] = counsel.events.iter().flat_map(ends).collect();
-    advice
+    let mut fields = advice_json(board, advice);
+    fields["standing"] = json!(standing(advice.standing));
+    fields["vertices"] = advice.events.iter().flat_map(ends).collect();
+    fields
+}
+
+/// The transports for which some seeker needs tickets, the most plentiful first.
+pub(crate) fn paid(game: &Game, team: &[Seeker]) -> Vec<Transport> {
+    let is_paid = |&by: &Transport| team.iter().any(|&seeker| game.tickets_left(seeker, by).is_some());
+    let mut paid: Vec<Transport> = game.board().transports().filter(is_paid).collect();
+    paid.sort_by_key(|&by| Reverse(game.rules().tickets.get(game.board().transport_name(by))));
+    paid
+}
+
+/// What is proved, with the field names of a *result*.
+fn standing_json(standing: Standing) -> Value {
+    let (winner, by, least) = match standing {
+        Standing::Capture { by, least } => ("seekers", Some(by), least),
+        Standing::Escape => ("hider", None, false),
+        Standing::Undecided => ("unknown", None, false),
+    };
+    json!({"winner": winner, "capture_round": by.filter(|_| least), "capture_by": by})
+}
+
+pub(crate) fn advice_json(board: &Board, advice: &Advice) -> Value {
+    let mut fields = standing_json(advice.standing);
+    fields["proved"] = json!(advice.is_proved());
+    fields["lines"] = advice.events.iter().map(|event| write_event(event, board)).collect();
+    fields["order"] = advice.order.iter().map(|slot| slot + 1).collect();
+    fields
 }

@@ -3,30 +3,30 @@
 use std::io::{self, Write};
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
-pub(super) const COLOURS: [&str; 7] =
+pub(crate) const COLOURS: [&str; 7] =
     ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
 
 /// The edges of a plotting area.
-pub(super) struct Frame {
+pub(crate) struct Frame {
     pub left: f64,
     pub right: f64,
     pub top: f64,
     pub bottom: f64,
 }
 
-pub(super) struct Axis {
+pub(crate) struct Axis {
     pub title: &'static str,
     pub ticks: Vec<(f64, String)>,
 }
 
 /// About a dozen round numbers from 0 to `most`.
-pub(super) fn round_numbers(most: usize) -> impl Iterator<Item = usize> {
+pub(crate) fn round_numbers(most: usize) -> impl Iterator<Item = usize> {
     let mut steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
     (0..=most).step_by(steps.find(|step| step * 12 >= most).unwrap_or(1))
 }
 
 /// Opens a white picture, which `</svg>` closes.
-pub(super) fn open(out: &mut dyn Write, width: usize, height: usize, title: &'static str) -> io::Result<()> {
+pub(crate) fn open(out: &mut dyn Write, width: usize, height: usize, title: &'static str) -> io::Result<()> {
     write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" "#)?;
     writeln!(out, r#"width="{width}" height="{height}" font-family="sans-serif" font-size="13">"#)?;
     writeln!(out, r#"<title>{title}</title><rect width="100%" height="100%" fill="white"/>"#)

@@ -10,7 +10,7 @@ use super::track::SideArg;
 use super::typed::Clock;
 use super::{Status, draw};
 use crate::error::{Result, bail};
-use crate::formats::file;
+use crate::files;
 use crate::view::page;
 use crate::view::picture::{Layout, Plan};
 
@@ -43,7 +43,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    if args.terminal && file::is_standard(&args.instance.instance) {
+    if args.terminal && files::is_standard(&args.instance.instance) {
         bail!("the instance and your moves cannot both come from standard input");
     }
     let game = args.instance.load()?;

@@ -13,9 +13,9 @@ use super::http::{self, Request, Response};
 use crate::cli::typed::{Clock, POLL};
 use crate::cli::{Status, console};
 use crate::error::{Error, Result, bail};
-use crate::formats::log::{self, Line};
 use crate::game::{Game, Side};
-use crate::study::table::{Adviser, Table};
+use crate::play::log::{self, Line};
+use crate::play::{Adviser, Tracker};
 use crate::view::page;
 
 const MOST_CONNECTIONS: usize = 64;
@@ -79,8 +79,8 @@ impl Server {
             Ok(question) => question,
             Err(error) => return Response::malformed(error),
         };
-        let answer = self.replay(&question).and_then(|(table, log)| {
-            if wants_advice { self.advise(&table) } else { Ok(page::state(&table, &log)) }
+        let answer = self.replay(&question).and_then(|(tracker, log)| {
+            if wants_advice { self.advise(&tracker) } else { Ok(page::state(&tracker, &log)) }
         });
         // An impossible move is an answer for the player, not a failure of the request.
         let answer = answer.unwrap_or_else(|error| json!({"error": error.to_string()}));
@@ -88,29 +88,29 @@ impl Server {
     }
 
     /// The table after a log, and the log as we would write it.
-    fn replay(&self, question: &Question) -> Result<(Table<'_>, Vec<String>)> {
-        let (mut table, mut lines) = (Table::new(&self.game, question.side), Vec::new());
+    fn replay(&self, question: &Question) -> Result<(Tracker<'_>, Vec<String>)> {
+        let (mut tracker, mut lines) = (Tracker::new(&self.game, question.side), Vec::new());
         for line in &question.log {
             let Some(Line::Event(event)) = log::read_line(line, self.game.board(), None)? else {
                 bail!("expected a line that begins with `hider`, `seekers` or `start`");
             };
             lines.push(log::write_event(&event, self.game.board()));
-            table.play(event)?;
+            tracker.play(event)?;
         }
-        Ok((table, lines))
+        Ok((tracker, lines))
     }
 
-    fn advise(&self, table: &Table<'_>) -> Result<Value> {
-        if table.ending().is_some() {
+    fn advise(&self, tracker: &Tracker<'_>) -> Result<Value> {
+        if tracker.ending().is_some() {
             bail!("the game is over");
         }
         let (clock, cancel) = self.clock.cancellable();
         std::mem::replace(&mut *self.cancel.lock(), cancel).store(true, SeqCst);
         let mut adviser = self.adviser.lock();
-        let counsel = adviser.counsel(table, &clock.thought());
+        let advice = adviser.advise(tracker, &clock.thought());
         console::clear_progress();
-        match counsel {
-            Ok(counsel) => Ok(page::advice(self.game.board(), &counsel)),
+        match advice {
+            Ok(advice) => Ok(page::advice(self.game.board(), &advice)),
             Err(stop) => bail!("the solver found no move: {stop}"),
         }
     }

@@ -1,15 +1,15 @@
 //! A game against the solver, line by line.
 
+use crate::cli::text;
 use crate::cli::typed::{Clock, HELP, Typed};
 use crate::cli::{Status, console};
 use crate::error::{Result, bail};
-use crate::formats::log::{self, Line};
 use crate::game::{Game, Side};
-use crate::study::table::{Adviser, Counsel, Event, Table};
-use crate::view;
+use crate::play::log::{self, Line};
+use crate::play::{Advice, Adviser, Event, Tracker};
 
 struct Match<'a> {
-    table: Table<'a>,
+    tracker: Tracker<'a>,
     adviser: Adviser,
     clock: &'a Clock,
     /// Whether the solver must wait for the second half of a double move.
@@ -18,7 +18,7 @@ struct Match<'a> {
 
 pub(super) fn play(game: &Game, side: Side, clock: &Clock) -> Result<Status> {
     let mut game =
-        Match { table: Table::new(game, side), adviser: Adviser::default(), clock, doubling: false };
+        Match { tracker: Tracker::new(game, side), adviser: Adviser::default(), clock, doubling: false };
     let mut typed = Typed::new(clock);
     if Typed::is_live() {
         console::notes([format!("{HELP}You may leave out the word `hider` or `seekers`.")]);
@@ -39,23 +39,25 @@ pub(super) fn play(game: &Game, side: Side, clock: &Clock) -> Result<Status> {
 
 impl Match<'_> {
     fn take(&mut self, text: &str) -> Result<Option<Line>> {
-        let table = &mut self.table;
-        let line = log::read_line(text, table.game().board(), Some(table.side()))?;
+        let tracker = &mut self.tracker;
+        let line = log::read_line(text, tracker.game().board(), Some(tracker.side()))?;
         match &line {
             Some(Line::Event(event))
-                if matches!(event, Event::Seekers(_)) != (table.side() == Side::Seekers) =>
+                if matches!(event, Event::Seekers(_)) != (tracker.side() == Side::Seekers) =>
             {
                 bail!("that is the solver's side")
             }
-            &Some(Line::Event(Event::Hider { ticket: None, at: Some(at) })) if table.hider_may_start() => {
-                table.play(Event::Start(at))?;
+            &Some(Line::Event(Event::Hider { ticket: None, at: Some(at) })) if tracker.hider_may_start() => {
+                tracker.play(Event::Start(at))?;
             }
-            Some(Line::Event(event)) => table.play(event.clone())?,
+            Some(Line::Event(event)) => tracker.play(event.clone())?,
             Some(Line::Undo) => {
-                table.undo_turn()?;
+                tracker.undo_turn()?;
                 self.doubling = false;
             }
-            Some(Line::Double) if table.side() == Side::Hider && table.may_double() => self.doubling = true,
+            Some(Line::Double) if tracker.side() == Side::Hider && tracker.may_double() => {
+                self.doubling = true
+            }
             Some(Line::Double) => bail!("you have no double move now"),
             _ => {}
         }
@@ -64,34 +66,34 @@ impl Match<'_> {
 
     /// Shows the position, lets the solver move if it is its turn, and lists what can be typed next.
     fn go_on(&mut self) -> Result<()> {
-        console::print(view::table::state(&self.table))?;
-        self.doubling &= !self.table.hider_options().is_empty();
-        if !self.doubling && self.table.to_move().is_some_and(|side| side != self.table.side()) {
-            let Some(counsel) = self.counsel() else { return Ok(()) };
-            for event in counsel.events {
-                self.table.play(event)?;
-                console::print(view::table::state(&self.table))?;
+        console::print(text::tracking::state(&self.tracker))?;
+        self.doubling &= !self.tracker.hider_options().is_empty();
+        if !self.doubling && self.tracker.to_move().is_some_and(|side| side != self.tracker.side()) {
+            let Some(advice) = self.advice() else { return Ok(()) };
+            for event in advice.events {
+                self.tracker.play(event)?;
+                console::print(text::tracking::state(&self.tracker))?;
             }
-            if self.table.ending().is_none() {
-                console::print(view::table::standing(counsel.standing) + "\n")?;
+            if self.tracker.ending().is_none() {
+                console::print(crate::view::captions::standing(advice.standing) + "\n")?;
             }
         }
-        match self.table.ending() {
-            None => console::print(view::table::options(&self.table)),
+        match self.tracker.ending() {
+            None => console::print(text::tracking::options(&self.tracker)),
             Some(_) => console::print("Type `undo` or `quit`.\n"),
         }
     }
 
     fn hint(&mut self) -> Result<()> {
-        let counsel = (self.table.to_move() == Some(self.table.side())).then(|| self.counsel()).flatten();
-        let board = self.table.game().board();
+        let advice = (self.tracker.to_move() == Some(self.tracker.side())).then(|| self.advice()).flatten();
+        let board = self.tracker.game().board();
         console::print(
-            counsel.map_or("There is no hint now.\n".into(), |counsel| view::table::counsel(board, &counsel)),
+            advice.map_or("There is no hint now.\n".into(), |advice| text::tracking::advice(board, &advice)),
         )
     }
 
-    fn counsel(&mut self) -> Option<Counsel> {
-        let counsel = self.adviser.counsel(&self.table, &self.clock.thought());
-        counsel.inspect_err(|stop| console::notes([format!("the solver found no move: {stop}")])).ok()
+    fn advice(&mut self) -> Option<Advice> {
+        let advice = self.adviser.advise(&self.tracker, &self.clock.thought());
+        advice.inspect_err(|stop| console::notes([format!("the solver found no move: {stop}")])).ok()
     }
 }

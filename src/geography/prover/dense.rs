@@ -4,7 +4,7 @@
 //! Capping each supply at the visits that its ends allow merges more positions, but measured slower.
 
 use super::dfpn::{Brood, Child, Expand};
-use super::key::{Field, Layout};
+use super::key::{Field, Packing};
 use super::numbers::Numbers;
 use crate::geography::{Meter, Network, Uses};
 use crate::limits::Stop;
@@ -12,10 +12,10 @@ use crate::limits::Stop;
 const MOST_VERTICES: usize = u64::BITS as usize;
 
 /// A set of vertices.
-type Set = u64;
+type Mask = u64;
 
 pub(super) struct Dense<'a> {
-    layout: &'a Layout,
+    layout: &'a Packing,
     /// For each vertex, its steps as (head, field).
     exits: Vec<Vec<(u32, Field)>>,
     /// The field of the step from a to b, at `a * MOST_VERTICES + b`.
@@ -23,12 +23,12 @@ pub(super) struct Dense<'a> {
     /// For each vertex, a key with the bits of all steps into and out of it.
     touching: Vec<u64>,
     /// For each vertex that is alive, the heads of the steps that it has left, itself included.
-    heads: [Set; MOST_VERTICES],
+    heads: [Mask; MOST_VERTICES],
     /// The entries of `heads` that the move in hand has changed, as they were.
-    undo: Vec<(usize, Set)>,
+    undo: Vec<(usize, Mask)>,
 }
 
-fn members(mut set: Set) -> impl Iterator<Item = usize> {
+fn members(mut set: Mask) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let vertex = (set != 0).then(|| set.trailing_zeros() as usize % MOST_VERTICES)?;
         set &= set - 1;
@@ -41,7 +41,7 @@ impl<'a> Dense<'a> {
         network.uses() == Uses::Arc && network.len() <= MOST_VERTICES
     }
 
-    pub fn new(network: &Network, layout: &'a Layout) -> Self {
+    pub fn new(network: &Network, layout: &'a Packing) -> Self {
         let mut dense = Self {
             layout,
             exits: vec![Vec::new(); network.len()],
@@ -62,20 +62,21 @@ impl<'a> Dense<'a> {
     }
 
     /// Fills `heads`, and returns the vertices that are alive.
-    fn unpack(&mut self, key: &[u64]) -> Set {
+    fn unpack(&mut self, key: &[u64]) -> Mask {
         let mut alive = 0;
         for (vertex, exits) in self.exits.iter().enumerate() {
-            let left =
-                |&(head, field): &(u32, Field)| Set::from(key[field.word as usize] & field.mask != 0) << head;
+            let left = |&(head, field): &(u32, Field)| {
+                Mask::from(key[field.word as usize] & field.mask != 0) << head
+            };
             let heads = exits.iter().map(left).fold(0, |set, head| set | head);
             self.heads[vertex] = heads;
-            alive |= Set::from(heads != 0) << vertex;
+            alive |= Mask::from(heads != 0) << vertex;
         }
         alive
     }
 
     /// Takes the marked vertices out of `alive`, or tells whether the mover on `at` wins.
-    fn mark(&self, mut alive: Set, at: usize) -> Result<Set, bool> {
+    fn mark(&self, mut alive: Mask, at: usize) -> Result<Mask, bool> {
         let mut lost = 0;
         loop {
             let before = alive;
@@ -96,7 +97,7 @@ impl<'a> Dense<'a> {
         }
     }
 
-    fn reachable(&self, alive: Set, at: usize) -> Set {
+    fn reachable(&self, alive: Mask, at: usize) -> Mask {
         let (mut reached, mut frontier) = (1 << at, 1 << at);
         while frontier != 0 && reached != alive {
             frontier = members(frontier).fold(0, |set, vertex| set | self.heads[vertex]) & alive & !reached;
@@ -107,7 +108,7 @@ impl<'a> Dense<'a> {
 
     /// Plays `from` to `to` and then every forced move, on `key`. Returns the child, or whether
     /// the player who moves after `from`'s mover wins.
-    fn play(&mut self, key: &mut [u64], before: Set, mut from: usize, mut to: usize) -> Result<Child, bool> {
+    fn play(&mut self, key: &mut [u64], before: Mask, mut from: usize, mut to: usize) -> Result<Child, bool> {
         let (mut alive, mut swapped) = (before, false);
         loop {
             let field = self.fields[from * MOST_VERTICES + to];

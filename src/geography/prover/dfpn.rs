@@ -3,9 +3,9 @@
 //! Every move uses up a token, so no position repeats and a table entry holds on every path.
 //! Discounting the sum for transpositions, as weak proof numbers do, measured slower on word chains.
 
-use super::hunch::Hunches;
 use super::numbers::Numbers;
-use super::table::Table;
+use super::priors::Priors;
+use super::transpositions::Transpositions;
 use crate::geography::Meter;
 use crate::limits::Stop;
 
@@ -43,16 +43,16 @@ struct Frame {
 
 pub(super) struct Search<'a, E> {
     expander: E,
-    table: &'a Table,
+    table: &'a Transpositions,
     brood: Brood,
     path: Vec<Frame>,
     key: Vec<u64>,
-    hunches: &'a Hunches,
+    priors: &'a Priors,
 }
 
 impl<'a, E: Expand> Search<'a, E> {
-    pub fn new(expander: E, table: &'a Table, hunches: &'a Hunches) -> Self {
-        Self { expander, table, brood: Brood::default(), path: Vec::new(), key: Vec::new(), hunches }
+    pub fn new(expander: E, table: &'a Transpositions, priors: &'a Priors) -> Self {
+        Self { expander, table, brood: Brood::default(), path: Vec::new(), key: Vec::new(), priors }
     }
 
     /// Whether the mover wins, or `None` once `pause` says so. The table keeps the progress.
@@ -92,7 +92,7 @@ impl<'a, E: Expand> Search<'a, E> {
         }
         let keys = self.brood.keys[first_child * words..].chunks_exact(words);
         for (child, key) in self.brood.children[first_child..].iter_mut().zip(keys) {
-            let numbers = self.table.get(key).unwrap_or_else(|| self.hunches.adjust(key, child.numbers));
+            let numbers = self.table.get(key).unwrap_or_else(|| self.priors.adjust(key, child.numbers));
             child.numbers = numbers.swapped_if(child.swapped);
         }
         let bounds = bounds.swapped_if(self.brood.children[place].swapped);
@@ -116,7 +116,7 @@ impl<'a, E: Expand> Search<'a, E> {
         child.numbers = numbers.swapped_if(child.swapped);
         let key = &self.brood.keys[place * words..][..words];
         if let Some(mover_wins) = numbers.mover_wins() {
-            self.hunches.learn(key, mover_wins);
+            self.priors.learn(key, mover_wins);
         }
         self.table.put(key, numbers, work, meter.budget())
     }

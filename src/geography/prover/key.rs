@@ -8,8 +8,8 @@
 //! Each field is just wide enough for its largest value, and none straddles two words. With four
 //! vertices and supplies of 1 and 5, the token on vertex 2 with 1 and 4 left is `0b100_1_10`.
 
-use crate::game::Vertex;
 use crate::geography::Network;
+use crate::graphs::Vertex;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Field {
@@ -33,13 +33,13 @@ impl Field {
     }
 }
 
-pub(super) struct Layout {
+pub(super) struct Packing {
     pub vertex: Field,
     pub tokens: Vec<Field>,
     pub words: usize,
 }
 
-impl Layout {
+impl Packing {
     /// Room for every position that `network` can come to.
     pub fn new(network: &Network) -> Self {
         let (mut word, mut used) = (0, 0);

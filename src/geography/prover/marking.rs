@@ -11,9 +11,9 @@
 //!
 //! Loops, and undirected edges, must have been cancelled down to at most one of each.
 
-use crate::game::Vertex;
 use crate::geography::network::group;
-use crate::geography::{Meter, Network, Step, Uses};
+use crate::geography::{Hop, Meter, Network, Uses};
+use crate::graphs::Vertex;
 use crate::limits::Stop;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,7 +78,7 @@ impl<'a> Marker<'a> {
     }
 
     /// The steps that still matter, each with its place in the network.
-    pub fn kept(&self, supply: &[u32]) -> impl Iterator<Item = (usize, Step)> {
+    pub fn kept(&self, supply: &[u32]) -> impl Iterator<Item = (usize, Hop)> {
         let places = self.kept.iter().flat_map(|&vertex| self.network.places(vertex));
         places.map(|place| (place, self.network.steps()[place])).filter(|&(_, step)| self.keeps(supply, step))
     }
@@ -88,7 +88,7 @@ impl<'a> Marker<'a> {
     }
 
     /// Whether a step out of a kept vertex still matters.
-    pub fn keeps(&self, supply: &[u32], step: Step) -> bool {
+    pub fn keeps(&self, supply: &[u32], step: Hop) -> bool {
         supply[step.token as usize] > 0 && self.marks[step.to as usize] == Mark::Kept
     }
 

@@ -5,24 +5,24 @@
 
 mod dense;
 mod dfpn;
-mod hunch;
 mod key;
 mod marking;
 mod numbers;
 mod openings;
+mod priors;
 mod sparse;
-mod table;
+mod transpositions;
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use self::dense::Dense;
 use self::dfpn::{Expand, Search};
-use self::hunch::Hunches;
 use self::openings::Openings;
+use self::priors::Priors;
 use self::sparse::Sparse;
-use self::table::Table;
-use super::{Meter, Network, Step};
+use self::transpositions::Transpositions;
+use super::{Hop, Meter, Network};
 use crate::limits::{Budget, Stop};
 
 /// The effort of a first round. It is too short to be worth a second thread.
@@ -30,8 +30,8 @@ pub(super) const FIRST_EFFORT: u64 = 1 << 16;
 
 pub(super) struct Prover {
     openings: Openings,
-    table: Table,
-    hunches: Hunches,
+    table: Transpositions,
+    priors: Priors,
 }
 
 impl Prover {
@@ -39,21 +39,21 @@ impl Prover {
     /// they may start on different vertices.
     pub fn new(
         network: &Network,
-        moves: &[(usize, Step)],
+        moves: &[(usize, Hop)],
         wins: &mut [Option<bool>],
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let openings = Openings::new(network, moves, wins, &mut Meter::new(budget))?;
-        let table = Table::new(openings.layout.words);
-        let hunches = Hunches::new(&openings.core, &openings.layout);
-        Ok(Self { openings, table, hunches })
+        let table = Transpositions::new(openings.layout.words);
+        let priors = Priors::new(&openings.core, &openings.layout);
+        Ok(Self { openings, table, priors })
     }
 
     /// Spends up to `effort` on each move that `wins` leaves open, and writes in what it proves.
     pub fn advance(&self, effort: u64, wins: &mut [Option<bool>], budget: &Budget) -> Result<(), Stop> {
         let Openings { core, layout, roots } = &self.openings;
         let open = roots.iter().filter(|(_, moves)| moves.iter().any(|&number| wins[number].is_none()));
-        let round = Round {
+        let round = Rotation {
             roots: open.map(|(key, moves)| Root { key, moves, mover_wins: OnceLock::new() }).collect(),
             next: AtomicUsize::new(0),
             effort,
@@ -62,9 +62,9 @@ impl Prover {
         let endings = budget.with_threads(threads).fan_out(|_| {
             let meter = &mut Meter::new(budget);
             if Dense::fits(core) {
-                round.work(Search::new(Dense::new(core, layout), &self.table, &self.hunches), meter)
+                round.work(Search::new(Dense::new(core, layout), &self.table, &self.priors), meter)
             } else {
-                round.work(Search::new(Sparse::new(core, layout, meter)?, &self.table, &self.hunches), meter)
+                round.work(Search::new(Sparse::new(core, layout, meter)?, &self.table, &self.priors), meter)
             }
         });
         for root in &round.roots {
@@ -83,13 +83,13 @@ struct Root<'a> {
 }
 
 /// The open positions, which threads take in turn.
-struct Round<'a> {
+struct Rotation<'a> {
     roots: Vec<Root<'a>>,
     next: AtomicUsize,
     effort: u64,
 }
 
-impl Round<'_> {
+impl Rotation<'_> {
     fn work(&self, mut search: Search<impl Expand>, meter: &mut Meter) -> Result<(), Stop> {
         while let Some(root) = self.roots.get(self.next.fetch_add(1, Relaxed)) {
             let end = meter.spent().saturating_add(self.effort);
@@ -104,7 +104,7 @@ impl Round<'_> {
 /// Writes into `wins` whether each of `moves` wins, as far as the budget allows.
 pub(crate) fn judge(
     network: &Network,
-    moves: &[Step],
+    moves: &[Hop],
     wins: &mut [Option<bool>],
     budget: &Budget,
 ) -> Result<(), Stop> {

@@ -6,16 +6,16 @@
 
 use indexmap::IndexMap;
 
-use super::key::Layout;
+use super::key::Packing;
 use super::marking::Marker;
-use crate::game::Vertex;
-use crate::geography::{Link, Meter, Network, Step, Uses};
+use crate::geography::{Hop, Link, Meter, Network, Uses};
+use crate::graphs::Vertex;
 use crate::limits::Stop;
 
 pub(super) struct Openings {
     /// The steps that matter after some first move, with the largest supply that any leaves.
     pub core: Network,
-    pub layout: Layout,
+    pub layout: Packing,
     /// Each distinct open position, with the numbers of the first moves that lead to it.
     pub roots: Vec<(Vec<u64>, Vec<usize>)>,
 }
@@ -24,7 +24,7 @@ impl Openings {
     /// Writes into `wins` what marking alone says of each open move.
     pub fn new(
         network: &Network,
-        moves: &[(usize, Step)],
+        moves: &[(usize, Hop)],
         wins: &mut [Option<bool>],
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
@@ -42,7 +42,7 @@ impl Openings {
             }
         }
         let (core, numbers) = core(network, &largest, meter)?;
-        let layout = Layout::new(&core);
+        let layout = Packing::new(&core);
         let mut roots: IndexMap<Vec<u64>, Vec<usize>, ahash::RandomState> = IndexMap::default();
         for &(number, first) in moves.iter().filter(|&&(number, _)| wins[number].is_none()) {
             opener.open(first, meter)?;
@@ -84,7 +84,7 @@ struct Opener<'a> {
     marker: Marker<'a>,
     /// The supply after `last`, with pairs cancelled.
     supply: Vec<u32>,
-    last: Option<Step>,
+    last: Option<Hop>,
 }
 
 impl<'a> Opener<'a> {
@@ -99,7 +99,7 @@ impl<'a> Opener<'a> {
     }
 
     /// Whether `first` wins, if marking settles it.
-    fn open(&mut self, first: Step, meter: &mut Meter) -> Result<Option<bool>, Stop> {
+    fn open(&mut self, first: Hop, meter: &mut Meter) -> Result<Option<bool>, Stop> {
         if let Some(last) = self.last.replace(first) {
             self.cancel(last, 0);
         }
@@ -108,7 +108,7 @@ impl<'a> Opener<'a> {
     }
 
     /// Sets the supply of `step` and its opposite, with `step` taken this many times.
-    fn cancel(&mut self, step: Step, taken: u32) {
+    fn cancel(&mut self, step: Hop, taken: u32) {
         let mut left = self.network.left(step) - taken;
         match self.network.uses() {
             Uses::Vertex => {}

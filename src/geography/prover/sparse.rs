@@ -1,22 +1,22 @@
 //! Moves in a network of any size and variant. Each child is marked afresh, in linear time.
 
 use super::dfpn::{Brood, Child, Expand};
-use super::key::Layout;
+use super::key::Packing;
 use super::marking::Marker;
 use super::numbers::Numbers;
-use crate::game::Vertex;
 use crate::geography::{Meter, Network};
+use crate::graphs::Vertex;
 use crate::limits::Stop;
 
 pub(super) struct Sparse<'a> {
     network: &'a Network,
-    layout: &'a Layout,
+    layout: &'a Packing,
     marker: Marker<'a>,
     supply: Vec<u32>,
 }
 
 impl<'a> Sparse<'a> {
-    pub fn new(network: &'a Network, layout: &'a Layout, meter: &mut Meter) -> Result<Self, Stop> {
+    pub fn new(network: &'a Network, layout: &'a Packing, meter: &mut Meter) -> Result<Self, Stop> {
         Ok(Self { network, layout, marker: Marker::new(network, meter)?, supply: Vec::new() })
     }
 

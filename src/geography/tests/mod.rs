@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use rstest::rstest;
 
 use super::*;
-use crate::game::{BoardBuilder, Transport};
+use crate::graphs::{BoardBuilder, Transport};
 use crate::limits::Limits;
 
 fn budget() -> Budget {

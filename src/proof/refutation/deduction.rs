@@ -2,9 +2,9 @@
 //! All that a [`Deduction`] holds is true of every play that catches the hider by the horizon.
 
 use super::facts::Facts;
+use super::{Cell, Unrolled};
 use crate::game::Round;
 use crate::limits::{Budget, Stop};
-use crate::reduce::{Arena, Cell};
 
 /// Cells of one round, of which one must hold a seeker.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,8 +20,8 @@ pub(crate) struct Deduction<'a> {
 }
 
 impl<'a> Deduction<'a> {
-    pub fn new(arena: &'a Arena<'a>, budget: &'a Budget) -> Result<Self, Stop> {
-        Ok(Self { facts: Facts::new(arena, budget)?, landmarks: Vec::new() })
+    pub fn new(unrolled: &'a Unrolled<'a>, budget: &'a Budget) -> Result<Self, Stop> {
+        Ok(Self { facts: Facts::new(unrolled, budget)?, landmarks: Vec::new() })
     }
 
     /// How many landmarks are proved, which is the number that the next one gets.
@@ -81,8 +81,8 @@ impl<'a> Deduction<'a> {
 
     /// The round of a sound pin, and its cells that are in none of the landmarks.
     fn outside(&self, numbers: &[usize]) -> Result<(Round, Vec<Cell>), String> {
-        let arena = self.facts.arena;
-        let seekers = arena.game.seeker_count();
+        let unrolled = self.facts.unrolled;
+        let seekers = unrolled.game.seeker_count();
         let landmark = |number: usize| match self.landmarks.get(number) {
             Some((landmark, _)) => Ok(landmark),
             None => Err(format!("it pins landmark {number}, which is not proved")),
@@ -99,10 +99,10 @@ impl<'a> Deduction<'a> {
             } else if let Some(&shared) = landmark.cells.iter().find(|&&cell| !inside.insert(cell)) {
                 return Err(format!(
                     "round {round}: the pinned landmarks overlap on {:?}",
-                    arena.name(shared)
+                    unrolled.name(shared)
                 ));
             }
         }
-        Ok((round, arena.seekers.round(round).filter(|cell| !inside.contains(cell)).collect()))
+        Ok((round, unrolled.seekers.round(round).filter(|cell| !inside.contains(cell)).collect()))
     }
 }

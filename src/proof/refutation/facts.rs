@@ -5,11 +5,11 @@
 //! *escapes*, and no such play exists. Between calls, the facts are closed under these rules, unless
 //! he escapes.
 
+use super::{Cell, Narrowing, Unrolled, Way, poll};
 use crate::limits::{Budget, Stop};
-use crate::reduce::{Arena, Cell, Known, Way, poll};
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Fact {
+pub(crate) enum Consequence {
     /// No seeker stands on this cell.
     Empty(Cell),
     /// A walk of free cells leads from the origin of this direction to this cell of the hider's.
@@ -17,28 +17,34 @@ pub(crate) enum Fact {
 }
 
 pub(crate) struct Facts<'a> {
-    pub arena: &'a Arena<'a>,
-    pub(super) known: Known,
+    pub unrolled: &'a Unrolled<'a>,
+    pub(super) known: Narrowing,
     walk: [Vec<bool>; 2],
     escapes: bool,
     /// The facts of the current suppositions, oldest first.
-    trail: Vec<Fact>,
+    trail: Vec<Consequence>,
     budget: &'a Budget,
 }
 
 impl<'a> Facts<'a> {
-    pub(super) fn new(arena: &'a Arena<'a>, budget: &'a Budget) -> Result<Self, Stop> {
-        let walk = Way::BOTH.map(|_| vec![false; arena.hider.len()]);
-        let mut facts =
-            Self { arena, known: Known::nothing(arena), walk, escapes: false, trail: Vec::new(), budget };
+    pub(super) fn new(unrolled: &'a Unrolled<'a>, budget: &'a Budget) -> Result<Self, Stop> {
+        let walk = Way::BOTH.map(|_| vec![false; unrolled.hider.len()]);
+        let mut facts = Self {
+            unrolled,
+            known: Narrowing::nothing(unrolled),
+            walk,
+            escapes: false,
+            trail: Vec::new(),
+            budget,
+        };
         for way in Way::BOTH {
-            arena.hider.origin(way).for_each(|cell| facts.extend_walk(way, cell));
+            unrolled.hider.origin(way).for_each(|cell| facts.extend_walk(way, cell));
         }
         facts.close(0)?;
         Ok(facts)
     }
 
-    pub fn known(&self) -> &Known {
+    pub fn known(&self) -> &Narrowing {
         &self.known
     }
 
@@ -52,7 +58,7 @@ impl<'a> Facts<'a> {
 
     /// Whether a walk of free cells in this direction can go on to the hider's `cell`, or begin there.
     pub fn is_approached(&self, way: Way, cell: Cell) -> bool {
-        let hider = &self.arena.hider;
+        let hider = &self.unrolled.hider;
         hider.origin(way).contains(&cell)
             || hider.next(way.reversed(), cell).iter().any(|&before| self.walk[way as usize][before as usize])
     }
@@ -76,60 +82,62 @@ impl<'a> Facts<'a> {
         let seen = self.clear(cells).and_then(|()| look(self, start));
         for fact in self.trail.drain(start..) {
             match fact {
-                Fact::Empty(cell) => self.known.empty[cell as usize] = false,
-                Fact::Walk(way, cell) => self.walk[way as usize][cell as usize] = false,
+                Consequence::Empty(cell) => self.known.empty[cell as usize] = false,
+                Consequence::Walk(way, cell) => self.walk[way as usize][cell as usize] = false,
             }
         }
         self.escapes = escaped;
         seen
     }
 
-    pub fn since(&self, start: usize) -> &[Fact] {
+    pub fn since(&self, start: usize) -> &[Consequence] {
         &self.trail[start..]
     }
 
     fn set_empty(&mut self, cell: Cell) {
         if !std::mem::replace(&mut self.known.empty[cell as usize], true) {
-            self.trail.push(Fact::Empty(cell));
+            self.trail.push(Consequence::Empty(cell));
         }
     }
 
     /// Extends a walk to a cell that it approaches, if the cell is free.
     fn extend_walk(&mut self, way: Way, cell: Cell) {
         if !self.walk[way as usize][cell as usize]
-            && self.arena.guards(cell).all(|guard| self.is_empty(guard))
+            && self.unrolled.guards(cell).all(|guard| self.is_empty(guard))
         {
             self.walk[way as usize][cell as usize] = true;
             self.escapes |= self.walk[way.reversed() as usize][cell as usize];
-            self.trail.push(Fact::Walk(way, cell));
+            self.trail.push(Consequence::Walk(way, cell));
         }
     }
 
     /// Draws the consequences of the facts from `next` on.
     fn close(&mut self, mut next: usize) -> Result<(), Stop> {
-        let arena = self.arena;
+        let unrolled = self.unrolled;
         while let Some(&fact) = self.trail.get(next).filter(|_| !self.escapes) {
             next += 1;
             poll(self.budget, next)?;
             match fact {
-                Fact::Walk(way, cell) => {
-                    arena.hider.next(way, cell).iter().for_each(|&to| self.extend_walk(way, to))
+                Consequence::Walk(way, cell) => {
+                    unrolled.hider.next(way, cell).iter().for_each(|&to| self.extend_walk(way, to))
                 }
-                Fact::Empty(cell) => Way::BOTH.into_iter().for_each(|way| self.spread_emptiness(way, cell)),
+                Consequence::Empty(cell) => {
+                    Way::BOTH.into_iter().for_each(|way| self.spread_emptiness(way, cell))
+                }
             }
         }
         Ok(())
     }
 
     fn spread_emptiness(&mut self, way: Way, cell: Cell) {
-        let seekers = &self.arena.seekers;
+        let seekers = &self.unrolled.seekers;
         for &to in seekers.next(way, cell) {
             if !self.is_empty(to) && seekers.next(way.reversed(), to).iter().all(|&from| self.is_empty(from))
             {
                 self.set_empty(to);
             }
         }
-        for freed in self.arena.guarded(cell) {
+        for freed in self.unrolled.guarded(cell) {
             if self.is_approached(way, freed) {
                 self.extend_walk(way, freed);
             }

@@ -3,8 +3,9 @@
 //! A line is `NUMBER LITERALS 0 HINTS 0`. Every clause that the checker holds follows from the CNF,
 //! and all that it stores is read from the text, so it needs no deletions to bound its memory.
 
+use super::{Clauses, poll};
 use crate::limits::{Budget, Stop};
-use crate::reduce::{Clauses, Literal, poll};
+use crate::reduce::Literal;
 
 /// Checks that `proof` derives the empty clause from `cnf`. The inner error says why it does not.
 pub(super) fn check(cnf: &Clauses, proof: &str, budget: &Budget) -> Result<Result<(), String>, Stop> {

@@ -4,30 +4,37 @@
 //! The CNF is rebuilt from the game and the checked steps, and never stored. `docs/refutations.md`
 //! has the format and the argument.
 
+pub(crate) mod cells;
+pub(crate) mod clauses;
 mod deduction;
+mod encode;
 mod facts;
 mod lrat;
+pub(crate) mod tracks;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use cells::{Cell, Unrolled, Way, poll};
+pub(crate) use clauses::Clauses;
 pub(crate) use deduction::{Deduction, Landmark};
-pub(crate) use facts::{Fact, Facts};
+pub(crate) use encode::encode;
+pub(crate) use facts::{Consequence, Facts};
+pub(crate) use tracks::Narrowing;
 
 use crate::game::{Game, Round};
 use crate::limits::{Budget, Stop};
-use crate::reduce::{Arena, encode};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Refutation {
-    pub steps: Vec<Step>,
+    pub steps: Vec<Inference>,
     /// Empty if the steps alone show that the hider escapes.
     pub lrat: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
-pub(crate) enum Step {
+pub(crate) enum Inference {
     /// Landmarks, each a round and vertices. They are numbered from 0 through the whole proof.
     Landmarks {
         /// A pinned landmark, whose cells are the cases of the argument.
@@ -51,8 +58,8 @@ pub(crate) fn check(
     } else if !game.schedule().reaches(horizon) {
         return Ok(Err(format!("the game has no round {horizon}")));
     }
-    let arena = Arena::new(game, horizon, usize::MAX, budget)?;
-    let mut deduction = Deduction::new(&arena, budget)?;
+    let unrolled = Unrolled::new(game, horizon, usize::MAX, budget)?;
+    let mut deduction = Deduction::new(&unrolled, budget)?;
     for (step, number) in refutation.steps.iter().zip(1_usize..) {
         budget.check()?;
         if let Err(flaw) = take(step, &mut deduction)? {
@@ -62,15 +69,19 @@ pub(crate) fn check(
     if deduction.facts.escapes() {
         return Ok(Ok(()));
     }
-    let (cnf, _) = encode(&arena, deduction.facts.known(), budget)?;
+    let (cnf, _) = encode(&unrolled, deduction.facts.known(), budget)?;
     lrat::check(&cnf, &refutation.lrat, budget)
 }
 
-fn take(step: &Step, deduction: &mut Deduction) -> Result<Result<(), String>, Stop> {
+fn take(step: &Inference, deduction: &mut Deduction) -> Result<Result<(), String>, Stop> {
     match step {
-        Step::Pin(numbers) => deduction.pin(numbers),
-        Step::Landmarks { split, sets } => {
-            match sets.iter().map(|(round, names)| landmark(deduction.facts.arena, *round, names)).collect() {
+        Inference::Pin(numbers) => deduction.pin(numbers),
+        Inference::Landmarks { split, sets } => {
+            match sets
+                .iter()
+                .map(|(round, names)| landmark(deduction.facts.unrolled, *round, names))
+                .collect()
+            {
                 Ok(claims) => deduction.prove(*split, claims),
                 Err(flaw) => Ok(Err(flaw)),
             }
@@ -78,12 +89,15 @@ fn take(step: &Step, deduction: &mut Deduction) -> Result<Result<(), String>, St
     }
 }
 
-fn landmark(arena: &Arena, round: Round, names: &[String]) -> Result<Landmark, String> {
-    if round > arena.horizon {
-        return Err(format!("a landmark in round {round}, but the proof ends with round {}", arena.horizon));
+fn landmark(unrolled: &Unrolled, round: Round, names: &[String]) -> Result<Landmark, String> {
+    if round > unrolled.horizon {
+        return Err(format!(
+            "a landmark in round {round}, but the proof ends with round {}",
+            unrolled.horizon
+        ));
     }
     let cell = |name: &String| {
-        arena.find(round, name).ok_or_else(|| format!("round {round}: no seeker can be on {name:?}"))
+        unrolled.find(round, name).ok_or_else(|| format!("round {round}: no seeker can be on {name:?}"))
     };
     Ok(Landmark { round, cells: names.iter().map(cell).collect::<Result<_, _>>()? })
 }

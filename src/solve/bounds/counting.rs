@@ -8,7 +8,8 @@
 use hashbrown::HashMap;
 
 use super::regions;
-use crate::game::{Round, Vertex};
+use crate::game::Round;
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 use crate::solve::tuned::Arena;
 use crate::subset::Set;

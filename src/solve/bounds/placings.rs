@@ -8,7 +8,8 @@ use std::ops::{Deref, DerefMut, Range};
 
 use smallvec::SmallVec;
 
-use crate::game::{Seeker, Team, Vertex};
+use crate::game::{Seeker, Team};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 use crate::solve::tuned::Arena;
 use crate::subset::Set;

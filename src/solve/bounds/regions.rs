@@ -1,6 +1,6 @@
 //! Chooses regions for the counting bound, and an order to sweep each. Any choice is sound.
 
-use crate::game::Vertex;
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 use crate::solve::tuned::Arena;
 use crate::subset::Set;

@@ -4,7 +4,8 @@
 
 use std::collections::VecDeque;
 
-use crate::game::{FOREVER, Round, Seeker, Vertex};
+use crate::game::{FOREVER, Round, Seeker};
+use crate::graphs::Vertex;
 use crate::solve::tuned::Arena;
 use crate::subset::Set;
 

@@ -11,7 +11,8 @@ use std::time::Duration;
 use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 
 use crate::limits::{Budget, Stop};
-use crate::reduce::{Clauses, Literal, poll};
+use crate::proof::refutation::{Clauses, poll};
+use crate::reduce::Literal;
 
 /// What CaDiCaL allocates, roughly, once its preprocessing has begun.
 const BYTES_PER_VARIABLE: u64 = 400;

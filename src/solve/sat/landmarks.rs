@@ -11,8 +11,9 @@ use smallvec::SmallVec;
 
 use crate::game::Round;
 use crate::limits::{Budget, Stop};
-use crate::proof::refutation::{Deduction, Fact, Facts, Landmark, Step};
-use crate::reduce::{Arena, Cell, Way, poll};
+use crate::proof::refutation::{
+    Cell, Consequence, Deduction, Facts, Inference, Landmark, Unrolled, Way, poll,
+};
 
 /// The most cells in a landmark of the last round. Each is a case to try.
 const WIDEST: usize = 8;
@@ -25,7 +26,7 @@ type Candidate = (Option<usize>, Landmark);
 
 pub(super) struct Pinning<'a> {
     pub deduction: Deduction<'a>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Inference>,
     /// The numbers of the landmarks that pin the last round.
     last_pin: Vec<usize>,
     budget: &'a Budget,
@@ -33,8 +34,8 @@ pub(super) struct Pinning<'a> {
 
 impl<'a> Pinning<'a> {
     /// Pins the last round, if it can.
-    pub fn start(arena: &'a Arena<'a>, budget: &'a Budget) -> Result<Self, Stop> {
-        let deduction = Deduction::new(arena, budget)?;
+    pub fn start(unrolled: &'a Unrolled<'a>, budget: &'a Budget) -> Result<Self, Stop> {
+        let deduction = Deduction::new(unrolled, budget)?;
         let mut pinning = Self { deduction, steps: Vec::new(), last_pin: Vec::new(), budget };
         if !pinning.deduction.facts.escapes() {
             let candidates = endings(&pinning.deduction.facts, budget)?;
@@ -53,8 +54,8 @@ impl<'a> Pinning<'a> {
         if facts.escapes() {
             return Ok(());
         }
-        let forced = facts.arena.hider.cells().filter_map(|cell| forced_guard(facts, cell));
-        let single = |cell| Landmark { round: facts.arena.seekers.round_of(cell), cells: vec![cell] };
+        let forced = facts.unrolled.hider.cells().filter_map(|cell| forced_guard(facts, cell));
+        let single = |cell| Landmark { round: facts.unrolled.seekers.round_of(cell), cells: vec![cell] };
         let mut candidates: Vec<Candidate> = forced.map(|cell| (None, single(cell))).collect();
         for split in self.last_pin.clone() {
             candidates.extend(self.by_cases(split)?.into_iter().map(|landmark| (Some(split), landmark)));
@@ -83,11 +84,11 @@ impl<'a> Pinning<'a> {
 
     /// Proves and pins each round for which the candidates are enough.
     fn pin_rounds(&mut self, mut candidates: Vec<Candidate>) -> Result<(), Stop> {
-        let arena = self.deduction.facts.arena;
+        let unrolled = self.deduction.facts.unrolled;
         candidates.sort_by_key(|(_, landmark)| (landmark.round, landmark.cells.len()));
         let rounds = candidates.chunk_by(|one, other| one.1.round == other.1.round);
         let mut chosen: Vec<&Candidate> =
-            rounds.filter_map(|round| pack(round, arena.game.seeker_count())).flatten().collect();
+            rounds.filter_map(|round| pack(round, unrolled.game.seeker_count())).flatten().collect();
         chosen.sort_by_key(|(split, _)| *split);
 
         let mut pins = BTreeMap::<Round, Vec<usize>>::new();
@@ -98,16 +99,16 @@ impl<'a> Pinning<'a> {
                 pins.entry(claim.round).or_default().push(number);
             }
             let names =
-                |claim: &Landmark| claim.cells.iter().map(|&cell| arena.name(cell).to_owned()).collect();
+                |claim: &Landmark| claim.cells.iter().map(|&cell| unrolled.name(cell).to_owned()).collect();
             let sets = claims.iter().map(|claim| (claim.round, names(claim))).collect();
             self.deduction.prove(split, claims)?.expect("each candidate comes with an escape");
-            self.steps.push(Step::Landmarks { split, sets });
+            self.steps.push(Inference::Landmarks { split, sets });
         }
         for (&round, numbers) in pins.iter().rev() {
             self.budget.check()?;
             self.deduction.pin(numbers)?.expect("the packed landmarks are disjoint");
-            self.steps.push(Step::Pin(numbers.clone()));
-            if round == arena.horizon {
+            self.steps.push(Inference::Pin(numbers.clone()));
+            if round == unrolled.horizon {
                 self.last_pin.clone_from(numbers);
             }
         }
@@ -129,7 +130,7 @@ fn pack(candidates: &[Candidate], seekers: usize) -> Option<Vec<&Candidate>> {
 
 /// The one cell that can still stop a walk of the hider that is free but for his `cell`.
 fn forced_guard(facts: &Facts, cell: Cell) -> Option<Cell> {
-    let mut live = facts.arena.guards(cell).filter(|&guard| !facts.is_empty(guard));
+    let mut live = facts.unrolled.guards(cell).filter(|&guard| !facts.is_empty(guard));
     let (guard, None) = (live.next()?, live.next()) else { return None };
     Way::BOTH.into_iter().all(|way| facts.is_approached(way, cell)).then_some(guard)
 }
@@ -139,13 +140,13 @@ fn newly_forced(facts: &Facts, start: usize) -> BTreeMap<Round, BTreeSet<Cell>> 
     let mut touched = Vec::new();
     for &fact in facts.since(start) {
         match fact {
-            Fact::Empty(cell) => touched.extend(facts.arena.guarded(cell)),
-            Fact::Walk(way, cell) => touched.extend(facts.arena.hider.next(way, cell)),
+            Consequence::Empty(cell) => touched.extend(facts.unrolled.guarded(cell)),
+            Consequence::Walk(way, cell) => touched.extend(facts.unrolled.hider.next(way, cell)),
         }
     }
     let mut forced = BTreeMap::<Round, BTreeSet<Cell>>::new();
     for guard in touched.into_iter().filter_map(|cell| forced_guard(facts, cell)) {
-        forced.entry(facts.arena.seekers.round_of(guard)).or_default().insert(guard);
+        forced.entry(facts.unrolled.seekers.round_of(guard)).or_default().insert(guard);
     }
     forced
 }
@@ -153,7 +154,7 @@ fn newly_forced(facts: &Facts, start: usize) -> BTreeMap<Round, BTreeSet<Cell>> 
 /// Landmarks of the last round. For each cell on which the hider can end, it takes a walk there, and
 /// all the cells on which a seeker who stops that walk can end.
 fn endings(facts: &Facts, budget: &Budget) -> Result<Vec<Candidate>, Stop> {
-    let Arena { seekers, hider, horizon, .. } = facts.arena;
+    let Unrolled { seekers, hider, horizon, .. } = facts.unrolled;
     budget.reserve(((seekers.len() + hider.len()) * size_of::<Narrow>()) as u64)?;
     let mut ends: Vec<Narrow> = vec![None; seekers.len()];
     for cell in seekers.cells().rev() {
@@ -169,7 +170,7 @@ fn endings(facts: &Facts, budget: &Budget) -> Result<Vec<Candidate>, Stop> {
             hider.next(Way::Backward, cell).iter().filter_map(|&before| stoppers[before as usize].as_ref());
         let least = earlier.min_by_key(|cells| cells.len()).cloned();
         let so_far = if hider.round(0).contains(&cell) { Some(SmallVec::new()) } else { least };
-        stoppers.push(union(so_far, facts.arena.guards(cell).map(|guard| &ends[guard as usize])));
+        stoppers.push(union(so_far, facts.unrolled.guards(cell).map(|guard| &ends[guard as usize])));
     }
     let found = stoppers.drain(hider.round(*horizon).start as usize..).flatten();
     Ok(found.map(|cells| (None, Landmark { round: *horizon, cells: cells.to_vec() })).collect())

@@ -9,10 +9,11 @@ mod landmarks;
 use cadical::Solution;
 use landmarks::Pinning;
 
-use crate::game::{Board, Game, Round, Vertex};
+use crate::game::{Game, Round};
+use crate::graphs::{Board, Vertex};
 use crate::limits::{Budget, Limits, Stop};
-use crate::proof::refutation::Refutation;
-use crate::reduce::{Arena, capture_round, encode};
+use crate::proof::refutation::{Refutation, Unrolled, encode};
+use crate::reduce::capture_round;
 
 /// Smaller teams have so few joint moves that explicit search goes first.
 const LEAST_TEAM: usize = 3;
@@ -43,8 +44,8 @@ pub(crate) fn suits(game: &Game) -> bool {
     let (board, budget) = (game.board(), Limits::new().start());
     let small = board.len() <= QUICK_CELLS;
     let settles = |pinning: Pinning| pinning.has_pinned() || pinning.deduction.facts.escapes();
-    match small.then(|| Arena::new(game, last, QUICK_CELLS, &budget)) {
-        Some(Ok(arena)) => Pinning::start(&arena, &budget).is_ok_and(settles),
+    match small.then(|| Unrolled::new(game, last, QUICK_CELLS, &budget)) {
+        Some(Ok(unrolled)) => Pinning::start(&unrolled, &budget).is_ok_and(settles),
         _ => !game.rules().seekers_may_pass && leads_one_way(board),
     }
 }
@@ -72,20 +73,20 @@ pub(crate) fn decide(game: &Game, horizon: Round, want_proof: bool, budget: &Bud
         return Err(Stop::Exhausted);
     }
     budget.report(|| format!("sat: landmarks through round {horizon}"));
-    let arena = Arena::new(game, horizon, usize::MAX, budget)?;
-    let mut pinning = Pinning::start(&arena, budget)?;
+    let unrolled = Unrolled::new(game, horizon, usize::MAX, budget)?;
+    let mut pinning = Pinning::start(&unrolled, budget)?;
     pinning.finish()?;
     let Pinning { deduction, steps, .. } = pinning;
     if deduction.facts.escapes() {
         return Ok(Answer::Survives(want_proof.then(|| Refutation { steps, lrat: String::new() })));
     }
     let known = deduction.facts.known();
-    let (cnf, tracks) = encode(&arena, known, budget)?;
+    let (cnf, tracks) = encode(&unrolled, known, budget)?;
     budget.report(|| format!("sat: {} clauses through round {horizon}", cnf.len()));
     match cadical::solve(cnf, want_proof, budget)? {
         Solution::Unsatisfiable(lrat) => Ok(Answer::Survives(lrat.map(|lrat| Refutation { steps, lrat }))),
         Solution::Model(values) => {
-            let moves = tracks.moves(&arena, known, |variable| values[variable as usize]);
+            let moves = tracks.moves(&unrolled, known, |variable| values[variable as usize]);
             let mut moves = moves.expect("a model puts each track on one cell");
             let round = capture_round(game, &moves).expect("a model stops every walk of the hider");
             moves.truncate(round as usize + 1);

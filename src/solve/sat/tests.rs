@@ -7,8 +7,9 @@ use rand::prelude::*;
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::game::{BoardBuilder, HiderStart, Rules, Schedule, Seeker, SeekerStart, Setup, Transport};
-use crate::proof::refutation::{Step, check};
+use crate::game::{HiderStart, Rules, Schedule, Seeker, SeekerStart, Setup};
+use crate::graphs::{BoardBuilder, Transport};
+use crate::proof::refutation::{Inference, check};
 use crate::reduce::{Cnf, open_doors, read_assignment, sat_board};
 
 mod forgeries;
@@ -139,7 +140,7 @@ fn the_engine_agrees_with_trying_every_play() {
         assert_eq!(matches!(answer, Answer::Captured(_)), captures(&game, horizon), "{game:?}");
         match answer {
             Answer::Survives(Some(proof)) => {
-                pinned += usize::from(proof.steps.iter().any(|step| matches!(step, Step::Pin(_))));
+                pinned += usize::from(proof.steps.iter().any(|step| matches!(step, Inference::Pin(_))));
                 by_lrat += usize::from(!proof.lrat.is_empty());
             }
             _ => won += 1,

@@ -1,8 +1,8 @@
 //! Each bound against the plain engine, and against the checker's own version of it.
 
 use super::*;
-use crate::formats::instance::bare_setup;
 use crate::game::SeekerStart;
+use crate::game::instance::bare_setup;
 use crate::proof::certificate::{Cut, Document, Escape};
 
 /// A session for the exact search, with a seeded choice of bounds already in place.

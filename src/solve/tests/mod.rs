@@ -12,7 +12,8 @@ use rstest::rstest;
 
 use super::engines::Finding;
 use super::*;
-use crate::game::{BoardBuilder, HiderStart, Round, Schedule, Setup};
+use crate::game::{HiderStart, Round, Schedule, Setup};
+use crate::graphs::BoardBuilder;
 use crate::proof::check_within;
 use crate::testing::{self, Kind, random_game};
 
@@ -192,7 +193,7 @@ fn advice_wins_every_won_game_on_time() {
         let mut session = Session::new(&game, &Options::new(), &budget).unwrap();
         let (mut position, truth) = (game.before_the_start(), plain(&game).capture_round);
         loop {
-            let Advice { standing, team, steps } = session.advise(&position, &budget).unwrap();
+            let TeamMove { standing, team, steps } = session.advise(&position, &budget).unwrap();
             match standing {
                 Standing::Capture { by, least } => assert!(least && truth.is_none_or(|round| by <= round)),
                 _ => assert_eq!((standing, truth), (Standing::Escape, None), "seed {seed}"),

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use ahash::AHashSet;
 use smallvec::SmallVec;
 
-use crate::game::{Game, Position, Reserve, Round, Seeker, Side, Team, Ticket, Vertex, sorted};
+use crate::game::{Game, Position, Reserve, Round, Seeker, Side, Team, Ticket, sorted};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 use crate::subset::{Relation, Set};
 

@@ -4,7 +4,8 @@
 use std::sync::OnceLock;
 
 use super::arena::Arena;
-use crate::game::{Reserve, Seeker, Transport, Vertex};
+use crate::game::{Reserve, Seeker};
+use crate::graphs::{Transport, Vertex};
 use crate::subset::Set;
 
 /// Past this many vertices the distances are not kept, and only the belief's size guides the beam.

@@ -2,8 +2,8 @@
 
 use super::Solver;
 use super::arena::Node;
-
-use crate::game::{FOREVER, Reserve, Round, Seeker, Team, Vertex};
+use crate::game::{FOREVER, Reserve, Round, Seeker, Team};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 use crate::solve::engines::{Engines, Memory, Packed};
 use crate::subset::Set;

@@ -5,7 +5,7 @@
 
 use super::shapes::{HALF_HEIGHT, Pill};
 use super::{GAP, HUB, Layout, Plan, flood, neighbours};
-use crate::game::Board;
+use crate::graphs::Board;
 use crate::view::point::Point;
 
 /// Springs untangle a graph of up to this many vertices better, if even one arc strays from the layers.

@@ -25,8 +25,9 @@ use shapes::Pill;
 
 use super::point::Point;
 use crate::error::{Result, bail};
-use crate::formats::wording::excerpt;
-use crate::game::{Board, Edge, Game, Start, Transport, Vertex};
+use crate::files::wording::excerpt;
+use crate::game::{Game, Start};
+use crate::graphs::{Board, Edge, Transport, Vertex};
 
 const MOST_VERTICES: usize = 1_000;
 const MOST_EDGES: usize = 5_000;

@@ -4,9 +4,9 @@ use super::panels::Panel;
 use super::routes::Link;
 use super::shapes::{Curve, FONTS, LABEL_SIZE, Pill, text_width};
 use super::{Map, label, transports};
-use crate::formats::escape::xml_text;
-use crate::formats::wording::excerpt;
-use crate::game::{Transport, Vertex};
+use crate::files::escape::xml_text;
+use crate::files::wording::excerpt;
+use crate::graphs::{Transport, Vertex};
 use crate::view::point::Point;
 
 pub(super) const INK: &str = "#1f2933";

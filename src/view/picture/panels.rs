@@ -5,15 +5,13 @@ use std::collections::BTreeMap;
 use super::paint::{Key, Look};
 use super::{Sheet, label};
 use crate::error::{Result, bail};
-use crate::formats::wording::{counted, excerpt};
-use crate::game::{Board, Game, Position, Round, Schedule, Seeker, Side, Vertex};
+use crate::files::wording::{counted, excerpt};
+use crate::game::{Game, Position, Round, Schedule, Seeker, Side};
 use crate::geography::Analysis;
-use crate::solve::{Beat, Outcome};
-use crate::study::table::Table;
-use crate::view::columns::few;
-use crate::view::geography::winner;
-use crate::view::outcome::verdict;
-use crate::view::table::ending;
+use crate::graphs::{Board, Vertex};
+use crate::play::Tracker;
+use crate::solve::{Outcome, PlayedRound};
+use crate::view::captions::{ending, few, verdict, winner};
 
 /// A strip has at most this many panels, and this many vertices in all of them unless it is asked.
 const MOST_PANELS: usize = 30;
@@ -68,7 +66,7 @@ pub(crate) fn graph(title: String) -> Sheet {
 
 /// A game before its first round. A hider who may start anywhere is not shaded, which would shade all.
 pub(crate) fn start(title: String, game: &Game) -> Sheet {
-    let position = Table::new(game, Side::Seekers).now().position.clone();
+    let position = Tracker::new(game, Side::Seekers).now().position.clone();
     let anywhere = game.hider_start().len() == game.board().len();
     let panel = Panel::of(&position.team, if anywhere { &[] } else { &position.belief }, String::new());
     let mut subtitle = format!("{}; {}.", counted(game.seeker_count(), "seeker"), schedule(game.schedule()));
@@ -91,11 +89,11 @@ fn schedule(schedule: &Schedule) -> String {
 }
 
 /// A game in progress.
-pub(crate) fn moment(title: String, table: &Table<'_>) -> Sheet {
-    let Position { round, team, belief, .. } = &table.now().position;
+pub(crate) fn moment(title: String, tracker: &Tracker<'_>) -> Sheet {
+    let Position { round, team, belief, .. } = &tracker.now().position;
     let places = if belief.len() == 1 { "1 vertex".into() } else { format!("{} vertices", belief.len()) };
     let subtitle =
-        table.ending().map_or_else(|| format!("Round {round}: the hider may be on {places}."), ending);
+        tracker.ending().map_or_else(|| format!("Round {round}: the hider may be on {places}."), ending);
     sheet(title, subtitle, vec![Panel::of(team, belief, String::new())])
 }
 
@@ -135,7 +133,7 @@ pub(crate) fn strip(
     Ok(sheet(title, verdict(outcome), chosen.into_iter().map(panel).collect()))
 }
 
-fn round(game: &Game, before: &Position, Beat { seen, position }: &Beat) -> Panel {
+fn round(game: &Game, before: &Position, PlayedRound { seen, position }: &PlayedRound) -> Panel {
     let turn = game.hider_turns(before).into_iter().find(|(other, _)| Some(other) == seen.as_ref());
     let spread = turn.map_or_else(|| before.belief.clone(), |(_, after)| after.belief);
     let mut caption = match position.round - before.round {

@@ -6,7 +6,7 @@ use ahash::{HashMap, HashSet};
 
 use super::shapes::{Curve, Pill};
 use super::{HUB, neighbours, transports};
-use crate::game::{Board, Edge, Transport, Vertex};
+use crate::graphs::{Board, Edge, Transport, Vertex};
 use crate::view::point::Point;
 
 const BENDS: [f64; 13] =

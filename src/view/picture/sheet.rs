@@ -4,7 +4,7 @@ use super::paint::{INK, Key};
 use super::panels::Panel;
 use super::shapes::{FONTS, text_width};
 use super::{MARGIN, Map};
-use crate::formats::escape::xml_text;
+use crate::files::escape::xml_text;
 use crate::view::point::Point;
 
 /// The shape of what a slide leaves between its heading and its legend.

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{flood, neighbours, transports};
-use crate::game::Board;
+use crate::graphs::Board;
 use crate::view::point::Point;
 
 const SWEEPS: i32 = 40;

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::*;
-use crate::game::BoardBuilder;
+use crate::graphs::BoardBuilder;
 use crate::reduce::{Cnf, sat_board};
 use crate::testing::rng;
 

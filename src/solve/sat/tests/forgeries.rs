@@ -13,7 +13,7 @@ fn refuted_board() -> (Game, Round, Refutation) {
 }
 
 fn sets(proof: &mut Refutation, step: usize) -> &mut Vec<(Round, Vec<String>)> {
-    let Step::Landmarks { sets, .. } = &mut proof.steps[step] else { panic!("it lists landmarks") };
+    let Inference::Landmarks { sets, .. } = &mut proof.steps[step] else { panic!("it lists landmarks") };
     sets
 }
 
@@ -26,10 +26,10 @@ fn only_line(proof: &mut Refutation, line: &str) {
 #[case::shrunk_landmark(|proof: &mut Refutation| drop(sets(proof, 0)[0].1.pop()), "no sure escape")]
 #[case::unknown_vertex(|proof: &mut Refutation| sets(proof, 0)[0].1.push("?".into()), "no seeker can be on")]
 #[case::late_round(|proof: &mut Refutation| sets(proof, 0)[0].0 = Round::MAX, "the proof ends with round 18")]
-#[case::short_pin(|proof: &mut Refutation| proof.steps[1] = Step::Pin(vec![0, 1]), "there are 3 seekers")]
-#[case::overlap(|proof: &mut Refutation| proof.steps[1] = Step::Pin(vec![0, 1, 1]), "overlap")]
-#[case::unproved(|proof: &mut Refutation| proof.steps[1] = Step::Pin(vec![0, 1, 3]), "not proved")]
-#[case::two_rounds(|proof: &mut Refutation| proof.steps.push(Step::Pin(vec![0, 1, 4])), "of rounds 18 and")]
+#[case::short_pin(|proof: &mut Refutation| proof.steps[1] = Inference::Pin(vec![0, 1]), "there are 3 seekers")]
+#[case::overlap(|proof: &mut Refutation| proof.steps[1] = Inference::Pin(vec![0, 1, 1]), "overlap")]
+#[case::unproved(|proof: &mut Refutation| proof.steps[1] = Inference::Pin(vec![0, 1, 3]), "not proved")]
+#[case::two_rounds(|proof: &mut Refutation| proof.steps.push(Inference::Pin(vec![0, 1, 4])), "of rounds 18 and")]
 #[case::unpinned_split(|proof: &mut Refutation| drop(proof.steps.remove(1)), "in no pin")]
 #[case::no_steps(|proof: &mut Refutation| proof.steps.clear(), "LRAT line 1")]
 #[case::no_lrat(|proof: &mut Refutation| proof.lrat.clear(), "does not reach the empty clause")]
@@ -59,11 +59,11 @@ fn damage(proof: &mut Refutation, game: &Game, rng: &mut ChaCha8Rng) {
     let name = game.board().name(rng.random_range(game.board().vertices())).to_owned();
     let (number, kind) = (rng.random_range(0..8), rng.random_range(0..6));
     match (proof.steps.choose_mut(rng), kind) {
-        (Some(Step::Landmarks { split, .. }), 0) => *split = Some(number),
-        (Some(Step::Landmarks { sets, .. }), 1) => drop(sets.choose_mut(rng).unwrap().1.pop()),
-        (Some(Step::Landmarks { sets, .. }), 2) => sets.choose_mut(rng).unwrap().1.push(name),
-        (Some(Step::Landmarks { sets, .. }), 3) => sets.choose_mut(rng).unwrap().0 = number as Round,
-        (Some(Step::Pin(numbers)), 0..=3) => *numbers.choose_mut(rng).unwrap() = number,
+        (Some(Inference::Landmarks { split, .. }), 0) => *split = Some(number),
+        (Some(Inference::Landmarks { sets, .. }), 1) => drop(sets.choose_mut(rng).unwrap().1.pop()),
+        (Some(Inference::Landmarks { sets, .. }), 2) => sets.choose_mut(rng).unwrap().1.push(name),
+        (Some(Inference::Landmarks { sets, .. }), 3) => sets.choose_mut(rng).unwrap().0 = number as Round,
+        (Some(Inference::Pin(numbers)), 0..=3) => *numbers.choose_mut(rng).unwrap() = number,
         _ => {
             let mut words: Vec<String> = proof.lrat.split(' ').map(str::to_owned).collect();
             *words.choose_mut(rng).unwrap() = rng.random_range(-60..200).to_string();
@@ -106,11 +106,11 @@ fn no_steps_that_the_checker_accepts_lose_a_winning_play() {
         if !captures(&game, horizon) {
             continue;
         }
-        let arena = Arena::new(&game, horizon, usize::MAX, &budget).unwrap();
-        let mut deduction = Deduction::new(&arena, &budget).unwrap();
+        let unrolled = Unrolled::new(&game, horizon, usize::MAX, &budget).unwrap();
+        let mut deduction = Deduction::new(&unrolled, &budget).unwrap();
         for _ in 0..200 {
             let round = rng.random_range(0..=horizon);
-            let cells = arena.seekers.round(round).filter(|_| rng.random_bool(0.4)).collect();
+            let cells = unrolled.seekers.round(round).filter(|_| rng.random_bool(0.4)).collect();
             let known = deduction.proved() + 1;
             let split = rng.random_bool(0.5).then(|| rng.random_range(0..known));
             let _ = deduction.prove(split, vec![Landmark { round, cells }]).unwrap();
@@ -118,7 +118,7 @@ fn no_steps_that_the_checker_accepts_lose_a_winning_play() {
             pins += usize::from(deduction.pin(&numbers).unwrap().is_ok());
         }
         assert!(!deduction.facts.escapes(), "{game:?}");
-        let (cnf, _) = encode(&arena, deduction.facts.known(), &budget).unwrap();
+        let (cnf, _) = encode(&unrolled, deduction.facts.known(), &budget).unwrap();
         assert!(matches!(cadical::solve(cnf, false, &budget), Ok(Solution::Model(_))), "{game:?}");
     }
     assert!(pins > 1000, "{pins}");

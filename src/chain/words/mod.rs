@@ -1,0 +1,175 @@
+//! Lists of names as people have them. Whatever is guessed, skipped or dropped leaves a note.
+
+mod markers;
+mod spreadsheet;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use self::spreadsheet::Spreadsheet;
+use super::{WordList, ends, spelling};
+use crate::error::{Result, bail};
+use crate::files::wording::{counted, excerpt};
+use crate::graphs::with_text;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum ListForm {
+    /// One name a line, commas and all
+    Lines,
+    /// Names with commas or semicolons between them, on any number of lines
+    List,
+    /// A table, with the names in one column
+    Table,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct WordOptions {
+    /// In place of detection.
+    pub layout: Option<ListForm>,
+    /// A column's title, or its number from 1.
+    pub column: Option<String>,
+    /// Whether the first row is a header. Unless told, only a table of several columns has one.
+    pub header: Option<bool>,
+}
+
+/// A line or a cell, which may be a name.
+#[derive(Debug, Clone)]
+struct Entry {
+    line: usize,
+    text: String,
+}
+
+/// Errors and notes name the file.
+pub(crate) fn read_words(path: &Path, options: &WordOptions, notes: &mut Vec<String>) -> Result<WordList> {
+    with_text(path, notes, |text, notes| WordList::new(names(text, options, notes)?))
+}
+
+/// The distinct names that are words.
+pub(crate) fn names(text: &str, options: &WordOptions, notes: &mut Vec<String>) -> Result<Vec<String>> {
+    let text = without_comments(text, notes);
+    if options.layout.is_none()
+        && let Some(entries) = in_brackets(&text)?
+    {
+        return Ok(distinct_words(entries, notes));
+    }
+    let table = Spreadsheet::new(&text)?;
+    let layout = match options.layout {
+        Some(layout) => layout,
+        None if options.column.is_some() => ListForm::Table,
+        None => table.layout()?,
+    };
+    if layout != ListForm::Lines {
+        table.check_quotes()?;
+    }
+    let mut entries = match layout {
+        ListForm::Table => table.column(options, notes)?,
+        ListForm::List => table.items(notes),
+        ListForm::Lines => table.lines(),
+    };
+    if layout != ListForm::Table {
+        skip_title(&mut entries, options.header, notes);
+    }
+    markers::strip(&mut entries, notes);
+    if let [only] = entries.as_slice()
+        && only.text.contains(' ')
+    {
+        notes.push("the text was read as one name; put commas or line breaks between several".into());
+    }
+    Ok(distinct_words(entries, notes))
+}
+
+/// The names, if the text is a list as JSON or Python writes it.
+fn in_brackets(text: &str) -> Result<Option<Vec<Entry>>> {
+    let opening: String = text.chars().filter(|letter| !letter.is_whitespace()).take(2).collect();
+    if !["[\"", "['", "[{", "[[", "{\""].contains(&opening.as_str()) {
+        return Ok(None);
+    }
+    let (mut entries, mut rest) = (Vec::new(), &text.trim_start()[1..]);
+    let (mut line, mut scanned) = (1, 0);
+    loop {
+        rest = rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == ',');
+        let place = text.len() - rest.len();
+        (line, scanned) = (line + text[scanned..place].matches('\n').count(), place);
+        if rest.trim_end() == "]" {
+            return Ok(Some(entries));
+        }
+        let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
+        let (name, after) = match rest.strip_prefix('\'').and_then(|inside| inside.split_once('\'')) {
+            Some((name, after)) => (name.to_owned(), after),
+            None => match strings.next() {
+                Some(Ok(name)) if opening.starts_with('[') => (name, &rest[strings.byte_offset()..]),
+                _ => bail!(
+                    "line {line}: a list in brackets holds only quoted names and ends with `]`, but found `{}`; \
+                     --layout lines reads it as plain text",
+                    excerpt(rest)
+                ),
+            },
+        };
+        entries.push(Entry { line, text: tidy(&name) });
+        rest = after;
+    }
+}
+
+/// Blanks comments, unless all lines are bulleted with `# `, and a spreadsheet's line `sep=;`.
+fn without_comments(text: &str, notes: &mut Vec<String>) -> String {
+    let is_comment = |line: &str| {
+        line.starts_with('#') && line.trim_start_matches('#').starts_with(' ')
+            || line.starts_with("// ")
+            || line.len() == 5 && line.starts_with("sep=")
+    };
+    let comments = text.lines().filter(|line| is_comment(line)).count();
+    if comments == 0 || text.lines().all(|line| is_comment(line) || line.trim().is_empty()) {
+        return text.into();
+    }
+    notes.push(format!("skipped {}", counted(comments, "comment line")));
+    text.lines().flat_map(|line| [if is_comment(line) { "" } else { line }, "\n"]).collect()
+}
+
+/// A first line is a title if it ends with a colon, or is the only one without a number or bullet.
+fn skip_title(entries: &mut Vec<Entry>, header: Option<bool>, notes: &mut Vec<String>) {
+    let [first, rest @ ..] = entries.as_slice() else { return };
+    let is_marked = |entry: &Entry| markers::unmarked(&entry.text).is_some();
+    let looks_like_one = first.text.ends_with(':') || (!is_marked(first) && rest.iter().all(is_marked));
+    let (line, text) = (first.line, excerpt(&first.text));
+    if header.unwrap_or(looks_like_one && !rest.is_empty()) {
+        notes.push(format!("line {line}: skipped the title `{text}`; --no-header keeps it"));
+        entries.remove(0);
+    } else if header.is_none()
+        && rest.len() > 1
+        && (rest[0].line > line + 1 && rest[1].line == rest[0].line + 1 || is_a_heading(&text))
+    {
+        notes.push(format!("line {line}: took `{text}` as a name; if it is a title, --header skips it"));
+    }
+}
+
+/// Whether `text` is one of the usual titles of a column of names.
+fn is_a_heading(text: &str) -> bool {
+    let usual =
+        ["name", "names", "word", "words", "country", "countries", "city", "cities", "capital", "state"];
+    usual.iter().any(|heading| text.eq_ignore_ascii_case(heading))
+}
+
+fn distinct_words(entries: Vec<Entry>, notes: &mut Vec<String>) -> Vec<String> {
+    let mut seen = ahash::HashSet::default();
+    let (words, letterless): (Vec<_>, Vec<_>) =
+        entries.into_iter().partition(|entry| ends(&entry.text).is_some());
+    let (words, repeated): (Vec<_>, Vec<_>) =
+        words.into_iter().partition(|entry| seen.insert(spelling(&entry.text)));
+    for (dropped, what, why) in [(letterless, "item", " without letters"), (repeated, "repeated name", "")] {
+        if !dropped.is_empty() {
+            let example = |entry: &Entry| format!("`{}` on line {}", excerpt(&entry.text), entry.line);
+            let examples: Vec<_> =
+                dropped.iter().take(3).map(example).chain(dropped.get(3).map(|_| "…".into())).collect();
+            notes.push(format!("dropped {}{why}: {}", counted(dropped.len(), what), examples.join(", ")));
+        }
+    }
+    words.into_iter().map(|entry| entry.text).collect()
+}
+
+/// `text` with single spaces between its words, and no control characters or invisible spaces.
+fn tidy(text: &str) -> String {
+    let visible = text.replace(['\u{feff}', '\u{200b}'], "");
+    let words = visible.split(|symbol: char| symbol.is_whitespace() || symbol.is_control());
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}

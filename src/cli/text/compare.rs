@@ -1,0 +1,117 @@
+//! A comparison of schedules as a table, and as JSON.
+
+use serde_json::{Value, json};
+
+use super::columns::columns;
+use super::outcome::result;
+use crate::compare::{Comparison, Scheduled};
+use crate::game::{Round, Side};
+use crate::solve::Outcome;
+use crate::view::captions::few;
+
+/// The rounds in which a single show leaves this winner.
+fn singles(comparison: &Comparison, winner: Option<Side>) -> Vec<Round> {
+    (1..)
+        .zip(&comparison.singles)
+        .filter(|(_, single)| single.winner == winner)
+        .map(|(round, _)| round)
+        .collect()
+}
+
+pub(crate) fn json(comparison: &Comparison) -> Value {
+    let row = |row: &Scheduled| {
+        let mut value = result(&row.outcome);
+        value["shows"] = json!(row.shows);
+        value
+    };
+    json!({
+        "rounds": comparison.last,
+        "hide_only": row(&comparison.hide_only),
+        "given": row(&comparison.given),
+        "all_show": row(&comparison.all_show),
+        "schedules": comparison.others.iter().map(row).collect::<Value>(),
+        "single_shows": singles(comparison, Some(Side::Seekers)),
+        "undecided_single_shows": singles(comparison, None),
+        "fewest_shows": comparison.fewest.proved(),
+        "fewest_shows_found": comparison.fewest.best,
+        "fewest_shows_at_least": (!comparison.fewest.impossible).then_some(comparison.fewest.at_least),
+        "complete": comparison.stopped.is_none(),
+    })
+}
+
+/// `names` has a name for each of the other schedules.
+pub(crate) fn report(comparison: &Comparison, names: &[String]) -> String {
+    let mut named = vec![("hide-only", &comparison.hide_only), ("given", &comparison.given)];
+    named.extend(names.iter().map(String::as_str).zip(&comparison.others));
+    named.push(("all-show", &comparison.all_show));
+    let mut rows = vec![["schedule", "shows", "winner", "capture round"].map(String::from).to_vec()];
+    rows.extend(named.into_iter().map(|(name, Scheduled { shows, outcome })| {
+        let winner = match outcome.winner {
+            Some(Side::Seekers) => "seekers",
+            Some(Side::Hider) => "hider",
+            None => "unknown",
+        };
+        vec![name.into(), spans(shows), winner.into(), capture(outcome)]
+    }));
+    let mut text = format!("{}\n{}\n", columns(&rows), conclusions(comparison));
+    if let Some(stop) = comparison.stopped {
+        text += &format!("The comparison is not complete: {stop}.\n");
+    }
+    text
+}
+
+fn capture(outcome: &Outcome) -> String {
+    let earliest = outcome.safe_through.map_or(0, |round| round + 1);
+    match (outcome.winner, outcome.capture_round, outcome.capture_by) {
+        (_, Some(round), _) => round.to_string(),
+        (_, None, Some(latest)) => format!("{earliest} to {latest}"),
+        (Some(Side::Hider), ..) => "none is certain".into(),
+        _ => format!("{earliest} or later, if any"),
+    }
+}
+
+fn conclusions(comparison: &Comparison) -> String {
+    let fewest = &comparison.fewest;
+    if fewest.impossible {
+        return "No schedule lets the seekers win: the hider escapes even when he is always shown.".into();
+    } else if fewest.proved().is_some_and(<[_]>::is_empty) {
+        return "The seekers need no show.".into();
+    }
+    let (enough, open) = (singles(comparison, Some(Side::Seekers)), singles(comparison, None));
+    let mut lines = Vec::new();
+    if !enough.is_empty() {
+        lines.push(format!("One show is enough in {}.", rounds(&enough)));
+    } else if open.is_empty() {
+        lines.push("No single show is enough.".into());
+    }
+    if !open.is_empty() {
+        lines.push(format!("One show is undecided in {}.", rounds(&open)));
+    }
+    let at_least = fewest.at_least;
+    lines.push(match (fewest.proved(), &fewest.best) {
+        (Some(shows), _) => format!("Fewest shows that win: {}, such as {}.", shows.len(), rounds(shows)),
+        (None, Some(best)) => {
+            format!(
+                "Fewest shows that win: {at_least} to {}; the best found is {}.",
+                best.len(),
+                rounds(best)
+            )
+        }
+        (None, None) => format!("Fewest shows that win: {at_least} or more, if any do."),
+    });
+    lines.join("\n")
+}
+
+fn rounds(list: &[Round]) -> String {
+    format!("round{} {}", if list.len() == 1 { "" } else { "s" }, spans(list))
+}
+
+/// Rising numbers, with three or more in a row as a range: `1, 2, 5-9`.
+pub(crate) fn spans(numbers: &[u32]) -> String {
+    let span = |run: &[u32]| match run {
+        [first, _, .., last] => vec![format!("{first}-{last}")],
+        _ => run.iter().map(u32::to_string).collect(),
+    };
+    let spans: Vec<String> = numbers.chunk_by(|a, b| a + 1 == *b).flat_map(span).collect();
+    few(spans.iter().map(String::as_str), 24)
+}

@@ -1,0 +1,13 @@
+//! What each command prints, in words and as JSON.
+
+pub(super) mod census;
+pub(super) mod chain;
+pub(super) mod check;
+pub(super) mod columns;
+pub(super) mod compare;
+pub(super) mod gadgets;
+pub(super) mod geography;
+pub(super) mod merge;
+pub(super) mod outcome;
+pub(super) mod tracking;
+mod wrap;

@@ -1,0 +1,66 @@
+//! An outcome in words, and as the JSON *result*.
+
+use serde_json::{Value, json};
+
+use super::columns::columns;
+use crate::game::Game;
+use crate::solve::{Outcome, PlayedRound};
+use crate::view::captions::few;
+use crate::view::captions::verdict;
+
+/// A longer line of play shows only its first and last rounds, half of this many each.
+const MOST_ROWS: usize = 60;
+
+pub(crate) fn result(outcome: &Outcome) -> Value {
+    json!({
+        "winner": outcome.winner.map_or(json!("unknown"), |winner| json!(winner)),
+        "capture_round": outcome.capture_round,
+        "capture_by": outcome.capture_by,
+        "safe_through": outcome.safe_through,
+        "engine": outcome.engine.to_string(),
+        "seconds": (outcome.seconds * 1e6).round() / 1e6,
+    })
+}
+
+/// The verdict, the line of best play, and who found it.
+pub(crate) fn report(game: &Game, outcome: &Outcome) -> String {
+    let mut text = verdict(outcome) + "\n";
+    if !outcome.line.is_empty() {
+        text += "\n";
+        text += &line_of_play(game, &outcome.line);
+    }
+    text + &format!("\nEngine {}, {:.3} s.\n", outcome.engine, outcome.seconds)
+}
+
+fn line_of_play(game: &Game, line: &[PlayedRound]) -> String {
+    let board = game.board();
+    let row = |beat: &PlayedRound| {
+        let PlayedRound { seen, position } = beat;
+        let round = match seen {
+            Some(seen) if seen.second.is_some() => format!("{}-{}", position.round - 1, position.round),
+            _ => position.round.to_string(),
+        };
+        let saw = match seen {
+            Some(seen) => seen.describe(board),
+            None if position.round == 0 => "(start)".into(),
+            None => "he cannot move".into(),
+        };
+        let seekers = few(position.team.iter().map(|seeker| board.name(seeker.at())), 12);
+        let belief = few(position.belief.iter().map(|&vertex| board.name(vertex)), 10);
+        vec![round, saw, seekers, if position.belief.is_empty() { "caught".into() } else { belief }]
+    };
+    let mut rows =
+        vec![["round", "they see", "seekers go to", "the hider may be at"].map(String::from).to_vec()];
+    if line.len() > MOST_ROWS {
+        rows.extend(line[..MOST_ROWS / 2].iter().map(row));
+        rows.push(vec!["...".into()]);
+        rows.extend(line[line.len() - MOST_ROWS / 2..].iter().map(row));
+    } else {
+        rows.extend(line.iter().map(row));
+    }
+    let end = &line[line.len() - 1].position;
+    if !end.belief.is_empty() && game.schedule().reaches(end.round + 1) {
+        rows.push(vec!["...".into()]);
+    }
+    columns(&rows)
+}

@@ -1,0 +1,211 @@
+//! The instance file, which `docs/instances.md` defines. Reading checks each field's form; whether
+//! the fields fit together is left to [`Game::new`].
+
+mod rules;
+mod schedule;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use rules::{preset, set_rule_from_text, unused_transports};
+pub(crate) use schedule::pattern;
+pub(crate) use write::write_instance;
+
+use super::{Game, HiderStart, MAX_SEEKERS, Rules, Schedule, SeekerSetup, SeekerStart, Setup};
+use crate::error::{Error, Result, bail};
+use crate::files;
+use crate::files::json::{Json, Kind, Object};
+use crate::graphs::{self, Board, GraphOptions, MAX_VERTICES, Source};
+
+/// The JSON Schema of an instance.
+pub(crate) const SCHEMA: &str = include_str!("schema.json");
+
+const FIELDS: [&str; 10] =
+    ["format", "name", "directed", "vertices", "edges", "board", "hider", "seekers", "schedule", "rules"];
+const REQUIRED: [&str; 3] = ["hider", "seekers", "schedule"];
+
+/// What a file that was given as an instance holds.
+pub(crate) enum Contents {
+    Instance(Instance),
+    Graph(Board),
+}
+
+/// An instance file, in which the command line may still fill gaps.
+pub(crate) struct Instance {
+    pub setup: Setup,
+    /// The required fields that the file lacks. `setup` has those of [`bare_setup`] in their place.
+    pub missing: Vec<&'static str>,
+    /// The schedule's `repeat`, without its last round.
+    pub repeat: Option<Schedule>,
+}
+
+impl Instance {
+    pub fn complete(self) -> Result<Setup> {
+        match self.missing.first() {
+            Some(field) => bail!("the field `{field}` is missing"),
+            None => Ok(self.setup),
+        }
+    }
+}
+
+/// The game that a bare graph stands for: Cops and Robbers, with one seeker.
+pub(crate) fn bare_setup(board: impl Into<Arc<Board>>) -> Setup {
+    Setup {
+        name: None,
+        board: board.into(),
+        hider: HiderStart::Any,
+        seekers: SeekerStart::Anywhere(1),
+        schedule: Schedule::repeating(&[true], None).expect("the pattern has a round"),
+        rules: Rules::cops(),
+    }
+}
+
+/// Reads an instance or a bare graph. Errors and notes name the file.
+pub(crate) fn read_instance(
+    path: &Path,
+    options: &GraphOptions,
+    notes: &mut Vec<String>,
+) -> Result<Contents> {
+    read_with_start(path, options, notes).map(|(contents, _)| contents)
+}
+
+/// [`read_instance`], with the `start` of a graph that is a game of Geography.
+pub(crate) fn read_with_start(
+    path: &Path,
+    options: &GraphOptions,
+    notes: &mut Vec<String>,
+) -> Result<(Contents, Option<String>)> {
+    let (mut contents, start) = graphs::with_text(path, notes, |text, notes| {
+        parse_with_start(text, Source::file(path, options), notes)
+    })?;
+    let board = match &mut contents {
+        Contents::Instance(instance) => Arc::make_mut(&mut instance.setup.board),
+        Contents::Graph(board) => board,
+    };
+    graphs::add_positions(board, options, notes)?;
+    Ok((contents, start))
+}
+
+pub(crate) fn parse_contents(text: &str, source: Source<'_>, notes: &mut Vec<String>) -> Result<Contents> {
+    parse_with_start(text, source, notes).map(|(contents, _)| contents)
+}
+
+fn parse_with_start(
+    text: &str,
+    source: Source<'_>,
+    notes: &mut Vec<String>,
+) -> Result<(Contents, Option<String>)> {
+    let bare = |graph: graphs::GraphFile| (Contents::Graph(graph.board), graph.start);
+    if !source.format(text)?.is_json() {
+        return graphs::parse_graph(text, source, notes).map(bare);
+    }
+    let object = Json::parse(text)?.object()?;
+    if REQUIRED.iter().chain(&["rules"]).any(|field| object.get(field).is_some()) {
+        Ok((Contents::Instance(instance(&object, source, notes)?), None))
+    } else {
+        graphs::json::read(&object, source, notes).map(bare)
+    }
+}
+
+pub(crate) fn instance(object: &Object<'_>, source: Source<'_>, notes: &mut Vec<String>) -> Result<Instance> {
+    graphs::json::check_version(object)?;
+    object.allow_only("field", &FIELDS)?;
+    // The small fields come first, so that a mistake in them does not wait for a large board.
+    let name = object.get("name").map(Json::text).transpose()?;
+    let hider = object.get("hider").map(hider).transpose()?;
+    let seekers = object.get("seekers").map(seekers).transpose()?;
+    let (schedule, repeat) = object.get("schedule").map(schedule::read).transpose()?.unzip();
+    let rules = object.get("rules").map(rules::read).transpose()?;
+    let bare = bare_setup(graphs::json::board(object, source, notes)?);
+    let setup = Setup {
+        name: name.map(String::from),
+        board: bare.board,
+        hider: hider.unwrap_or(bare.hider),
+        seekers: seekers.unwrap_or(bare.seekers),
+        schedule: schedule.unwrap_or(bare.schedule),
+        rules: rules.unwrap_or_default(),
+    };
+    let missing = REQUIRED.into_iter().filter(|field| object.get(field).is_none()).collect();
+    Ok(Instance { setup, missing, repeat: repeat.flatten() })
+}
+
+fn names(list: Json<'_>) -> Result<Vec<String>> {
+    list.list(MAX_VERTICES, "vertices", |item| Ok(item.id()?.into()))
+}
+
+fn hider(value: Json<'_>) -> Result<HiderStart> {
+    match value.kind() {
+        Kind::List => names(value).map(HiderStart::Among),
+        Kind::Text if value.text()? == "any" => Ok(HiderStart::Any),
+        Kind::Text | Kind::Number => Ok(HiderStart::Among(vec![value.id()?.into()])),
+        _ => Err(value.expected("a vertex, a list of vertices or \"any\"")),
+    }
+}
+
+fn seekers(value: Json<'_>) -> Result<SeekerStart> {
+    let count = |value: Json<'_>| value.count(MAX_SEEKERS as u64).map(|count| count as usize);
+    match value.kind() {
+        Kind::List => value.list(MAX_SEEKERS, "seekers", seeker).map(SeekerStart::At),
+        Kind::Number => count(value).map(SeekerStart::Anywhere),
+        Kind::Object => {
+            let choice = value.object()?;
+            choice.allow_only("field", &["count", "among"])?;
+            let count = count(choice.require("count")?)?;
+            Ok(SeekerStart::Among { count, among: names(choice.require("among")?)? })
+        }
+        _ => Err(value.expected("a list of vertices, a number of seekers or {\"count\", \"among\"}")),
+    }
+}
+
+fn seeker(value: Json<'_>) -> Result<SeekerSetup> {
+    if value.kind() != Kind::Object {
+        return Ok(SeekerSetup { at: value.id()?.into(), tickets: None });
+    }
+    let seeker = value.object()?;
+    seeker.allow_only("field", &["at", "tickets"])?;
+    let tickets = seeker.get("tickets").map(rules::tickets).transpose()?;
+    Ok(SeekerSetup { at: seeker.require("at")?.id()?.into(), tickets })
+}
+
+impl Game {
+    /// Reads an instance from JSON text. A `board` in it is relative to the working directory.
+    ///
+    /// ```
+    /// let path = r#"{"edges": [[1, 2], [2, 3]], "hider": 3, "seekers": [1], "schedule": "hs"}"#;
+    /// assert!(sy::Game::from_json(path).is_ok());
+    ///
+    /// let error = sy::Game::from_json(&path.replace("hider", "hidder")).unwrap_err();
+    /// assert_eq!(error.to_string(), "line 1: unknown field `hidder`; did you mean `hider`?");
+    /// ```
+    ///
+    /// # Errors
+    /// If the text is not a legal instance; the message gives the place and the cause.
+    pub fn from_json(text: &str) -> std::result::Result<Self, Error> {
+        let object = Json::parse(text.trim_start_matches('\u{feff}'))?.object()?;
+        let options = GraphOptions::default();
+        Self::new(instance(&object, Source::file(Path::new("-"), &options), &mut Vec::new())?.complete()?)
+    }
+
+    /// Reads an instance file, which may be compressed. A `board` in it is relative to the file.
+    ///
+    /// ```
+    /// let game = sy::Game::load("instances/fork.json")?;
+    /// # Ok::<(), sy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the file cannot be read or is not a legal instance. A bare graph is not one.
+    pub fn load(path: impl AsRef<Path>) -> std::result::Result<Self, Error> {
+        let path = path.as_ref();
+        let game = match read_instance(path, &GraphOptions::default(), &mut Vec::new())? {
+            Contents::Instance(instance) => instance.complete().and_then(Self::new),
+            Contents::Graph(_) => {
+                Err(Error::new("this is a graph, with no `hider`, `seekers` or `schedule`"))
+            }
+        };
+        game.map_err(|error| error.at(files::label(path)))
+    }
+}

@@ -1,0 +1,127 @@
+//! The forms of `rules`, in a file and on the command line.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::files::json::{Json, Kind};
+use crate::files::wording::{excerpt, unknown};
+use crate::game::{Rules, SeekerStart, Setup, Tickets};
+use crate::graphs::{Transport, transport_name};
+
+const NAMES: [&str; 10] = [
+    "preset",
+    "hider_may_pass",
+    "seekers_may_pass",
+    "seekers_block",
+    "seekers_share",
+    "transport_visible",
+    "tickets",
+    "black_tickets",
+    "black_only",
+    "double_moves",
+];
+const MAX_TRANSPORTS: usize = u16::MAX as usize;
+
+pub(crate) fn preset(name: &str) -> Result<Rules> {
+    Rules::preset(name).ok_or_else(|| unknown("preset", name, &Rules::PRESETS))
+}
+
+pub(super) fn read(value: Json<'_>) -> Result<Rules> {
+    let named = |name: Json<'_>| preset(&name.text()?).map_err(|error| name.locate(error));
+    match value.kind() {
+        Kind::Text => named(value),
+        Kind::Object => {
+            let object = value.object()?;
+            object.allow_only("rule", &NAMES)?;
+            let mut rules = object.get("preset").map(named).transpose()?.unwrap_or_default();
+            for (name, value) in object.fields().filter(|&(name, _)| name != "preset") {
+                set_rule(&mut rules, name, value)?;
+            }
+            Ok(rules)
+        }
+        _ => Err(value.expected("the name of a preset, or an object of rules")),
+    }
+}
+
+fn set_rule(rules: &mut Rules, name: &str, value: Json<'_>) -> Result<()> {
+    match name {
+        "hider_may_pass" => rules.hider_may_pass = value.boolean()?,
+        "seekers_may_pass" => rules.seekers_may_pass = value.boolean()?,
+        "seekers_block" => rules.seekers_block = value.boolean()?,
+        "seekers_share" => rules.seekers_share = value.boolean()?,
+        "transport_visible" => rules.transport_visible = value.boolean()?,
+        "tickets" => rules.tickets.extend(tickets(value)?),
+        "black_tickets" => rules.black_tickets = supply(value)?,
+        "black_only" => {
+            rules.black_only =
+                value.list(MAX_TRANSPORTS, "transports", |item| transport(&item.text()?, item))?;
+        }
+        "double_moves" => rules.double_moves = supply(value)?,
+        _ => return Err(unknown("rule", name, &NAMES[1..])),
+    }
+    Ok(())
+}
+
+/// Sets a rule from the command line. The value is JSON, or `taxi:3,bus:2` for `tickets`, or
+/// `ferry,bus` for `black_only`; `tickets.taxi` names one supply.
+pub(crate) fn set_rule_from_text(rules: &mut Rules, name: &str, text: &str) -> Result<()> {
+    if let Some(transport) = name.strip_prefix("tickets.") {
+        return set_rule_from_text(rules, "tickets", &format!("{transport}:{text}"));
+    }
+    let name = name.replace('-', "_");
+    let items = || text.split(',').map(str::trim).filter(|item| !item.is_empty());
+    let scalar =
+        |text: &str| serde_json::from_str(&text.to_lowercase()).unwrap_or_else(|_| Value::from(text));
+    let json = match name.as_str() {
+        _ if text.starts_with(['{', '[']) => text.to_owned(),
+        "black_only" => Value::from_iter(items()).to_string(),
+        "tickets" => {
+            let supplies = items().map(|item| item.split_once([':', '=']).unwrap_or((item, "")));
+            Value::from_iter(supplies.map(|(transport, count)| (transport, scalar(count)))).to_string()
+        }
+        _ => scalar(text).to_string(),
+    };
+    let value = Json::parse_fragment(&json).ok_or_else(|| Error::new("the value is not valid JSON"))?;
+    set_rule(rules, &name, value)
+}
+
+fn supply(value: Json<'_>) -> Result<u32> {
+    value.count(u32::MAX.into()).map(|count| count as u32)
+}
+
+fn transport(written: &str, place: Json<'_>) -> Result<String> {
+    let name = transport_name(written);
+    if name == "black" || name == "pass" {
+        return Err(place.error(format!("`{name}` is the name of a ticket, so it cannot name a transport")));
+    }
+    Ok(name)
+}
+
+pub(super) fn tickets(value: Json<'_>) -> Result<Tickets> {
+    let mut tickets = Tickets::new();
+    for (written, count) in value.object()?.fields() {
+        let supply = if count.kind() == Kind::Null { None } else { Some(supply(count)?) };
+        if tickets.insert(transport(written, count)?, supply).is_some() {
+            return Err(count.error("this transport is given twice, under two of its names"));
+        }
+    }
+    Ok(tickets)
+}
+
+/// A note for each transport that the rules name and the board lacks, since it may be a slip. Those
+/// of the `board-game` preset are passed over.
+pub(crate) fn unused_transports(setup: &Setup) -> Vec<String> {
+    let mut named: BTreeSet<&String> = setup.rules.tickets.keys().chain(&setup.rules.black_only).collect();
+    if let SeekerStart::At(seekers) = &setup.seekers {
+        named.extend(seekers.iter().flat_map(|seeker| &seeker.tickets).flat_map(Tickets::keys));
+    }
+    let usual = Rules::board_game();
+    named
+        .into_iter()
+        .filter(|&name| !usual.tickets.contains_key(name) && !usual.black_only.contains(name))
+        .filter(|name| setup.board.find_transport(name).is_none_or(|found| found == Transport::NONE))
+        .map(|name| format!("the rules name the transport `{}`, which no edge has", excerpt(name)))
+        .collect()
+}

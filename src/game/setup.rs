@@ -1,0 +1,254 @@
+//! A game: the one fallible step from a written-down setup to types that a search can trust.
+
+use std::sync::Arc;
+
+use super::seekers::Fares;
+use super::{MAX_SEEKERS, Position, Reserve, Round, Rules, Schedule, Seeker, Side, Team, Tickets, sorted};
+use crate::error::{Result, bail};
+use crate::graphs::{Board, Vertex};
+
+/// An instance as it is written down: plain data that may still be wrong.
+#[derive(Debug, Clone)]
+pub(crate) struct Setup {
+    pub name: Option<String>,
+    pub board: Arc<Board>,
+    pub hider: HiderStart,
+    pub seekers: SeekerStart,
+    pub schedule: Schedule,
+    pub rules: Rules,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum HiderStart {
+    Any,
+    Among(Vec<String>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum SeekerStart {
+    At(Vec<SeekerSetup>),
+    /// So many seekers, who choose where to start.
+    Anywhere(usize),
+    /// So many seekers, who choose different vertices of a list.
+    Among {
+        count: usize,
+        among: Vec<String>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct SeekerSetup {
+    pub at: String,
+    /// The seeker's own supply, in place of the rules' `tickets`. What it does not list is free.
+    pub tickets: Option<Tickets>,
+}
+
+impl SeekerStart {
+    /// Seekers on these vertices, with the supply that the rules give.
+    pub fn at<N: Into<String>>(names: impl IntoIterator<Item = N>) -> Self {
+        Self::At(names.into_iter().map(|name| SeekerSetup { at: name.into(), tickets: None }).collect())
+    }
+
+    pub fn count(&self) -> usize {
+        match self {
+            Self::At(seekers) => seekers.len(),
+            Self::Anywhere(count) | Self::Among { count, .. } => *count,
+        }
+    }
+}
+
+/// Where the seekers may start.
+#[derive(Debug, Clone)]
+pub(crate) enum Start {
+    /// In the instance's order.
+    Fixed(Team),
+    /// Any `count` of the sorted `places`; different ones if `distinct`.
+    Chosen { count: usize, places: Vec<Seeker>, distinct: bool },
+}
+
+/// A legal instance: a board, the starts, a schedule and the rules.
+#[derive(Debug, Clone)]
+pub struct Game {
+    setup: Setup,
+    hider_start: Vec<Vertex>,
+    start: Start,
+    pub(super) fares: Fares,
+}
+
+impl Game {
+    pub(crate) fn new(setup: Setup) -> Result<Self> {
+        let board = &*setup.board;
+        if board.len() == 0 {
+            bail!("the board has no vertex");
+        }
+        let hider_start = match &setup.hider {
+            HiderStart::Any => board.vertices().collect(),
+            HiderStart::Among(names) if names.is_empty() => bail!("hider: the list of starts is empty"),
+            HiderStart::Among(names) => vertex_set(board, names).map_err(|error| error.at("hider"))?,
+        };
+        let fares = Fares::new(&setup)?;
+        let start = seeker_start(&setup, &fares).map_err(|error| error.at("seekers"))?;
+        Ok(Self { setup, hider_start, start, fares })
+    }
+
+    /// The instance as it was written. Change a clone of it to make a neighbouring game.
+    pub(crate) fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    #[inline]
+    pub(crate) fn board(&self) -> &Board {
+        &self.setup.board
+    }
+
+    #[inline]
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.setup.rules
+    }
+
+    #[inline]
+    pub(crate) fn schedule(&self) -> &Schedule {
+        &self.setup.schedule
+    }
+
+    /// The vertices on which the hider may start, sorted.
+    pub(crate) fn hider_start(&self) -> &[Vertex] {
+        &self.hider_start
+    }
+
+    pub(crate) fn start(&self) -> &Start {
+        &self.start
+    }
+
+    pub(crate) fn seeker_count(&self) -> usize {
+        self.setup.seekers.count()
+    }
+
+    /// Whether the seekers never learn anything: no show, ticket or double move.
+    pub(crate) fn is_blind(&self) -> bool {
+        let rules = self.rules();
+        self.schedule().never_shows()
+            && !rules.transport_visible
+            && rules.black_tickets == 0
+            && rules.double_moves == 0
+    }
+
+    /// Whether each seeker's moves depend on its vertex alone: they share, and have no tickets.
+    pub(crate) fn seekers_are_simple(&self) -> bool {
+        self.rules().seekers_share && !self.fares.any_limited()
+    }
+
+    /// The earliest round from which the game goes on as it does from `round`, as far as both
+    /// last. A last round forbids a double move just before it, so then no two rounds are alike.
+    #[inline]
+    pub(crate) fn phase(&self, round: Round) -> Round {
+        let schedule = self.schedule();
+        let period = schedule.pattern().len() as Round;
+        if round <= period || (self.rules().double_moves > 0 && schedule.last().is_some()) {
+            round
+        } else {
+            (round - 1) % period + 1
+        }
+    }
+
+    /// The same game with seekers who ride free, share and may pass. They can copy every turn of
+    /// the real ones, so what the hider survives there he survives here.
+    pub(crate) fn relaxed(&self) -> Self {
+        let mut setup = self.setup.clone();
+        setup.rules =
+            Rules { seekers_share: true, seekers_may_pass: true, tickets: Tickets::new(), ..setup.rules };
+        if let SeekerStart::At(seekers) = &mut setup.seekers {
+            seekers.iter_mut().for_each(|seeker| seeker.tickets = None);
+        }
+        Self::new(setup).expect("dropping a rule keeps a game legal")
+    }
+
+    /// The position in which the seekers have yet to take their places.
+    pub(crate) fn before_the_start(&self) -> Position {
+        let reserve = Reserve { black: self.rules().black_tickets, doubles: self.rules().double_moves };
+        Position {
+            round: 0,
+            to_move: Side::Seekers,
+            team: Team::new(),
+            reserve,
+            belief: self.hider_start.clone(),
+        }
+    }
+
+    /// The position before round 1, when the seekers start as `team`.
+    pub(crate) fn opening(&self, team: Team) -> Position {
+        self.before_the_start().after_seekers(team)
+    }
+
+    /// The team that starts on `vertices`, or why it may not.
+    pub(crate) fn team_starting_on(&self, vertices: &[Vertex]) -> std::result::Result<Team, String> {
+        if vertices.len() != self.seeker_count() {
+            return Err(format!(
+                "{} seekers start, but the game has {}",
+                vertices.len(),
+                self.seeker_count()
+            ));
+        }
+        let (mut places, distinct) = match &self.start {
+            Start::Fixed(team) => (team.to_vec(), true),
+            Start::Chosen { places, distinct, .. } => (places.clone(), *distinct),
+        };
+        let mut take = |&vertex: &Vertex| match places.iter().position(|place| place.at() == vertex) {
+            Some(index) if distinct => Ok(places.remove(index)),
+            Some(index) => Ok(places[index]),
+            None => Err(format!("no further seeker may start on {}", self.board().name(vertex))),
+        };
+        vertices.iter().map(&mut take).collect()
+    }
+
+    /// Every team that may start, each sorted.
+    pub(crate) fn starting_teams(&self) -> Box<dyn Iterator<Item = Team> + Send + '_> {
+        let (count, places, gap) = match &self.start {
+            Start::Fixed(team) => return Box::new(std::iter::once(sorted(team))),
+            Start::Chosen { count, places, distinct } => (*count, places, usize::from(*distinct)),
+        };
+        let first: Vec<usize> = (0..count).map(|slot| slot * gap).collect();
+        let choices = std::iter::successors(Some(first), move |choice| {
+            let slot =
+                (0..count).rfind(|&slot| choice[slot] + (count - 1 - slot) * gap + 1 < places.len())?;
+            let raised = (0..count - slot).map(|later| choice[slot] + 1 + later * gap);
+            Some(choice[..slot].iter().copied().chain(raised).collect())
+        });
+        Box::new(choices.map(|choice| choice.iter().map(|&index| places[index]).collect()))
+    }
+}
+
+fn vertex_set(board: &Board, names: &[String]) -> Result<Vec<Vertex>> {
+    let mut vertices = names.iter().map(|name| board.require(name)).collect::<Result<Vec<_>>>()?;
+    vertices.sort_unstable();
+    vertices.dedup();
+    Ok(vertices)
+}
+
+fn seeker_start(setup: &Setup, fares: &Fares) -> Result<Start> {
+    let (board, rules) = (&*setup.board, &setup.rules);
+    let count = setup.seekers.count();
+    if count > MAX_SEEKERS {
+        bail!("{count} seekers, and the limit is {MAX_SEEKERS}");
+    }
+    let (vertices, distinct) = match &setup.seekers {
+        SeekerStart::At(seekers) => {
+            let mut team = Team::new();
+            for seeker in seekers {
+                let at = board.require(&seeker.at)?;
+                if !rules.seekers_share && team.iter().any(|other| other.at() == at) {
+                    bail!("two seekers start on {:?}, but `seekers_share` is false", seeker.at);
+                }
+                team.push(fares.seeker(board, seeker.tickets.as_ref().unwrap_or(&rules.tickets)).moved(at));
+            }
+            return Ok(Start::Fixed(team));
+        }
+        SeekerStart::Anywhere(_) => (board.vertices().collect(), !rules.seekers_share),
+        SeekerStart::Among { among, .. } => (vertex_set(board, among)?, true),
+    };
+    if distinct && count > vertices.len() {
+        bail!("{count} seekers must start on different vertices, but there are only {}", vertices.len());
+    }
+    let seeker = fares.seeker(board, &rules.tickets);
+    Ok(Start::Chosen { count, places: vertices.into_iter().map(|at| seeker.moved(at)).collect(), distinct })
+}

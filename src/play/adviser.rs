@@ -1,0 +1,207 @@
+//! The best move found for the side to move, and what is proved about it.
+//!
+//! Only the solver's [`Standing`] is ever called proved. The scores here merely order the moves.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use super::{Destination, Event, Moment, Tracker};
+use crate::game::{Game, Observation, Position, Side};
+use crate::graphs::Vertex;
+use crate::limits::{Budget, Stop};
+use crate::solve::{Options, Session, Standing, TeamMove};
+
+/// A turn for the side to move.
+#[derive(Debug, Clone)]
+pub(crate) struct Advice {
+    pub side: Side,
+    /// What is proved about the game if this turn is played.
+    pub standing: Standing,
+    /// One event, or the two of a double move.
+    pub events: Vec<Event>,
+    /// The seekers' places in the team, in an order in which they can move.
+    pub order: Vec<usize>,
+}
+
+impl Advice {
+    /// Whether the turn is proved to win for its side. Any other is a heuristic choice.
+    pub fn is_proved(&self) -> bool {
+        matches!(
+            (self.side, self.standing),
+            (Side::Seekers, Standing::Capture { .. }) | (Side::Hider, Standing::Escape)
+        )
+    }
+}
+
+/// Advises on one game, and keeps what it has proved from one position to the next.
+#[derive(Default)]
+pub(crate) struct Adviser {
+    session: Option<Session>,
+}
+
+/// A turn that the hider can take.
+struct Choice {
+    seen: Observation,
+    /// What the seekers know afterwards.
+    after: Position,
+    /// The best vertex for him to end on.
+    end: Vertex,
+    standing: Standing,
+}
+
+/// The time for the most promising turn in the first pass; each pass takes four times as long.
+const FIRST_LOOK: Duration = Duration::from_millis(20);
+/// What a distance from the nearest seeker is worth to the hider. The last stands for all beyond.
+const SAFETY: [i64; 5] = [0, 0, 100, 130, 140];
+/// What each doubling of the belief out of the seekers' reach is worth, and what he pays for it.
+const DOUBT: f64 = 15.0;
+const BLACK_TICKET: i64 = 18;
+const DOUBLE_MOVE: i64 = 70;
+
+impl Adviser {
+    /// A turn for the side to move, in a game that is not over. It takes the whole budget unless a
+    /// proof comes sooner.
+    pub fn advise(&mut self, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Stop> {
+        // What earlier positions left behind is only a head start, so it makes way when memory is full.
+        self.session.take_if(|_| budget.check() == Err(Stop::Memory));
+        let session = match &mut self.session {
+            Some(session) => session,
+            // Setting up is not cut short, since without it there would be no move at all.
+            empty => empty.insert(Session::new(
+                tracker.game,
+                &Options::new(),
+                &budget.grace(Duration::from_secs(60)),
+            )?),
+        };
+        match tracker.now().position.to_move {
+            Side::Seekers => for_seekers(session, tracker, budget),
+            Side::Hider => for_hider(session, tracker, budget),
+        }
+    }
+}
+
+fn for_seekers(session: &mut Session, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Stop> {
+    let TeamMove { standing, team, steps } = session.advise(&tracker.now().position, budget)?;
+    let goal = |slot: usize| {
+        let after = team[slot];
+        let options = if tracker.seekers_must_start() { Vec::new() } else { tracker.seeker_options(slot) };
+        options
+            .iter()
+            .find(|option| option.1 == after)
+            .map_or(Destination { to: after.at(), ticket: None }, |option| option.0)
+    };
+    Ok(Advice {
+        side: Side::Seekers,
+        standing,
+        events: vec![Event::Seekers((0..team.len()).map(goal).collect())],
+        order: steps.iter().map(|step| step.seeker).collect(),
+    })
+}
+
+fn for_hider(session: &mut Session, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Stop> {
+    let mut turns = hider_turns(tracker.game, tracker.now());
+    assess(session, &mut turns, budget);
+    let best = turns.iter().min_by_key(|turn| Reverse(worth(turn.standing))).ok_or(Stop::Exhausted)?;
+    let events = if tracker.hider_may_start() { start_for(tracker, best) } else { moves_of(tracker, best) };
+    Ok(Advice { side: Side::Hider, standing: best.standing, events, order: Vec::new() })
+}
+
+/// Orders standings as the hider likes them.
+fn worth(standing: Standing) -> (u8, u32, bool) {
+    match standing {
+        Standing::Capture { by, least } => (0, by, least),
+        Standing::Undecided => (1, 0, false),
+        Standing::Escape => (2, 0, false),
+    }
+}
+
+/// Goes over the turns with more and more time, until one escapes or all are settled.
+fn assess(session: &mut Session, turns: &mut [Choice], budget: &Budget) {
+    for pass in 0..12 {
+        let any_undecided = turns.iter().any(|turn| turn.standing == Standing::Undecided);
+        let open = turns.iter_mut().filter(|turn| match turn.standing {
+            Standing::Capture { least, .. } => !least && !any_undecided,
+            _ => true,
+        });
+        for (rank, turn) in (1..).zip(open) {
+            if budget.check().is_err() {
+                return;
+            }
+            let time = (FIRST_LOOK * 4_u32.pow(pass) / rank).max(FIRST_LOOK / 10);
+            match session.assess(&turn.after, &budget.slice(time)) {
+                Standing::Undecided => {}
+                standing => turn.standing = standing,
+            }
+            if turn.standing == Standing::Escape {
+                return;
+            }
+        }
+    }
+}
+
+/// The turns that the hider has from his whereabouts, the most promising first.
+fn hider_turns(game: &Game, now: &Moment) -> Vec<Choice> {
+    let distance = distances(game, &now.position);
+    let exits = |vertex: Vertex| game.board().arcs(vertex).len().min(6) as i64;
+    let comfort = |&vertex: &Vertex| SAFETY[distance[vertex as usize]] + 2 * exits(vertex);
+    let mut public: BTreeMap<_, _> = game.hider_turns(&now.position).into_iter().collect();
+    let turn = |(seen, own): (Observation, Position)| {
+        let end = own.belief.into_iter().max_by_key(comfort)?;
+        Some(Choice { seen, after: public.remove(&seen)?, end, standing: Standing::Undecided })
+    };
+    let mut turns: Vec<Choice> = game.hider_turns(&now.private()).into_iter().filter_map(turn).collect();
+    turns.sort_by_cached_key(|Choice { after, end, .. }| {
+        let beyond_reach = after.belief.iter().filter(|&&vertex| distance[vertex as usize] > 1).count();
+        let kept =
+            BLACK_TICKET * i64::from(after.reserve.black) + DOUBLE_MOVE * i64::from(after.reserve.doubles);
+        Reverse(comfort(end) + (DOUBT * (1.0 + beyond_reach as f64).log2()) as i64 + kept)
+    });
+    turns
+}
+
+/// The rounds that the nearest seeker needs to each vertex, as far as [`SAFETY`] tells them apart.
+fn distances(game: &Game, position: &Position) -> Vec<usize> {
+    let mut distance = vec![SAFETY.len() - 1; game.board().len()];
+    let mut queue: VecDeque<_> = position.team.iter().map(|&seeker| (seeker, 0)).collect();
+    position.team.iter().for_each(|seeker| distance[seeker.at() as usize] = 0);
+    while let Some((seeker, rounds)) = queue.pop_front() {
+        game.seeker_steps(&[seeker], 0, |_, after| {
+            if rounds + 1 < distance[after.at() as usize] {
+                distance[after.at() as usize] = rounds + 1;
+                queue.push_back((after, rounds + 1));
+            }
+        });
+    }
+    distance
+}
+
+/// The start, of those from which the hider can take `turn`, that is farthest from the seekers.
+fn start_for(tracker: &Tracker<'_>, turn: &Choice) -> Vec<Event> {
+    let now = tracker.now();
+    let distance = distances(tracker.game, &now.position);
+    let mut starts = now.whereabouts.clone();
+    starts.sort_by_key(|&start| Reverse(distance[start as usize]));
+    let fits = |&start: &Vertex| {
+        let turns = tracker.game.hider_turns(&Position { belief: vec![start], ..now.position.clone() });
+        turns.iter().any(|(seen, _)| *seen == turn.seen)
+    };
+    starts.into_iter().find(fits).map(Event::Start).into_iter().collect()
+}
+
+/// The events of `turn`, with their secret ends if the log knows where the hider stands.
+fn moves_of(tracker: &Tracker<'_>, &Choice { seen, end, .. }: &Choice) -> Vec<Event> {
+    let (game, now) = (tracker.game, tracker.now());
+    if tracker.side == Side::Seekers || now.whereabouts.len() > 1 {
+        return seen.moves().map(|sighting| Event::hider(sighting, None)).collect();
+    }
+    let Some(second) = seen.second else { return vec![Event::hider(seen.first, Some(end))] };
+    let halfway = game.hider_moves(&now.private()).into_iter().find(|(first, _)| *first == seen.first);
+    let via = halfway.and_then(|(_, halfway)| {
+        halfway.belief.iter().copied().find(|&via| {
+            let moves = game.hider_moves(&Position { belief: vec![via], ..halfway.clone() });
+            moves.iter().any(|(sighting, after)| *sighting == second && after.belief.contains(&end))
+        })
+    });
+    vec![Event::hider(seen.first, via), Event::hider(second, Some(end))]
+}

@@ -1,0 +1,170 @@
+//! The hider's events: what each tells the seekers, and why one is impossible.
+
+use super::{Event, Moment, Tracker};
+use crate::error::{Error, Result, bail};
+use crate::game::{Position, Side, Sighting, Ticket};
+use crate::graphs::{Transport, Vertex};
+
+impl Event {
+    /// The move that the seekers see as `seen`. Only the hider's own log has a `secret` end.
+    pub(crate) fn hider(seen: Sighting, secret: Option<Vertex>) -> Self {
+        Self::Hider {
+            ticket: Some(seen.ticket).filter(|&ticket| ticket != Ticket::Unseen),
+            at: seen.at.or(secret),
+        }
+    }
+}
+
+impl Tracker<'_> {
+    /// Every move of the hider that the log could take next, as a first or a second one.
+    pub fn hider_options(&self) -> Vec<Event> {
+        if self.seekers_must_start() || self.ensure_hider_may_move().is_err() {
+            return Vec::new();
+        }
+        let moves = self.game.hider_moves(&self.now().private()).into_iter();
+        match self.side {
+            Side::Seekers => moves.map(|(seen, _)| Event::hider(seen, None)).collect(),
+            Side::Hider => moves
+                .flat_map(|(seen, own)| own.belief.into_iter().map(move |to| Event::hider(seen, Some(to))))
+                .collect(),
+        }
+    }
+
+    /// Whether the hider is to move, and could make it a double move.
+    pub fn may_double(&self) -> bool {
+        let position = &self.now().position;
+        self.to_move() == Some(Side::Hider)
+            && position.reserve.doubles > 0
+            && self.game.schedule().reaches(position.round + 2)
+    }
+
+    pub(super) fn after_start(&self, at: Vertex) -> Result<Moment> {
+        let now = self.now();
+        if self.side == Side::Seekers {
+            bail!("the seekers do not learn where the hider starts; his own log needs --side hider");
+        } else if now.position.round > 0 {
+            bail!("the hider has already moved, so it is too late to give his start");
+        } else if !now.position.belief.contains(&at) {
+            let taken = now.position.team.iter().any(|seeker| seeker.at() == at);
+            let cause = if taken { "a seeker stands there" } else { "it is not one of his starts" };
+            bail!("the hider cannot start on {}: {cause}", self.game.board().name(at));
+        }
+        Ok(Moment { whereabouts: vec![at], ..now.clone() })
+    }
+
+    pub(super) fn after_hider(&self, ticket: Option<Ticket>, at: Option<Vertex>) -> Result<Moment> {
+        self.ensure_hider_may_move()?;
+        ticket.map_or(Ok(()), |ticket| self.ensure_usable(ticket))?;
+        self.ensure_told_as_seen(ticket, at)?;
+        let now = self.now();
+        let mut public = self.game.hider_moves(&now.position);
+        let mut fitting = Vec::new();
+        for (seen, own) in self.game.hider_moves(&now.private()) {
+            let whereabouts = self.ends(seen, own.belief, ticket, at);
+            if let Some(found) =
+                public.iter().position(|(other, _)| *other == seen && !whereabouts.is_empty())
+            {
+                fitting.push((seen.ticket, public.swap_remove(found).1, whereabouts));
+            }
+        }
+        if fitting.windows(2).any(|pair| (&pair[0].1, &pair[0].2) != (&pair[1].1, &pair[1].2)) {
+            let names: Vec<_> =
+                fitting.iter().filter_map(|(ticket, ..)| ticket.name(self.game.board())).collect();
+            bail!("the seekers see the hider's ticket, so name it: {}", names.join(" or "));
+        }
+        let (_, mut position, whereabouts) = fitting.pop().ok_or_else(|| self.why_unreachable(ticket, at))?;
+        let doubled = now.position.to_move == Side::Seekers;
+        position.reserve.doubles -= u32::from(doubled);
+        Ok(Moment { event: None, position, whereabouts, doubled })
+    }
+
+    /// Those `ends` of a move seen as `seen` that agree with what the log says of it.
+    fn ends(
+        &self,
+        seen: Sighting,
+        mut ends: Vec<Vertex>,
+        ticket: Option<Ticket>,
+        at: Option<Vertex>,
+    ) -> Vec<Vertex> {
+        let from = &self.now().whereabouts;
+        ends.retain(|&to| at.is_none_or(|at| at == to));
+        match (ticket, seen.ticket) {
+            (Some(Ticket::Pass), Ticket::Unseen) => ends.retain(|to| from.binary_search(to).is_ok()),
+            (Some(Ticket::Ride(by)), Ticket::Unseen) => {
+                ends.retain(|&to| from.iter().any(|&from| self.game.board().arcs(from).contains(&(to, by))));
+            }
+            (Some(said), seen) if said != seen => ends.clear(),
+            (None, Ticket::Black) => ends.clear(),
+            _ => {}
+        }
+        ends
+    }
+
+    fn ensure_hider_may_move(&self) -> Result<()> {
+        let Moment { position: Position { round, to_move, reserve, .. }, doubled, .. } = self.now();
+        let cause = match to_move {
+            Side::Hider => return Ok(()),
+            _ if *doubled => "the hider has just made a double move",
+            _ if self.game.rules().double_moves == 0 => "these rules have no double moves",
+            _ if reserve.doubles == 0 => "the hider has no double move left",
+            _ if !self.game.schedule().reaches(round + 1) => "no double move begins in the last round",
+            _ => return Ok(()),
+        };
+        bail!("it is the seekers' turn in round {round}: {cause}")
+    }
+
+    fn ensure_usable(&self, ticket: Ticket) -> Result<()> {
+        let (board, rules) = (self.game.board(), self.game.rules());
+        match ticket {
+            Ticket::Black if self.now().position.reserve.black == 0 => {
+                bail!("the hider has no black ticket left")
+            }
+            Ticket::Pass if !rules.hider_may_pass => bail!("the hider may not pass under these rules"),
+            Ticket::Ride(by)
+                if rules.black_only.iter().any(|name| board.find_transport(name) == Some(by)) =>
+            {
+                bail!("the {} takes a black ticket, so write `black`", board.transport_name(by))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// A log must give what the seekers see, and theirs may give no more.
+    fn ensure_told_as_seen(&self, ticket: Option<Ticket>, at: Option<Vertex>) -> Result<()> {
+        let round = self.now().position.round + 1;
+        let shown = self.game.schedule().shows(round);
+        let telling =
+            ticket.is_some_and(|ticket| ![Ticket::Black, Ticket::Ride(Transport::NONE)].contains(&ticket));
+        if shown && at.is_none() {
+            bail!("round {round} shows the hider, so add `at` and his vertex");
+        } else if self.side == Side::Seekers && !shown && at.is_some() {
+            bail!(
+                "round {round} is hidden, so the seekers do not see where he is; his own log needs --side hider"
+            );
+        } else if self.side == Side::Seekers && telling && !self.game.rules().transport_visible {
+            bail!("these rules hide the hider's ticket: leave it out, or set --rule transport_visible=true");
+        }
+        Ok(())
+    }
+
+    fn why_unreachable(&self, ticket: Option<Ticket>, at: Option<Vertex>) -> Error {
+        let (board, now) = (self.game.board(), self.now());
+        let blocked =
+            |at| self.game.rules().seekers_block && now.position.team.iter().any(|seeker| seeker.at() == at);
+        let ride = match ticket {
+            None | Some(Ticket::Ride(Transport::NONE)) => "ordinary move".to_owned(),
+            Some(ticket) => format!("{} move", ticket.name(board).unwrap_or_default()),
+        };
+        let from = match now.whereabouts[..] {
+            [only] => board.name(only).to_owned(),
+            ref many => format!("any of the {} vertices where he can be", many.len()),
+        };
+        Error::new(match at {
+            Some(at) if blocked(at) => {
+                format!("the hider cannot move to {}: a seeker stands there", board.name(at))
+            }
+            Some(at) => format!("the hider has no {ride} to {} from {from}", board.name(at)),
+            None => format!("the hider has no {ride} from {from}"),
+        })
+    }
+}

@@ -1,0 +1,116 @@
+//! The seekers' play in a solved game, unfolded against every turn of the hider.
+//!
+//! The line of best play is unfolded first, and then the lines that stray least from it, so a story
+//! that meets its limit still has its main line whole. A scene that is unfolded has every turn.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+
+use crate::error::Result;
+use crate::game::{Game, Observation, Position, Round};
+use crate::limits::{Budget, Stop};
+use crate::solve::{Options, Outcome, Session, ensure_engine_plays};
+
+/// The most turns of the hider in one story, and the most vertices in all their beliefs.
+const MOST_TURNS: usize = 20_000;
+const MOST_VERTICES: usize = 400_000;
+/// The longest that unfolding may take, and by how much it may pass the time limit.
+const MOST_TIME: Duration = Duration::from_secs(10);
+const OVERTIME: Duration = Duration::from_millis(500);
+/// How far a game with no last round is followed when the hider wins it.
+const ENDLESS_ROUNDS: Round = 24;
+
+pub(crate) struct Story {
+    /// Positions with the hider to move, the start first, each with his turns if it is unfolded.
+    pub scenes: IndexMap<Position, Option<Vec<Branch>>>,
+}
+
+/// A turn of the hider, and the seekers' answer.
+pub(crate) struct Branch {
+    pub seen: Observation,
+    /// What the seekers know before they answer.
+    pub after: Position,
+    /// The scene after their answer.
+    pub next: usize,
+}
+
+/// Solves a game, and unfolds it into `story` if the winner is found.
+pub(crate) fn solve(
+    game: &Game,
+    options: &Options,
+    budget: &Budget,
+    story: &mut Option<Story>,
+) -> Result<Outcome> {
+    ensure_engine_plays(game, options.engine)?;
+    let mut session = match Session::new(game, &Options { line: true, ..options.clone() }, budget) {
+        Ok(session) => session,
+        Err(stop) => return Ok(Outcome::unknown(options.engine, Some(stop), budget)),
+    };
+    let outcome = session.conclude(budget, |_| Ok(()))?;
+    let budget = budget.grace(OVERTIME).slice(MOST_TIME);
+    *story = (!outcome.line.is_empty()).then(|| Story::new(game, &session, &outcome, &budget));
+    Ok(outcome)
+}
+
+impl Story {
+    fn new(game: &Game, session: &Session, outcome: &Outcome, budget: &Budget) -> Self {
+        let mut story = Self { scenes: IndexMap::new() };
+        let mut waiting: VecDeque<usize> =
+            outcome.line.iter().map(|beat| story.scene(game, beat.position.clone())).collect();
+        let (main_line, mut turn_count, mut vertex_count) = (story.scenes.len(), 0, 0);
+        let endless = outcome.capture_by.is_none() && game.schedule().last().is_none();
+        while let Some(scene) =
+            waiting.pop_front().filter(|_| turn_count < MOST_TURNS && vertex_count < MOST_VERTICES)
+        {
+            let Some((position, None)) = story.scenes.get_index(scene) else { continue };
+            if endless && position.round >= ENDLESS_ROUNDS {
+                continue;
+            }
+            let Ok(turns) = story.unfold(game, session, &position.clone(), budget) else { break };
+            turn_count += turns.len();
+            vertex_count += turns.iter().map(|turn| turn.after.belief.len()).sum::<usize>();
+            waiting.extend(turns.iter().map(|turn| turn.next));
+            if let Some(likeliest) = turns.first().filter(|_| scene >= main_line) {
+                waiting.push_front(likeliest.next);
+            }
+            story.scenes[scene] = Some(turns);
+        }
+        story
+    }
+
+    /// The number of a position's scene. One in which the game is over needs no unfolding.
+    fn scene(&mut self, game: &Game, position: Position) -> usize {
+        let over = position.belief.is_empty() || !game.schedule().reaches(position.round + 1);
+        let entry = self.scenes.entry(position);
+        let number = entry.index();
+        entry.or_insert(over.then(Vec::new));
+        number
+    }
+
+    /// The hider's turns, those that leave the seekers most in doubt first.
+    fn unfold(
+        &mut self,
+        game: &Game,
+        session: &Session,
+        position: &Position,
+        budget: &Budget,
+    ) -> std::result::Result<Vec<Branch>, Stop> {
+        let mut turns = Vec::new();
+        for (seen, after) in game.hider_turns(position) {
+            budget.check()?;
+            let next = self.scene(game, session.seekers_play(&after, budget)?);
+            turns.push(Branch { seen, after, next });
+        }
+        turns
+            .sort_by_key(|turn| Reverse(self.scenes.get_index(turn.next).map(|(next, _)| next.belief.len())));
+        Ok(turns)
+    }
+
+    /// Whether no line was cut short.
+    pub fn is_whole(&self) -> bool {
+        self.scenes.values().all(Option::is_some)
+    }
+}

@@ -1,0 +1,137 @@
+//! The files of a split game: `split.json`, a job `part-N.json` for each part, and its `part-N.result`.
+//!
+//! A job is `split.json` with the number of its part, and holds the whole instance. A result is a
+//! file of [records](super::records) that opens with the part's progress.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+use super::{MOST_LEVELS, MOST_PARTS, Opening, Progress, Split};
+use crate::error::{Result, bail};
+use crate::files::json::Json;
+use crate::game::{Game, instance};
+use crate::graphs::{self, GraphOptions, Source};
+use crate::limits::{Budget, Stop};
+use crate::solve::Session;
+use crate::solve::records::{Header, Reader, hex};
+
+pub(crate) const MANIFEST: &str = "split.json";
+pub(crate) const INSTANCE: &str = "instance.json";
+
+pub(crate) fn job_path(folder: &Path, part: usize) -> PathBuf {
+    folder.join(format!("part-{part}.json"))
+}
+
+pub(crate) fn result_path(job: &Path) -> PathBuf {
+    job.with_extension("result")
+}
+
+/// Writes the job of a part, or with none the manifest.
+pub(crate) fn write(split: &Split, part: Option<usize>, out: &mut dyn Write) -> io::Result<()> {
+    let Split { parts, decide, opening: Opening { depth, .. }, .. } = split;
+    let part = part.map_or(String::new(), |part| format!(" \"part\": {part},"));
+    write!(
+        out,
+        "{{\"format\": 1,{part} \"parts\": {parts}, \"depth\": {depth}, \"decide\": {decide}, \"instance\": "
+    )?;
+    instance::write_instance(split.game.setup(), out)?;
+    writeln!(out, "}}")
+}
+
+/// Reads a job or a manifest, and the job's part.
+pub(crate) fn read(path: &Path) -> Result<(Split, Option<usize>)> {
+    graphs::with_text(path, &mut Vec::new(), |text, _| parse(text))
+}
+
+pub(crate) fn parse(text: &str) -> Result<(Split, Option<usize>)> {
+    let object = Json::parse(text)?.object()?;
+    graphs::json::check_version(&object)?;
+    if object.get("parts").is_none() {
+        bail!("this is not a file that `sy split` wrote");
+    }
+    object.allow_only("field", &["format", "part", "parts", "depth", "decide", "instance"])?;
+    let from_one = |value: Json<'_>, most: usize| match value.count(most as u64)? {
+        0 => Err(value.expected("1 or more")),
+        count => Ok(count as usize),
+    };
+    let parts = from_one(object.require("parts")?, MOST_PARTS)?;
+    let part = object.get("part").map(|part| from_one(part, parts)).transpose()?;
+    let depth = object.require("depth")?.count(MOST_LEVELS as u64)? as usize;
+    let decide = object.require("decide")?.boolean()?;
+    let (options, inside) = (GraphOptions::default(), object.require("instance")?.object()?);
+    let game =
+        Game::new(instance::instance(&inside, Source::sealed(&options), &mut Vec::new())?.complete()?)?;
+    let opening = Opening::new(&game, depth)?;
+    Ok((Split { game, opening, parts, decide }, part))
+}
+
+/// Tells the results of one split from all others.
+pub(crate) struct Results<'s> {
+    split: &'s Split,
+    game: Header,
+}
+
+impl<'s> Results<'s> {
+    pub fn new(split: &'s Split) -> Self {
+        Self { split, game: Header::checkpoint(&split.game) }
+    }
+
+    /// It has a digest of the part's leaves, so bounds are never read as those of other positions.
+    pub fn header(&self, part: usize) -> Header {
+        let Split { opening, parts, decide, .. } = self.split;
+        let mut hasher = Sha256::new();
+        for position in self.split.leaves(part).iter().map(|&leaf| opening.position(leaf)) {
+            let counts = [
+                position.round,
+                position.reserve.black,
+                position.reserve.doubles,
+                position.belief.len() as u32,
+            ];
+            counts.iter().chain(&position.belief).for_each(|number| hasher.update(number.to_le_bytes()));
+            for seeker in &position.team {
+                hasher.update(seeker.at().to_le_bytes());
+                hasher.update(seeker.purse().to_le_bytes());
+            }
+        }
+        let question = if *decide { "winner" } else { "round" };
+        self.game.of_part(format!("{part}/{parts} {} {question} {}", opening.depth, hex(&hasher.finalize())))
+    }
+
+    /// The progress at the head of a part's result, and the reader of its remaining records.
+    pub fn begin<R: Read>(&self, part: usize, mut reader: Reader<R>) -> Result<(Progress, Reader<R>)> {
+        let progress = reader.first()?;
+        if !self.split.fits(part, &progress) {
+            bail!("the result does not fit its part");
+        }
+        Ok((progress, reader))
+    }
+
+    /// The progress in a result, once all of the file is found whole. Errors do not name the file.
+    pub fn verified(&self, part: usize, path: &Path, budget: &Budget) -> Limited<Progress> {
+        self.read(part, path, |progress, reader| Ok(reader.verify(budget)?.map(|()| progress)))
+    }
+
+    /// Adds the proofs of a verified result to `session`, and returns the number of records.
+    pub fn restore(&self, part: usize, path: &Path, session: &mut Session, budget: &Budget) -> Limited<u64> {
+        self.read(part, path, |_, reader| reader.restore(session, budget))
+    }
+
+    fn read<T>(
+        &self,
+        part: usize,
+        path: &Path,
+        finish: impl FnOnce(Progress, Reader<File>) -> Result<std::result::Result<T, Stop>>,
+    ) -> Limited<T> {
+        let begun = Reader::open(path, &self.header(part)).and_then(|reader| self.begin(part, reader));
+        match begun.and_then(|(progress, reader)| finish(progress, reader)) {
+            Ok(ending) => ending.map(Ok),
+            Err(error) => Ok(Err(error)),
+        }
+    }
+}
+
+/// What a reading found, unless a limit ended it.
+type Limited<T> = std::result::Result<Result<T>, Stop>;
