@@ -14,26 +14,26 @@ use crate::game::instance::{self, Contents};
 use crate::geography::{self, Construction};
 use crate::graphs::graph6::{self, PlainGraph};
 use crate::graphs::stream::{self, Opened};
-use crate::graphs::{self, Format, GraphOptions, Source};
+use crate::graphs::{self, Format, ReadOptions, Source};
 use crate::limits::Budget;
 use crate::play::Tracker;
 use crate::play::log::{self, Line};
 use crate::reduce::{self, Cnf, dimacs};
-use crate::solve::Session;
-use crate::solve::records::{Header, Reader};
+use crate::solve::Solver;
+use crate::solve::record_file::{Header, Reader};
 use crate::split::job::{self, Results};
 use crate::split::{Merger, Split};
 use crate::{Certificate, Game, Limits, Options, Side};
 
 fn text(bytes: &[u8]) -> String {
-    files::decode(bytes.to_vec(), &mut Vec::new()).unwrap_or_default()
+    files::decode(bytes, &mut Vec::new()).unwrap_or_default()
 }
 
 /// A few games with their winners. Between them, their certificates have every kind of proof.
 static GAMES: LazyLock<Vec<(Game, Side)>> = LazyLock::new(|| {
     let game = |text| Game::from_json(text).expect("a shipped instance is legal");
     let formula = dimacs::read_cnf(include_str!("../instances/unsatisfiable.cnf"), &mut Vec::new());
-    let board = formula.and_then(|formula| reduce::sat_board(&formula, None));
+    let board = formula.and_then(|formula| reduce::sat_board(&formula));
     vec![
         (game(include_str!("../instances/fork.json")), Side::Seekers),
         (game(include_str!("../instances/path-sweep.json")), Side::Seekers),
@@ -47,7 +47,7 @@ static GAMES: LazyLock<Vec<(Game, Side)>> = LazyLock::new(|| {
 /// An instance that is accepted is written, and reads back as the same text.
 pub fn instance(bytes: &[u8]) {
     let rewrite = |text: &str| {
-        let options = GraphOptions { format: Some(Format::Json), ..GraphOptions::default() };
+        let options = ReadOptions { format: Some(Format::Json), ..ReadOptions::default() };
         let contents = instance::parse_contents(text, Source::sealed(&options), &mut Vec::new());
         let Ok(Contents::Instance(instance)) = contents else { return None };
         let mut written = Vec::new();
@@ -63,7 +63,7 @@ pub fn instance(bytes: &[u8]) {
 pub fn graph(bytes: &[u8]) {
     let text = text(bytes);
     for format in [None].into_iter().chain(Format::value_variants().iter().copied().map(Some)) {
-        let options = GraphOptions { format, ..GraphOptions::default() };
+        let options = ReadOptions { format, ..ReadOptions::default() };
         if let Ok(mut graph) = graphs::parse_graph(&text, Source::sealed(&options), &mut Vec::new()) {
             let _ = graphs::positions::read(&text, &mut graph.board, &mut Vec::new());
         }
@@ -76,7 +76,7 @@ pub fn dimacs(bytes: &[u8]) {
     let is_small =
         |cnf: &Cnf| cnf.variables <= 8 && cnf.clauses.iter().map(|c| c.len() + 1).sum::<usize>() <= 24;
     if let Some(cnf) = dimacs::read_cnf(&text, &mut Vec::new()).ok().filter(is_small) {
-        let _ = reduce::sat_board(&cnf, None);
+        let _ = reduce::sat_board(&cnf);
     }
     if let Some(qbf) = dimacs::read_qbf(&text, &mut Vec::new()).ok().filter(|qbf| is_small(&qbf.matrix)) {
         let _ = geography::from_qbf(&qbf, Construction::Planar);
@@ -129,7 +129,7 @@ pub fn log(bytes: &[u8]) {
 
 /// The bytes as a stream of graphs.
 pub fn stream(bytes: &[u8]) {
-    let (options, mut graph) = (GraphOptions::default(), PlainGraph::default());
+    let (options, mut graph) = (ReadOptions::default(), PlainGraph::default());
     let opened =
         stream::open(Box::new(Cursor::new(bytes.to_vec())), Source::sealed(&options), &mut Vec::new());
     let Ok(Opened::Stream(chunks)) = opened else { return };
@@ -159,8 +159,8 @@ pub fn checkpoint(bytes: &[u8]) {
         let (header, budget) = (Header::checkpoint(game), one_second());
         for file in record_files(&header, bytes) {
             let reader = Reader::new(&file[..], &header);
-            if let (Ok(reader), Ok(mut session)) = (reader, Session::new(game, &Options::new(), &budget)) {
-                let _ = reader.restore(&mut session, &budget);
+            if let (Ok(reader), Ok(mut solver)) = (reader, Solver::new(game, &Options::new(), &budget)) {
+                let _ = reader.restore(&mut solver, &budget);
             }
         }
     }
@@ -175,11 +175,11 @@ pub fn part(bytes: &[u8]) {
     let header = results.header(1);
     for file in record_files(&header, bytes) {
         let begun = Reader::new(&file[..], &header).and_then(|reader| results.begin(1, reader));
-        if let (Ok((progress, reader)), Ok(mut session)) = (begun, split.session(&budget)) {
+        if let (Ok((progress, reader)), Ok(mut solver)) = (begun, split.solver(&budget)) {
             let mut merger = Merger::new(&split);
             merger.add(1, &progress);
             merger.outcome(&budget);
-            let _ = reader.restore(&mut session, &budget);
+            let _ = reader.restore(&mut solver, &budget);
         }
     }
 }

@@ -2,50 +2,85 @@
 //!
 //! A hider moves on a graph, and is seen only in the rounds that a schedule shows. [`solve`] decides
 //! whether a team of seekers can catch him for certain, and by which round. [`check`] verifies its
-//! [`Certificate`] with code that shares nothing with the search.
+//! [`Certificate`] with none of the search's code.
 //!
 //! ```
-//! use sy::{Game, Limits, Options, Side};
+//! use sy::{Game, Limits, Options, Rules, Schedule, Verdict};
 //!
-//! let game = Game::from_json(
-//!     r#"{"edges": [[1, 2], [2, 3], [3, 4]], "hider": "any", "seekers": [1], "schedule": "hhhh", "rules": "cops"}"#,
-//! )?;
+//! let (board, schedule) = (sy::families::path(4)?, Schedule::showing(4, &[])?);
+//! let game = Game::builder(board, schedule).seekers_at([0]).rules(Rules::cops()).build()?;
 //! let outcome = sy::solve(&game, &Options::new().certificate(true), &Limits::new())?;
-//! assert_eq!((outcome.winner, outcome.capture_round), (Some(Side::Seekers), Some(3)));
+//! assert_eq!(outcome.verdict, Verdict::SeekersWin { capture_by: 3, least: true });
 //!
 //! let proved = sy::check(&game, &outcome.certificate.unwrap(), &Limits::new())?;
-//! assert_eq!(proved.capture_round(), Some(3));
+//! assert_eq!(proved.verdict, outcome.verdict);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | make a game | [`Game::builder`], [`Game::load`], [`BoardBuilder`], [`Board::read`], [`families`] |
+//! | write a player | [`Game::first_position`], [`Game::observations`], [`Game::play_seekers`] |
+//! | walk the perfect-information counterpart | [`subset::Counterpart`] |
+//! | verify a list of moves | [`check_moves`] |
+//! | turn a formula into a board, and a win into an assignment | [`reduce`] |
+//! | see best play | [`Outcome::line`], [`play::Strategy`] |
+//! | follow a game at the table | [`play::Tracker`] |
+//! | compare schedules, or find the least team | [`compare`], [`census`] |
+//! | solve the sibling games | `geography`, `chain` |
+//!
+//! # Features
+//!
+//! All three are on by default. Without them the library needs no C++ compiler.
+//!
+//! | feature | what it adds |
+//! |---|---|
+//! | `sat` | [`Engine::Sat`], which builds CaDiCaL. Its refutations are checked without it |
+//! | `siblings` | the modules `geography` and `chain` |
+//! | `cli` | the command `sy`, and `siblings` |
 #![warn(missing_docs)]
+// Much that is private serves only a feature. CI builds with all of them, where nothing may be unused.
+#![cfg_attr(not(all(feature = "cli", feature = "sat")), allow(dead_code, unused_imports))]
 
-mod census;
-mod chain;
+pub mod census;
+#[cfg(feature = "siblings")]
+pub mod chain;
+#[cfg(feature = "cli")]
 mod cli;
-mod compare;
+pub mod compare;
 mod error;
-mod families;
+pub mod families;
 mod files;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod game;
-mod geography;
+#[cfg(feature = "siblings")]
+pub mod geography;
 mod graphs;
 mod limits;
-mod play;
+pub mod play;
 mod proof;
-mod reduce;
+pub mod reduce;
 mod solve;
+#[cfg(feature = "cli")]
 mod split;
-mod subset;
+pub mod subset;
 #[cfg(test)]
 mod testing;
+mod threads;
+#[cfg(feature = "cli")]
 mod view;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command;
-pub use error::Error;
-pub use game::{Game, Side};
+pub use error::{Error, ErrorKind};
+pub use files::Loaded;
+pub use game::{
+    Game, GameBuilder, Observation, Position, Round, Rules, Schedule, Seeker, Side, Sighting, Step, Ticket,
+    Tickets, Verdict,
+};
+pub use graphs::{Board, BoardBuilder, ReadOptions, Transport, Vertex};
 pub use limits::{Limits, Stop};
-pub use proof::{Certificate, Established, Rejection, check};
-pub use solve::{Engine, Options, Outcome, solve};
+pub use proof::{Certificate, Established, Rejection, check, check_moves};
+pub use solve::{Engine, Options, Outcome, PlayedRound, solve};

@@ -1,4 +1,4 @@
-//! Conditions on an answer, such as `seekers>=3`. Bounds settle one if every value between them agrees.
+//! Conditions on an answer, such as `seekers>=3`. Bracket settle one if every value between them agrees.
 
 use std::str::FromStr;
 

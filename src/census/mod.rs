@@ -20,10 +20,10 @@ pub(crate) use filter::Condition;
 pub(crate) use tally::{Class, Tally};
 
 use crate::error::Result;
-use crate::game::{FOREVER, Game, HiderStart, Round, SeekerStart, Setup, Side};
+use crate::game::{Bracket, FOREVER, Game, HiderStart, Round, SeekerStart, Setup, Side};
 use crate::graphs::{Board, Vertex};
-use crate::limits::{Budget, Stop};
-use crate::solve::{Bounds, Options, Session};
+use crate::limits::{Budget, Halt, Limits, Stop, unless_failed};
+use crate::solve::{Goal, Options, Solver};
 use small::{KernelRules, Kernels};
 
 /// The share of the time left that a team gets before larger ones are tried for an upper bound.
@@ -32,6 +32,7 @@ const FIRST_SHARE: f64 = 0.75;
 const UNLIMITED_PROBE: Duration = Duration::from_secs(10);
 
 /// What is asked of each graph.
+#[derive(Clone)]
 pub(crate) struct Query {
     /// The game, but for its board and the size of its team.
     setup: Setup,
@@ -67,49 +68,55 @@ impl Query {
     fn opening_bounds(&self, vertices: usize) -> LeastTeam {
         let distinct = |names: &[String]| names.iter().collect::<ahash::HashSet<_>>().len();
         let (team, rounds) = match (&self.setup.seekers, &self.setup.hider) {
-            (seekers, _) if self.one_team => (seekers.count(), Bounds::not_before(0)),
-            (SeekerStart::Among { among, .. }, _) => (distinct(among), Bounds::not_before(0)),
+            (seekers, _) if self.one_team => (seekers.count(), Bracket::OPEN),
+            (SeekerStart::Among { among, .. }, _) => (distinct(among), Bracket::OPEN),
             // A seeker can stand on each of the hider's starts.
-            (_, HiderStart::Among(starts)) => (distinct(starts), Bounds::exactly(0)),
-            (_, HiderStart::Any) => (vertices, Bounds::exactly(0)),
+            (_, HiderStart::Among(starts)) => (distinct(starts), Bracket::exactly(0)),
+            (_, HiderStart::Any) => (vertices, Bracket::exactly(0)),
         };
         let at_least = if self.one_team { team } else { 0 };
         LeastTeam { at_least, team, rounds, one_team: self.one_team, stopped: None }
     }
 }
 
-/// What is proved about one graph.
+/// What is proved about the least team on one board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct LeastTeam {
-    /// Every smaller team that was asked about loses.
+pub struct LeastTeam {
+    /// Every smaller team loses.
     pub at_least: usize,
     /// The smallest team that is known to win, or else the largest that was asked about.
-    pub team: usize,
+    pub(crate) team: usize,
     /// The capture round of that team.
-    pub rounds: Bounds,
-    pub one_team: bool,
+    pub(crate) rounds: Bracket,
+    pub(crate) one_team: bool,
     /// Why something that was asked for is still open.
     pub stopped: Option<Stop>,
 }
 
 impl LeastTeam {
     /// Whether the size of the team and the winner are both known.
-    pub fn is_decided(&self) -> bool {
+    pub(crate) fn is_decided(&self) -> bool {
         self.at_least == self.team && self.rounds.winner().is_some()
     }
 
-    /// The team that was asked about, or else the least that wins.
+    /// The least number of seekers who win. There is none if no team does, or if a limit left it open.
     pub fn seekers(&self) -> Option<usize> {
+        // The command can also ask about one team alone.
         (self.one_team || self.is_decided() && self.rounds.latest != FOREVER).then_some(self.team)
     }
 
-    /// The capture round of [`LeastTeam::seekers`].
+    /// The smallest team that is known to win.
+    pub fn at_most(&self) -> Option<usize> {
+        self.rounds.capture_by().map(|_| self.team)
+    }
+
+    /// The least capture round of [`LeastTeam::seekers`], if it is proved.
     pub fn capture_round(&self) -> Option<Round> {
         self.rounds.capture_round().filter(|_| self.is_decided())
     }
 
     /// Takes in what is proved about `count` seekers, no more than [`LeastTeam::team`].
-    fn learn(&mut self, count: usize, rounds: Bounds) {
+    fn learn(&mut self, count: usize, rounds: Bracket) {
         if count == self.team {
             self.rounds = self.rounds.and(rounds);
         } else if rounds.winner() == Some(Side::Seekers) {
@@ -132,42 +139,76 @@ pub(crate) struct Graph<'a> {
     pub edges: &'a [(Vertex, Vertex)],
 }
 
-/// Answers a question, and keeps its buffers from graph to graph.
-pub(crate) struct Census<'q> {
-    question: &'q Query,
+/// Finds the least team on one board after another, and keeps its buffers between them.
+pub struct Census {
+    question: Query,
     kernels: Kernels,
 }
 
-impl<'q> Census<'q> {
-    pub fn new(question: &'q Query) -> Self {
-        Self { question, kernels: Kernels::default() }
+impl Census {
+    /// Takes the hider's start, the schedule and the rules of `game`. The seekers choose their start,
+    /// from its list if it has one. With `decide`, their capture round is not asked for.
+    pub fn new(game: &Game, decide: bool) -> Self {
+        Self::of(&Query::new(game.setup().clone(), false, !decide, None))
+    }
+
+    pub(crate) fn of(question: &Query) -> Self {
+        Self { question: question.clone(), kernels: Kernels::default() }
+    }
+
+    /// The least team that wins on `board`. With no time limit, its capture round gets 15 seconds, and
+    /// is then left open.
+    ///
+    /// # Errors
+    /// If the game's starts do not fit the board, or after an internal fault.
+    pub fn least_team(&mut self, board: &Board, limits: &Limits) -> Result<LeastTeam> {
+        let edges: Vec<_> = board.edges().iter().map(|edge| (edge.from, edge.to)).collect();
+        let graph = Graph { vertices: board.len(), directed: board.is_directed(), edges: &edges };
+        self.question.time = limits.time_limit();
+        self.answer(graph, || Ok(Arc::new(board.clone())), || limits.start())
     }
 
     /// `board` and `budget` are called only if the kernels leave something open. The question's time
     /// limit is added to the budget. It fails if the game does not fit the board.
-    pub fn answer(
+    pub(crate) fn answer(
         &mut self,
         graph: Graph<'_>,
         board: impl FnOnce() -> Result<Arc<Board>>,
         budget: impl FnOnce() -> Budget,
     ) -> Result<LeastTeam> {
-        let question = self.question;
+        let question = &self.question;
         let mut answer = question.opening_bounds(graph.vertices);
         let load = |variant| self.kernels.load(variant, graph.vertices, graph.directed, graph.edges);
         if question.variant.is_some_and(load) {
             while let Some(round) = self.kernels.capture_round(answer.at_least) {
-                answer.learn(answer.at_least, Bounds::exactly(round));
+                answer.learn(answer.at_least, Bracket::exactly(round));
                 if answer.is_decided() {
                     return Ok(answer);
                 }
             }
         }
         let budget = budget();
-        let budget = question.time.map_or_else(|| budget.clone(), |time| budget.slice(time));
+        let budget = question.time.map_or_else(|| budget.clone(), |time| budget.lasting(time));
         let mut ascent = Ascent { question, board: board()?, answer, probed: question.one_team };
         ascent.run(&budget)?;
         Ok(ascent.answer)
     }
+}
+
+/// The least number of seekers who win `game`, if they choose their start. See [`Census`].
+///
+/// ```
+/// let petersen = sy::families::generalized_petersen(5, 2)?;
+/// let game = sy::Game::builder(petersen, sy::Schedule::repeat("s", None)?).rules(sy::Rules::cops()).build()?;
+/// let least = sy::census::min_seekers(&game, &sy::Limits::new())?;
+/// assert_eq!((least.seekers(), least.capture_round()), (Some(3), Some(1)));
+/// # Ok::<(), sy::Error>(())
+/// ```
+///
+/// # Errors
+/// After an internal fault.
+pub fn min_seekers(game: &Game, limits: &Limits) -> Result<LeastTeam> {
+    Census::new(game, false).least_team(game.board(), limits)
 }
 
 /// The ascent through the general engines.
@@ -186,66 +227,67 @@ impl Ascent<'_> {
             let has_round = !self.question.with_round || self.answer.rounds.is_exact();
             if self.answer.is_decided() && has_round {
                 return Ok(());
-            } else if let Err(stop) = self.try_team(&game, budget) {
+            } else if let Err(stop) = unless_failed(self.try_team(&game, budget))? {
                 self.answer.stopped = Some(stop);
                 return Ok(());
             }
         }
     }
 
-    fn try_team(&mut self, game: &Game, budget: &Budget) -> std::result::Result<(), Stop> {
-        let (count, with_round) = (game.seeker_count(), self.question.with_round);
+    fn try_team(&mut self, game: &Game, budget: &Budget) -> std::result::Result<(), Halt> {
+        let (count, goal) = (game.seeker_count(), Goal::new(self.question.with_round));
         if count == 0 && game.rules().hider_may_pass {
-            self.answer.learn(0, Bounds::NEVER);
+            self.answer.learn(0, Bracket::NEVER);
             return Ok(());
         }
-        let mut session = start(game, budget)?;
+        let mut solver = start(game, budget)?;
         let first =
-            budget.remaining().filter(|_| !self.probed).map(|time| budget.slice(time.mul_f64(FIRST_SHARE)));
+            budget.remaining().filter(|_| !self.probed).map(|time| budget.lasting(time.mul_f64(FIRST_SHARE)));
         let mut ending = Ok(());
-        while ending.is_ok() && session.winner().is_none() {
-            ending = session.step(with_round, first.as_ref().unwrap_or(budget));
+        while ending.is_ok() && solver.proved().winner().is_none() {
+            ending = solver.step(&goal, first.as_ref().unwrap_or(budget));
         }
-        match ending {
-            Err(Stop::Time) if !self.probed => self.probe(count, budget),
+        match unless_failed(ending)? {
+            Err(Stop::Time) if !self.probed => self.probe(count, budget)?,
             Err(stop) => {
-                self.answer.learn(count, session.bounds());
-                drop(session);
-                self.probe(count, budget);
-                return Err(stop);
+                self.answer.learn(count, solver.proved());
+                drop(solver);
+                self.probe(count, budget)?;
+                return Err(stop.into());
             }
             Ok(()) => {}
         }
         let patient = self.question.time.is_some() || self.question.one_team;
         let ending =
-            session.run(with_round, &if patient { budget.clone() } else { budget.slice(UNLIMITED_ROUND) });
-        self.answer.learn(count, session.bounds());
+            solver.run(&goal, &if patient { budget.clone() } else { budget.lasting(UNLIMITED_ROUND) });
+        self.answer.learn(count, solver.proved());
         ending
     }
 
     /// Looks for a win of somewhat more than `count` seekers, so that a limit leaves both bounds.
-    fn probe(&mut self, count: usize, budget: &Budget) {
+    fn probe(&mut self, count: usize, budget: &Budget) -> Result<()> {
         if std::mem::replace(&mut self.probed, true) {
-            return;
+            return Ok(());
         }
         let time = budget.remaining().unwrap_or(UNLIMITED_PROBE) / 4;
         for larger in [1, 2, 4].map(|more| count + more) {
             let Some(game) =
                 self.question.game(&self.board, larger).ok().filter(|_| larger < self.answer.team)
             else {
-                return;
+                return Ok(());
             };
-            let slice = budget.slice(time);
-            if let Ok(mut session) = start(&game, &slice)
-                && session.run(false, &slice).is_ok()
+            let slice = budget.lasting(time);
+            if let Ok(mut solver) = start(&game, &slice)
+                && unless_failed(solver.run(&Goal::Winner, &slice))?.is_ok()
             {
-                self.answer.learn(larger, session.bounds());
+                self.answer.learn(larger, solver.proved());
             }
         }
+        Ok(())
     }
 }
 
-fn start(game: &Game, budget: &Budget) -> std::result::Result<Session, Stop> {
-    crate::limits::wait_for_memory(budget)?;
-    Session::new(game, &Options::new(), budget)
+fn start(game: &Game, budget: &Budget) -> std::result::Result<Solver, Stop> {
+    budget.wait_for_memory()?;
+    Solver::new(game, &Options::new(), budget)
 }

@@ -10,9 +10,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
-use rayon::ScopeFifo;
+use rayon_core::ScopeFifo;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits::{Budget, Stop};
 
 /// The chunks in the window, for each thread.
@@ -121,9 +121,8 @@ pub(crate) fn for_each_piece<T: Send + 'static>(
     work: impl Fn(&mut Lines<'_>) -> T + Sync,
     mut deliver: impl FnMut(T) -> ControlFlow<()>,
 ) -> Result<()> {
-    let no_threads = |error: &dyn std::error::Error| Error::new(format!("cannot start threads: {error}"));
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(budget.threads()).stack_size(8 << 20).build();
-    let pool = pool.map_err(|error| no_threads(&error))?;
+    let no_threads = || Error::new("the system refused to start threads").of_kind(ErrorKind::Io);
+    let pool = budget.pool().get().ok_or_else(no_threads)?;
     let ((events, inbox), (occupy, vacate)) =
         (mpsc::channel(), mpsc::sync_channel(WINDOW * budget.threads()));
     let reads = events.clone();
@@ -137,7 +136,7 @@ pub(crate) fn for_each_piece<T: Send + 'static>(
             }
         }
     });
-    reader.map_err(|error| no_threads(&error))?;
+    reader.map_err(|_| no_threads())?;
     let (budget, cancel) = budget.cancellable();
     let crew = Crew { work: &work, budget: &budget, events, unfinished: AtomicUsize::new(0) };
     let (mut read, mut delivered, mut ending, mut waiting) = (0, 0, None, BTreeMap::new());

@@ -64,7 +64,7 @@ fn answer(setup: &Setup, one_team: bool, time: Option<Duration>) -> LeastTeam {
     let (question, plain) = (Query::new(setup.clone(), one_team, true, time), PlainGraph::of(&setup.board));
     let graph = Graph { vertices: plain.vertices, directed: plain.directed, edges: &plain.edges };
     let budget = || Limits::new().threads(1).start();
-    Census::new(&question).answer(graph, || Ok(setup.board.clone()), budget).unwrap()
+    Census::of(&question).answer(graph, || Ok(setup.board.clone()), budget).unwrap()
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn under_any_rules_the_answer_is_the_first_team_that_wins() {
         let found = answer(&setup, false, None);
         let expected = rounds.find(|&(_, round)| round != FOREVER);
         assert_eq!(found.seekers().zip(found.capture_round()), expected, "seed {seed}");
-        let alone = Bounds::exactly(capture_round(&setup, 1, Engine::Plain));
+        let alone = Bracket::exactly(capture_round(&setup, 1, Engine::Plain));
         assert_eq!(answer(&setup, true, None).rounds, alone, "seed {seed}");
     }
 }
@@ -93,7 +93,7 @@ fn a_list_of_starts_may_leave_no_winning_team() {
             SeekerStart::Among { count: 1, among: starts.iter().map(|&start| start.into()).collect() };
         answer(&Setup { seekers, ..setup.clone() }, false, None)
     };
-    assert_eq!((among(&["0", "0"]).seekers(), among(&["0"]).rounds), (None, Bounds::NEVER));
+    assert_eq!((among(&["0", "0"]).seekers(), among(&["0"]).rounds), (None, Bracket::NEVER));
     assert_eq!((among(&["0", "1"]).seekers(), among(&["0", "1"]).capture_round()), (Some(2), Some(2)));
 }
 
@@ -112,6 +112,7 @@ fn with_no_time_only_the_trivial_bounds_are_claimed() {
 #[case("round<=9", None)]
 #[case("winner=unknown", Some(true))]
 fn bounds_settle_only_some_conditions(#[case] text: &str, #[case] expected: Option<bool>) {
-    let open = LeastTeam { at_least: 3, team: 5, rounds: Bounds::exactly(2), one_team: false, stopped: None };
+    let open =
+        LeastTeam { at_least: 3, team: 5, rounds: Bracket::exactly(2), one_team: false, stopped: None };
     assert_eq!(Condition::all(&[text.parse().unwrap()], &open), expected);
 }

@@ -5,8 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::geography::Meter;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 /// An arc of the residual graph. Its reverse has the number that differs in the lowest bit.
 struct Residual {

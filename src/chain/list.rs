@@ -7,13 +7,13 @@ use crate::graphs::Vertex;
 use crate::limits::Limits;
 
 /// A word, as its place in the list.
-pub(crate) type Word = usize;
+pub type Word = usize;
 /// A letter, as its place among the list's first and last letters in the order of Unicode.
 pub(crate) type Letter = Vertex;
 
-/// At least one word, and each has a letter.
+/// A list of at least one word, each of which has a letter. Only letters count, in any case.
 #[derive(Debug, Clone)]
-pub(crate) struct WordList {
+pub struct WordList {
     names: Vec<String>,
     alphabet: Vec<char>,
     network: Network,
@@ -38,7 +38,12 @@ pub(crate) struct LetterCounts {
 }
 
 impl WordList {
-    pub fn new(names: Vec<String>) -> Result<Self> {
+    /// The list of these words. A word that stands twice may be played twice.
+    ///
+    /// # Errors
+    /// If there is none, or one has no letter.
+    pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Result<Self> {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
         let word_ends =
             |name: &String| ends(name).ok_or_else(|| Error::new(format!("{name:?} has no letters")));
         let pairs = names.iter().map(word_ends).collect::<Result<Vec<_>>>()?;
@@ -61,42 +66,44 @@ impl WordList {
     }
 
     /// The number of words.
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.names.len()
     }
 
+    /// A word's text. It panics if the list has no such word.
     pub fn name(&self, word: Word) -> &str {
         &self.names[word]
     }
 
+    /// The text of each word.
     pub fn names(&self, words: &[Word]) -> Vec<&str> {
         words.iter().map(|&word| self.name(word)).collect()
     }
 
-    pub fn letters(&self) -> std::ops::Range<Letter> {
+    pub(crate) fn letters(&self) -> std::ops::Range<Letter> {
         0..self.alphabet.len() as Letter
     }
 
-    pub fn symbol(&self, letter: Letter) -> char {
+    pub(crate) fn symbol(&self, letter: Letter) -> char {
         self.alphabet[letter as usize]
     }
 
     /// The letter graph.
-    pub fn network(&self) -> &Network {
+    pub(crate) fn network(&self) -> &Network {
         &self.network
     }
 
-    pub fn step(&self, word: Word) -> Hop {
+    pub(crate) fn step(&self, word: Word) -> Hop {
         self.steps[word]
     }
 
     /// The words that take `step`.
-    pub fn words_of(&self, step: Hop) -> &[Word] {
+    pub(crate) fn words_of(&self, step: Hop) -> &[Word] {
         &self.words[step.token as usize]
     }
 
     /// The counts of every letter.
-    pub fn letter_counts(&self) -> Vec<LetterCounts> {
+    pub(crate) fn letter_counts(&self) -> Vec<LetterCounts> {
         let mut counts = vec![LetterCounts::default(); self.alphabet.len()];
         for &step in self.network.steps() {
             let (from, to, words) = (step.from as usize, step.to as usize, self.network.left(step));
@@ -127,7 +134,7 @@ impl WordList {
     }
 
     /// Fails unless `played` is a legal start of a game.
-    pub fn check_chain(&self, played: &[Word]) -> Result<()> {
+    pub(crate) fn check_chain(&self, played: &[Word]) -> Result<()> {
         for (turn, &word) in played.iter().enumerate().skip(1) {
             let (name, last) = (self.name(word), played[turn - 1]);
             if played[..turn].contains(&word) {

@@ -7,14 +7,14 @@
 
 use std::time::Duration;
 
+use disjoint::DisjointSet;
 use microlp::{ComparisonOp, OptimizationDirection, Problem, Solution, Variable};
-use petgraph::unionfind::UnionFind;
 
 use super::flow::Flow;
 use super::trail::trail;
 use super::{Letter, Word, WordList};
-use crate::geography::{Meter, Network};
-use crate::limits::{Budget, Stop};
+use crate::geography::Network;
+use crate::limits::{Budget, Meter, Stop};
 
 /// How long the integer solver runs between two looks at the budget.
 const SOLVER_SLICE: Duration = Duration::from_millis(100);
@@ -48,11 +48,11 @@ impl Selection {
     /// The letters, in ascending order, of each connected part that does not hold the start.
     fn stray_parts(&self, network: &Network) -> Vec<Vec<Letter>> {
         let used = network.steps().iter().filter(|step| self.uses[step.token as usize] > 0);
-        let mut parts = UnionFind::new(network.len());
+        let mut parts = DisjointSet::with_len(network.len());
         for step in used.clone() {
-            parts.union(step.from, step.to);
+            parts.join(step.from as usize, step.to as usize);
         }
-        let parts = parts.into_labeling();
+        let parts = (0..network.len()).map(|letter| parts.root_of(letter) as u32).collect::<Vec<_>>();
         let part = |letter: Letter| parts[letter as usize];
         let mut strays: Vec<Letter> =
             used.map(|step| step.from).filter(|&from| part(from) != part(self.start)).collect();

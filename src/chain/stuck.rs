@@ -7,8 +7,7 @@
 use super::flow::Flow;
 use super::trail::trail;
 use super::{Letter, Word, WordList};
-use crate::geography::Meter;
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, Meter, Stop};
 
 pub(super) fn shortest(list: &WordList, budget: &Budget) -> Result<Vec<Word>, Stop> {
     let (network, meter) = (list.network(), &mut Meter::new(budget));

@@ -4,8 +4,8 @@ use ahash::{HashMap, RandomState};
 use num_bigint::BigUint;
 
 use super::{Letter, Word, WordList};
-use crate::geography::{Hop, Meter, Network};
-use crate::limits::{Budget, Stop};
+use crate::geography::{Hop, Network};
+use crate::limits::{Budget, Meter, Stop};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Level {
@@ -93,8 +93,7 @@ pub(crate) fn count(list: &WordList, played: &[Word], budget: &Budget) -> Result
         None => counter.sum(list.network().steps()),
     };
     // Freeing millions of entries takes seconds, which a limit does not allow for.
-    let known = counter.known;
-    let _ = std::thread::Builder::new().spawn(move || drop(known));
+    crate::limits::drop_in_background(Some(counter.known));
     totals
 }
 

@@ -42,7 +42,7 @@ fn reports_agree_with_playing_every_game() {
         let list = random_list(random, letters, words);
         let mut games = BTreeSet::new();
         let wins: Vec<_> = (0..words).map(|word| Some(!play_out(&list, &[word], &mut games))).collect();
-        let report = analyse(&list, &[], &Limits::new().start());
+        let report = analyse_within(&list, &[], &Limits::new().start());
         assert_eq!(report.choices.wins, wins, "{list:?}");
         let (longest, shortest) = (report.longest.unwrap(), report.shortest.unwrap());
         assert!(games.contains(&longest) && games.contains(&shortest), "{list:?}");

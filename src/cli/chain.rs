@@ -86,7 +86,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     } else if args.all {
         stream(args, &list, &played, &budget)?.inspect(|stop| console::say("stopped", stop))
     } else {
-        let report = chain::analyse(&list, &played, &budget);
+        let report = chain::analyse_within(&list, &played, &budget);
         match played.last() {
             _ if args.json => {
                 console::print_json(&text::chain::json(&list, &played, &report, budget.elapsed()))?

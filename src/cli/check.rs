@@ -9,8 +9,9 @@ use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::files;
 use crate::game::{Game, Side};
+use crate::limits::unless_failed;
 use crate::proof::certificate::{Document, Name};
-use crate::proof::{Certificate, Rejection, check_within, file};
+use crate::proof::{Certificate, Rejection, check_within, file, scopes};
 use crate::reduce::{self, dimacs};
 
 /// Verify a certificate of either side, without searching
@@ -43,7 +44,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
     let budget = args.limits.limits().start();
     let proof = match args.model {
         Some(_) => read_model(&game, path)?,
-        None => file::read(path, &budget)?.map_err(Rejection::Stopped),
+        None => unless_failed(file::read(path, &budget))?.map_err(Rejection::Stopped),
     };
     let verdict = proof.as_ref().map_err(Clone::clone).and_then(|proof| check_within(&game, proof, &budget));
     let moves =
@@ -63,14 +64,14 @@ pub(super) fn run(args: Args) -> Result<Status> {
 }
 
 fn read_model(game: &Game, path: &Path) -> Result<std::result::Result<Certificate, Rejection>> {
-    if !game.is_blind() || !game.seekers_are_simple() || game.schedule().last().is_none() {
+    if !scopes::REFUTATION.admits(game) || game.schedule().last().is_none() {
         bail!(
             "--model needs a game that exports as CNF: a last round, nothing seen, seekers who share, no tickets"
         );
     }
     let mut notes = Vec::new();
-    let model = dimacs::read_model(&files::read_text(path, &mut notes)?)
-        .map_err(|error| error.at(files::label(path)))?;
+    let model =
+        dimacs::read_model(&files::read_text(path, &mut notes)?).map_err(|error| error.in_file(path))?;
     console::notes(notes);
     let names =
         |team: Vec<_>| team.into_iter().map(|vertex| Name(game.board().name(vertex).into())).collect();

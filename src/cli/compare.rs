@@ -6,7 +6,7 @@ use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
 use super::text;
 use super::{Status, console};
-use crate::compare::compare;
+use crate::compare::compare_within;
 use crate::error::{Result, bail};
 use crate::files;
 use crate::game::{Round, Schedule, instance};
@@ -45,7 +45,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             bail!("{}: the plot would overwrite the instance", files::label(path));
         }
     }
-    let comparison = compare(&game, &others, args.svg.is_some(), &args.limits.limits().start())?;
+    let comparison = compare_within(&game, &others, args.svg.is_some(), &args.limits.limits().start())?;
     match args.svg.as_deref() {
         Some(path) if files::is_standard(path) => {}
         _ if args.json => console::print_json(&text::compare::json(&comparison))?,

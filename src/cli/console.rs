@@ -2,16 +2,16 @@
 //! closed pipe.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
-use std::sync::Once;
-use std::time::{Duration, Instant};
+use std::io::{self, Write};
+use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
 
 use crate::error::{Error, Result};
 
-/// The status that the progress line shows, while there is one.
-static STATUS: Mutex<Option<String>> = Mutex::new(None);
+/// The line of progress, while there is one.
+static LINE: Mutex<Option<ProgressBar>> = Mutex::new(None);
 const REDRAW: Duration = Duration::from_millis(500);
 
 /// Streams a result to standard output. A reader that has gone away is no error.
@@ -49,35 +49,21 @@ pub(super) fn say(kind: &str, message: impl Display) {
     let _ = writeln!(io::stderr(), "{kind}: {message}");
 }
 
-/// Shows `status` and a clock on a terminal, once the work has taken long enough to need it.
+/// Shows `status` and a clock, if standard error is a terminal.
 pub(super) fn progress(status: &str) {
-    static PAINTER: Once = Once::new();
-    PAINTER.call_once(|| {
-        if io::stderr().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb") {
-            let _ = std::thread::Builder::new().spawn(paint);
+    let start = || {
+        let style = ProgressStyle::with_template("{elapsed:>4}  {wide_msg}").expect("the template is legal");
+        let line = ProgressBar::new_spinner().with_style(style);
+        if !line.is_hidden() {
+            line.enable_steady_tick(REDRAW);
         }
-    });
-    *STATUS.lock() = Some(status.chars().filter(|letter| !letter.is_control()).take(70).collect());
-}
-
-/// Whether a progress line is on the screen. It is locked after [`STATUS`].
-static PAINTED: Mutex<bool> = Mutex::new(false);
-
-fn paint() {
-    let started = Instant::now();
-    loop {
-        std::thread::sleep(REDRAW);
-        if let Some(status) = &*STATUS.lock() {
-            *PAINTED.lock() = true;
-            let _ = write!(io::stderr(), "\r\x1b[K{:>4} s  {status}", started.elapsed().as_secs());
-        }
-    }
+        line
+    };
+    LINE.lock().get_or_insert_with(start).set_message(status.replace(char::is_control, " "));
 }
 
 pub(super) fn clear_progress() {
-    let mut status = STATUS.lock();
-    *status = None;
-    if std::mem::take(&mut *PAINTED.lock()) {
-        let _ = write!(io::stderr(), "\r\x1b[K");
+    if let Some(line) = LINE.lock().take() {
+        line.finish_and_clear();
     }
 }

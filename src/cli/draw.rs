@@ -12,7 +12,7 @@ use crate::game::{Game, Round, Side};
 use crate::geography::{self, Variant};
 use crate::graphs::Board;
 use crate::play::Tracker;
-use crate::solve::{Options, solve_within};
+use crate::solve::{Options, solve};
 use crate::view::captions::verdict;
 use crate::view::picture::{Layout, Map, Plan, Sheet, panels};
 
@@ -82,16 +82,14 @@ impl Args {
         let map = self.map(game.board(), Plan::for_game(game, self.layout))?;
         let title = self.title(game.setup().name.as_deref());
         let sheet = if let Some(path) = &self.log {
-            // The hider's table takes either side's log.
+            // The hider's tracker takes either side's log.
             let mut tracker = Tracker::new(game, Side::Hider);
             for (number, line) in track::read_log(path, game.board())? {
-                track::take(&mut tracker, &line)
-                    .map_err(|error| wording::on_line(number)(error).at(files::label(path)))?;
+                tracker.play_line(&line).map_err(|error| wording::on_line(number)(error).in_file(path))?;
             }
             panels::moment(title, &tracker)
         } else if self.solution {
-            let outcome =
-                solve_within(game, &Options { line: true, ..Options::new() }, &self.limits.limits().start())?;
+            let outcome = solve(game, &Options::new().line(true), &self.limits.limits())?;
             if outcome.line.is_empty() {
                 return Ok(undrawn(&verdict(&outcome)));
             }
@@ -110,7 +108,13 @@ impl Args {
         let map = self.map(board, Plan { layout: self.layout, root: Some(start), repeats: self.edge })?;
         let variant = if self.edge { Variant::Edge } else { Variant::Vertex };
         let solve = || {
-            geography::solve(board, start, variant, geography::Engine::Auto, &self.limits.limits().start())
+            geography::solve_within(
+                board,
+                start,
+                variant,
+                geography::Approach::Auto,
+                &self.limits.limits().start(),
+            )
         };
         let analysis = self.solution.then(solve);
         if analysis.as_ref().is_some_and(|analysis| analysis.first_player_wins().is_none()) {

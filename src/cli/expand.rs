@@ -36,7 +36,7 @@ enum Format {
 pub(super) fn run(args: Args) -> Result<Status> {
     let game = args.instance.load()?;
     let budget = args.limits.limits().start();
-    let mut counterpart = Counterpart::new(&game, args.max_nodes);
+    let mut counterpart = Counterpart::start(&game, args.max_nodes);
     loop {
         budget.report(|| format!("{} nodes", counterpart.len()));
         match counterpart.grow(&budget) {

@@ -48,11 +48,13 @@ enum Satisfiability {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let mut notes = Vec::new();
-    let in_file = |error: crate::Error| error.at(files::label(&args.formula));
+    let in_file = |error: crate::Error| error.in_file(&args.formula);
     let text = files::read_text(&args.formula, &mut notes)?;
     let cnf = dimacs::read_cnf(&text, &mut notes).map_err(in_file)?;
     let name = args.formula.file_name().filter(|_| !files::is_standard(&args.formula));
-    let game = reduce::sat_board(&cnf, name.map(|name| name.to_string_lossy().into())).map_err(in_file)?;
+    let board = reduce::sat_board(&cnf).map_err(in_file)?;
+    let game = name
+        .map_or_else(|| Ok(board.clone()), |name| board.to_builder().name(name.to_string_lossy()).build())?;
     let given = args
         .assignment
         .as_deref()
@@ -90,8 +92,7 @@ fn play(game: &Game, limits: &Limits) -> Result<Satisfiability> {
     let outcome = solve(game, &Options { line: true, ..Options::new().decide(true) }, limits)?;
     Ok(match (outcome.winner, outcome.line.get(1)) {
         (Some(Side::Seekers), Some(first)) => {
-            let first_move: Vec<_> = first.position.team.iter().map(|seeker| seeker.at()).collect();
-            Satisfiability::Satisfiable(reduce::read_assignment(game, &first_move))
+            Satisfiability::Satisfiable(reduce::assignment(game, &first.position))
         }
         (Some(Side::Hider), _) => Satisfiability::Unsatisfiable,
         _ => {

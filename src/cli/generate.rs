@@ -180,9 +180,9 @@ pub(super) fn run(Args { family, output, seed }: Args) -> Result<Status> {
             return Ok(Status::Answered);
         }
         Family::Fork(With { size: Fork { j, k }, overrides }) => {
-            (families::fork(j, k.unwrap_or(j.saturating_add(2)))?, overrides)
+            (families::fork(j, k.unwrap_or(j.saturating_add(2)))?.setup().clone(), overrides)
         }
-        Family::City(With { size, overrides }) => (families::city(size.n, seed)?, overrides),
+        Family::City(With { size, overrides }) => (families::city(size.n, seed)?.setup().clone(), overrides),
         Family::Town(with) => {
             with.bare(|Order { n }| (format!("a town of {n}, seed {seed}"), families::town(n, seed)))?
         }

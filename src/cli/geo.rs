@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::graph_args::GraphArgs;
 use super::limit_args::LimitArgs;
-use super::text;
-use super::{Status, console};
+use super::{Status, console, text};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::geography::{self, Construction, Engine, Variant};
-use crate::graphs::{GraphFile, Vertex, with_text, write_json_graph};
+use crate::files::{self, with_text};
+use crate::geography::{self, Approach, Construction, Variant};
+use crate::graphs::{GraphFile, Vertex, write_json_graph};
 use crate::reduce::dimacs;
 
 /// Solve Generalized Geography, or build a game from a formula
@@ -86,11 +85,11 @@ pub(super) fn run(args: Args) -> Result<Status> {
 
 fn solve(args: &SolveArgs) -> Result<Status> {
     let graph = args.graph.load(&args.input)?;
-    let start = start(args, &graph).map_err(|error| error.at(files::label(&args.input)))?;
+    let start = start(args, &graph).map_err(|error| error.in_file(&args.input))?;
     let variant = if args.edge { Variant::Edge } else { Variant::Vertex };
-    let engine = if args.engine == "plain" { Engine::Plain } else { Engine::Auto };
+    let engine = if args.engine == "plain" { Approach::Plain } else { Approach::Auto };
     let budget = args.limits.limits().start();
-    let analysis = geography::solve(&graph.board, start, variant, engine, &budget);
+    let analysis = geography::solve_within(&graph.board, start, variant, engine, &budget);
     if args.json {
         console::print_json(&text::geography::json(&graph.board, variant, &analysis, budget.elapsed()))?;
     } else {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use crate::error::Result;
-use crate::graphs::{Format, GraphFile, GraphOptions, read_graph};
+use crate::graphs::{Format, GraphFile, ReadOptions, read_graph};
 
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "Graph files")]
@@ -21,8 +21,8 @@ pub(super) struct GraphArgs {
 }
 
 impl GraphArgs {
-    pub fn options(&self) -> GraphOptions {
-        GraphOptions { format: self.input_format, directed: self.directed, positions: self.positions.clone() }
+    pub fn options(&self) -> ReadOptions {
+        ReadOptions { format: self.input_format, directed: self.directed, positions: self.positions.clone() }
     }
 
     /// Reads a graph, and prints what was assumed.

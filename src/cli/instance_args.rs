@@ -53,7 +53,7 @@ impl InstanceArgs {
 
     pub fn game(&self, contents: Contents) -> Result<Game> {
         let mut notes = Vec::new();
-        let in_file = |error: Error| error.at(files::label(&self.instance));
+        let in_file = |error: Error| error.in_file(&self.instance);
         let mut setup = match contents {
             Contents::Instance(instance) => self.overrides.complete(instance).map_err(in_file)?,
             Contents::Graph(board) => {

@@ -60,14 +60,9 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
 }
 
 fn bytes(text: &str) -> Result<u64, String> {
-    let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let power = ["", "k", "m", "g", "t"].iter().position(|&name| name == unit.trim_end_matches(['i', 'b']));
-    match (number.trim().parse::<f64>(), power) {
-        (Ok(number), Some(power)) => match (number * 1024_f64.powi(power as i32)) as u64 {
-            bytes if bytes < 1 << 20 => Err("the least limit is 1M; give a unit, as in 500M or 4G".into()),
-            bytes => Ok(bytes),
-        },
-        _ => Err("expected a size, such as 500M or 4G".into()),
+    match parse_size::Config::new().with_binary().parse_size(text.trim()) {
+        Ok(bytes) if bytes < 1 << 20 => Err("the least limit is 1M; give a unit, as in 500M or 4G".into()),
+        Ok(bytes) => Ok(bytes),
+        Err(_) => Err("expected a size, such as 500M or 4G".into()),
     }
 }

@@ -7,8 +7,9 @@ use super::text::merge::Merged;
 use super::{Status, console};
 use crate::error::{Error, Result, bail};
 use crate::files;
-use crate::limits::{Budget, Stop};
-use crate::solve::{Engine, Outcome};
+use crate::game::Bracket;
+use crate::limits::{Budget, Halt, unless_failed};
+use crate::solve::{Engine, Outcome, Solver};
 use crate::split::job::{self, Results};
 use crate::split::{Merger, Split};
 
@@ -55,9 +56,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         }
     }
     let budget = args.limits.limits().start();
-    let outcome = Outcome::unknown(Engine::Auto, None, &budget);
+    let outcome = Outcome::new(&split.game, Bracket::OPEN, Engine::Auto, 0.0);
     let mut merged = Merged { outcome, parts: split.parts, again: Vec::new(), part_seconds: 0.0 };
-    if let Err(stop) = merge(args, &split, &mut merged, &budget)? {
+    if let Err(stop) = unless_failed(merge(args, &split, &mut merged, &budget))? {
         merged.outcome.stopped = Some(stop);
     }
     merged.outcome.seconds = budget.elapsed().as_secs_f64();
@@ -84,45 +85,39 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(if outcome.winner.is_none() || unproved { Status::Undecided } else { Status::Answered })
 }
 
-fn merge(
-    args: &Args,
-    split: &Split,
-    merged: &mut Merged,
-    budget: &Budget,
-) -> Result<std::result::Result<(), Stop>> {
+fn merge(args: &Args, split: &Split, merged: &mut Merged, budget: &Budget) -> std::result::Result<(), Halt> {
     let (results, mut merger, mut used) = (Results::new(split), Merger::new(split), Vec::new());
     for part in 1..=split.parts {
         budget.report(|| format!("reading part {part} of {}", split.parts));
         let path = job::result_path(&job::job_path(&args.folder, part));
         match results.verified(part, &path, budget) {
-            Ok(Ok(progress)) => {
+            Ok(progress) => {
                 merger.add(part, &progress);
                 merged.part_seconds += progress.seconds;
                 merged.again.extend((!progress.finished).then(|| (part, Error::new("it is not finished"))));
                 used.push((part, path));
             }
-            Ok(Err(_)) if !path.exists() => merged.again.push((part, Error::new("it has no result"))),
-            Ok(Err(error)) => merged.again.push((part, error)),
-            Err(stop) => return Ok(Err(stop)),
+            Err(Halt::Failed(_)) if !path.exists() => {
+                merged.again.push((part, Error::new("it has no result")))
+            }
+            Err(Halt::Failed(error)) => merged.again.push((part, error)),
+            Err(stopped) => return Err(stopped),
         }
     }
     if merged.again.is_empty() || args.partial {
         merged.outcome = merger.outcome(budget);
     }
     if args.certificate.is_none() || merged.outcome.winner.is_none() {
-        return Ok(Ok(()));
+        return Ok(());
     }
-    let mut session = match split.session(budget) {
-        Ok(session) => session,
-        Err(stop) => return Ok(Err(stop)),
+    let parts = |solver: &mut Solver| {
+        used.iter().try_for_each(|(part, path)| {
+            budget.report(|| format!("reading the proofs of part {part} of {}", split.parts));
+            let restored = results.restore(*part, path, solver, budget);
+            restored.map(drop).map_err(|halt| halt.map_error(|error| error.in_file(path)))
+        })
     };
-    for (part, path) in used {
-        budget.report(|| format!("reading the proofs of part {part} of {}", split.parts));
-        match results.restore(part, &path, &mut session, budget) {
-            Ok(restored) => restored.map_err(|error| error.at(path.display()))?,
-            Err(stop) => return Ok(Err(stop)),
-        };
-    }
-    merged.outcome = merger.certify(session, budget).map_err(|error| error.at(args.folder.display()))?;
-    Ok(Ok(()))
+    let in_folder = |error: Error| if error.file().is_some() { error } else { error.in_file(&args.folder) };
+    merged.outcome = merger.certify(&parts, budget).map_err(in_folder)?;
+    Ok(())
 }

@@ -63,11 +63,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     let (label, options, mut notes) = (files::label(&args.file), args.graph.options(), Vec::new());
     let source = Source::file(&args.file, &options);
-    let opened =
-        stream::open(files::open(&args.file)?, source, &mut notes).map_err(|error| error.at(&label))?;
+    let opened = stream::open(files::open(&args.file)?, source, &mut notes)
+        .map_err(|error| error.in_file(&args.file))?;
     let contents = match &opened {
         Opened::Text(text) => {
-            instance::parse_contents(text, source, &mut notes).map_err(|error| error.at(&label))?
+            instance::parse_contents(text, source, &mut notes).map_err(|error| error.in_file(&args.file))?
         }
         Opened::Stream(_) => Contents::Graph(BoardBuilder::default().build(false)),
     };
@@ -80,12 +80,13 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let read = match opened {
         Opened::Stream(chunks) => survey(args, chunks, &question, &budget, &mut printer),
         Opened::Text(_) => {
-            let report = answer_one(args, &setup, &question, &budget).map_err(|error| error.at(&label))?;
+            let report =
+                answer_one(args, &setup, &question, &budget).map_err(|error| error.in_file(&args.file))?;
             let _ = printer.print(report);
             Ok(())
         }
     };
-    printer.finish(read.map_err(|error| error.at(&label)), &budget)
+    printer.finish(read.map_err(|error| error.in_file(&args.file)), &budget)
 }
 
 impl Args {
@@ -117,7 +118,7 @@ impl Args {
         let mut setup = match contents {
             Contents::Instance(mut instance) => {
                 instance.missing.retain(|&field| field != "seekers");
-                self.overrides.complete(instance).map_err(|error| error.at(files::label(&self.file)))?
+                self.overrides.complete(instance).map_err(|error| error.in_file(&self.file))?
             }
             Contents::Graph(board) => {
                 notes.extend(self.overrides.assumptions(false));
@@ -182,7 +183,7 @@ fn survey(
 ) -> Result<()> {
     let work = |lines: &mut Lines<'_>| {
         let (mut report, mut plain, mut census) =
-            (Report::default(), PlainGraph::default(), Census::new(question));
+            (Report::default(), PlainGraph::default(), Census::of(question));
         while let Some((number, line)) = lines.next() {
             let Some(line) = graph6::payload(line) else { continue };
             let answer = plain.decode(line).and_then(|()| {
@@ -210,7 +211,7 @@ fn answer_one(args: &Args, setup: &Setup, question: &Query, budget: &Budget) -> 
     const MOST_FOR_A_MATRIX: usize = 1024;
     let plain = PlainGraph::of(&setup.board);
     let answer =
-        Census::new(question).answer(graph_of(&plain), || Ok(setup.board.clone()), || budget.clone())?;
+        Census::of(question).answer(graph_of(&plain), || Ok(setup.board.clone()), || budget.clone())?;
     let fits = plain.vertices <= MOST_FOR_A_MATRIX;
     let line = match args.style() {
         Style::Text => None,
@@ -242,7 +243,7 @@ impl Printer<'_> {
             self.ending = out.write_all(header.as_bytes()).and_then(|()| out.write_all(&report.rows));
         }
         for (kind, message) in report.messages {
-            console::say(kind, message.at(files::label(&self.args.file)));
+            console::say(kind, message.in_file(&self.args.file));
         }
         self.total.tally.add_all(&report.tally);
         self.total.graphs += report.graphs;

@@ -3,7 +3,6 @@
 mod bench;
 mod chain;
 mod check;
-mod checkpoint;
 mod compare;
 mod completions;
 mod console;

@@ -8,8 +8,8 @@ use super::limit_args::LimitArgs;
 use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::files;
-use crate::limits::{Budget, Stop};
-use crate::solve::{Session, records};
+use crate::limits::{Budget, Halt, Stop, unless_failed};
+use crate::solve::{Solver, record_file};
 use crate::split::job::{self, Results};
 use crate::split::{Progress, Split};
 
@@ -41,12 +41,13 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         );
     };
     let path = args.result.clone().unwrap_or_else(|| job::result_path(&args.job));
-    super::checkpoint::ensure_storable(&path)?;
+    crate::solve::checkpoint::ensure_storable(&path)?;
     if path.canonicalize().is_ok_and(|path| args.job.canonicalize().ok() == Some(path)) {
         bail!("{}: the result would overwrite the job", path.display());
     }
     let mut progress = split.fresh_progress(part);
-    let stopped = work(&split, part, &path, &mut progress, &args.limits.limits().start())?.err();
+    let stopped =
+        unless_failed(work(&split, part, &path, &mut progress, &args.limits.limits().start()))?.err();
     let (parts, seconds) = (split.parts, (progress.seconds * 1e6).round() / 1e6);
     match stopped {
         _ if args.json => console::print_json(
@@ -64,28 +65,24 @@ fn work(
     path: &Path,
     progress: &mut Progress,
     budget: &Budget,
-) -> Result<std::result::Result<(), Stop>> {
+) -> std::result::Result<(), Halt> {
     let results = Results::new(split);
-    let mut session = match resume(split, &results, part, path, budget) {
-        Ok((saved, session)) => {
-            *progress = saved;
-            let Some(session) = session else { return Ok(Ok(())) };
-            session
-        }
-        Err(stop) => return Ok(Err(stop)),
-    };
+    let solver;
+    (*progress, solver) = resume(split, &results, part, path, budget)?;
+    let Some(mut solver) = solver else { return Ok(()) };
     let header = results.header(part);
     let save =
-        |progress: &Progress, session: &Session| records::write(path, &header, Some(progress), session);
-    let ending = split.run_part(part, progress, &mut session, budget, |progress, session| {
-        if let Err(error) = save(progress, session) {
+        |progress: &Progress, solver: &Solver| record_file::write(path, &header, Some(progress), solver);
+    let ending = split.run_part(part, progress, &mut solver, budget, |progress, solver| {
+        if let Err(error) = save(progress, solver) {
             console::say("warning", format_args!("no progress was saved: {error}"));
         }
     });
-    save(progress, &session).map(|()| ending)
+    save(progress, &solver)?;
+    ending
 }
 
-/// The saved progress, with a session that knows its proofs unless the part is finished. A result
+/// The saved progress, with a solver that knows its proofs unless the part is finished. A result
 /// that cannot be used is why the part is run again, so then it starts afresh.
 fn resume(
     split: &Split,
@@ -93,23 +90,26 @@ fn resume(
     part: usize,
     path: &Path,
     budget: &Budget,
-) -> std::result::Result<(Progress, Option<Session>), Stop> {
+) -> std::result::Result<(Progress, Option<Solver>), Stop> {
     if path.exists() {
-        let restored = match results.verified(part, path, budget)? {
+        let restored = match results.verified(part, path, budget) {
             Ok(progress) if progress.finished => return Ok((progress, None)),
             Ok(progress) => {
-                let mut session = split.session(budget)?;
-                results.restore(part, path, &mut session, budget)?.map(|count| (count, progress, session))
+                let mut solver = split.solver(budget)?;
+                results.restore(part, path, &mut solver, budget).map(|count| (count, progress, solver))
             }
-            Err(error) => Err(error),
+            Err(halt) => Err(halt),
         };
         match restored {
-            Ok((count, progress, session)) => {
+            Ok((count, progress, solver)) => {
                 console::notes([format!("{}: resuming from {count} records", path.display())]);
-                return Ok((progress, Some(session)));
+                return Ok((progress, Some(solver)));
             }
-            Err(error) => console::notes([format!("{}: {error}; starting afresh", path.display())]),
+            Err(Halt::Stopped(stop)) => return Err(stop),
+            Err(Halt::Failed(error)) => {
+                console::notes([format!("{}: {error}; starting afresh", path.display())])
+            }
         }
     }
-    Ok((split.fresh_progress(part), Some(split.session(budget)?)))
+    Ok((split.fresh_progress(part), Some(split.solver(budget)?)))
 }

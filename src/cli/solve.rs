@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::checkpoint::CheckpointFile;
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
 use super::text;
 use super::{Status, console, draw};
 use crate::error::{Result, bail};
 use crate::files;
-use crate::play::story;
-use crate::solve::{Engine, Options, Technique, checkpoint, solve_within};
+use crate::play::story::Story;
+use crate::solve::checkpoint::Checkpoint;
+use crate::solve::{Engine, Options, Technique, drive};
 use crate::view;
 use crate::view::picture::{Layout, Plan};
 
@@ -33,7 +33,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
     /// Write one web page that steps through the strategy, with the reader as the hider
-    #[arg(long, value_name = "FILE", conflicts_with = "checkpoint")]
+    #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Switch techniques off, to measure what they are worth
     #[arg(long, value_enum, value_delimiter = ',', value_name = "TECHNIQUE")]
@@ -53,7 +53,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
         args.instance.ensure_output(path, "certificate")?;
     }
     let page = match &args.html {
-        Some(path) if files::is_standard(path) || args.certificate.as_ref() == Some(path) => {
+        Some(path)
+            if files::is_standard(path) || [&args.certificate, &args.checkpoint].contains(&&args.html) =>
+        {
             bail!("--html needs a file of its own")
         }
         Some(path) => {
@@ -63,16 +65,16 @@ pub(super) fn run(args: Args) -> Result<Status> {
         None => None,
     };
     let (engine, decide, certificate) = (args.engine, args.decide, args.certificate.is_some());
-    let options = Options { engine, decide, certificate, line: !args.json, without: args.without };
+    let options =
+        Options { engine, decide, certificate, line: !args.json || page.is_some(), without: args.without };
     let budget = args.limits.limits().start();
-    let mut story = None;
-    let outcome = match &args.checkpoint {
+    let tell = |kind: &str, message| console::say(kind, message);
+    let (outcome, solver) = match &args.checkpoint {
         Some(path) if args.certificate.as_ref() == Some(path) => {
             bail!("{}: the certificate would overwrite the checkpoint", files::label(path))
         }
-        Some(path) => checkpoint::solve(&game, &options, &budget, &CheckpointFile::new(path, &game)?)?,
-        None if page.is_some() => story::solve(&game, &options, &budget, &mut story)?,
-        None => solve_within(&game, &options, &budget)?,
+        Some(path) => drive(&game, &options, &mut Checkpoint::new(path, &game, &tell)?, &budget)?,
+        None => drive(&game, &options, &mut (), &budget)?,
     };
     let written =
         args.certificate.as_ref().zip(outcome.certificate.as_ref()).map(|(path, proof)| proof.save(path));
@@ -85,6 +87,15 @@ pub(super) fn run(args: Args) -> Result<Status> {
     if let Some(stop) = outcome.stopped.filter(|_| unproved) {
         console::notes([format!("no certificate was written: {stop}")]);
     }
+    if let Some(stop) =
+        outcome.stopped.filter(|_| certificate && !unproved && outcome.capture_round.is_some())
+    {
+        console::notes([format!(
+            "the certificate proves the capture, but not that its round is the least: {stop}"
+        )]);
+    }
+    let told = solver.filter(|_| page.is_some() && !outcome.line.is_empty());
+    let story = told.map(|solver| Story::new(&game, &solver.certifier(), &outcome, &budget)).transpose()?;
     let untold = page.is_some() && story.is_none();
     if let Some(((path, map), story)) = page.zip(story) {
         let title = args.instance.title(game.setup().name.as_deref());

@@ -112,29 +112,18 @@ pub(super) fn read_log(path: &Path, board: &Board) -> Result<Vec<(usize, String)
     Ok(lines)
 }
 
-/// Reads a line, and plays it if it is an event or an undo.
-pub(super) fn take(tracker: &mut Tracker<'_>, text: &str) -> Result<Option<Line>> {
-    let line = log::read_line(text, tracker.game().board(), None)?;
-    match &line {
-        Some(Line::Event(event)) => tracker.play(event.clone())?,
-        Some(Line::Undo) => tracker.undo()?,
-        _ => {}
-    }
-    Ok(line)
-}
-
 impl Follower<'_> {
     fn follow_file(&mut self, path: &Path, limits: &LimitArgs) -> Result<Status> {
         let lines = read_log(path, self.tracker.game().board())?;
         self.show()?;
         for (number, line) in lines {
-            match take(&mut self.tracker, &line) {
+            match self.tracker.take(&line) {
                 Ok(Some(Line::Quit)) => break,
                 Ok(Some(Line::Event(_) | Line::Undo)) => self.show()?,
                 Ok(_) => {}
                 Err(error) => {
                     self.finish(None)?;
-                    return Err(wording::on_line(number)(error).at(files::label(path)));
+                    return Err(wording::on_line(number)(error).in_file(path));
                 }
             }
         }
@@ -159,7 +148,7 @@ impl Follower<'_> {
                 owes_advice = budget.check() == Err(Stop::Interrupted);
                 advice.filter(|_| !owes_advice).map_or(Ok(()), |advice| self.print(Some(&advice)))?;
             }
-            match typed.line().map_or(Ok(Some(Line::Quit)), |line| take(&mut self.tracker, &line)) {
+            match typed.line().map_or(Ok(Some(Line::Quit)), |line| self.tracker.take(&line)) {
                 Ok(Some(Line::Quit)) => break,
                 Ok(Some(Line::Event(_) | Line::Undo)) => {
                     self.show()?;

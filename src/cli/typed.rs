@@ -38,7 +38,7 @@ impl Clock {
     }
 
     pub fn thought(&self) -> Budget {
-        self.run.slice(self.thought)
+        self.run.lasting(self.thought)
     }
 
     /// The same clock, but its thoughts also end when the flag is set.
@@ -72,7 +72,7 @@ impl Typed {
         std::thread::spawn(move || {
             for bytes in io::stdin().lock().split(b'\n').map_while(Result::ok) {
                 flag.store(true, SeqCst);
-                let line = files::decode(bytes, &mut Vec::new()).unwrap_or_else(|_| "\u{fffd}".into());
+                let line = files::decode(&bytes, &mut Vec::new()).unwrap_or_else(|_| "\u{fffd}".into());
                 if sender.send(line).is_err() {
                     break;
                 }

@@ -7,7 +7,7 @@
 use super::ledger::Shows;
 use super::solves::Solves;
 use crate::game::Round;
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, Halt};
 use crate::subset::Set;
 
 /// How many candidates may be left undecided before a pass gives up.
@@ -41,7 +41,7 @@ impl Fewest {
     }
 
     /// Works until the question is settled, or the slices of this pass take it no further.
-    pub(super) fn improve(&mut self, solves: &mut Solves, horizon: Round) -> Result<(), Stop> {
+    pub(super) fn improve(&mut self, solves: &mut Solves, horizon: Round) -> Result<(), Halt> {
         let rounds: Vec<Round> = (1..=horizon).collect();
         solves.wins_by(&solves.ledger.set(1..=horizon), horizon)?;
         let mut stalled = Vec::new();
@@ -65,7 +65,7 @@ impl Fewest {
         solves: &Solves,
         horizon: Round,
         stalled: &[Shows],
-    ) -> Result<Option<Shows>, Stop> {
+    ) -> Result<Option<Shows>, Halt> {
         self.refresh(solves, horizon);
         let needs = solves.ledger.needs(horizon);
         while !self.is_settled() && stalled.len() < MOST_STALLS {
@@ -83,7 +83,7 @@ impl Fewest {
 }
 
 /// Adds to losing `shows` as many of `rounds` as keep them losing, many at a time where it can.
-fn grow(solves: &mut Solves, shows: &mut Shows, rounds: &[Round], horizon: Round) -> Result<(), Stop> {
+fn grow(solves: &mut Solves, shows: &mut Shows, rounds: &[Round], horizon: Round) -> Result<(), Halt> {
     let more = solves.ledger.set(shows.iter().chain(rounds.iter().copied()));
     if solves.wins_by(&more, horizon)? == Some(false) {
         *shows = more;
@@ -94,7 +94,7 @@ fn grow(solves: &mut Solves, shows: &mut Shows, rounds: &[Round], horizon: Round
 }
 
 /// Takes from winning `shows` as many of `rounds` as keep them winning.
-fn shrink(solves: &mut Solves, shows: &mut Shows, rounds: &[Round], horizon: Round) -> Result<(), Stop> {
+fn shrink(solves: &mut Solves, shows: &mut Shows, rounds: &[Round], horizon: Round) -> Result<(), Halt> {
     let fewer = shows.clone().minus(&solves.ledger.set(rounds.iter().copied()));
     if solves.wins_by(&fewer, horizon)? == Some(true) {
         *shows = fewer;
@@ -115,8 +115,8 @@ struct Hitting<'a> {
 
 impl Hitting<'_> {
     /// Adds up to `room` rounds that hit all of `needs`, and says whether it could.
-    fn extend(&mut self, mut needs: Vec<Shows>, room: usize) -> Result<bool, Stop> {
-        crate::limits::wait_for_memory(self.budget)?;
+    fn extend(&mut self, mut needs: Vec<Shows>, room: usize) -> Result<bool, Halt> {
+        self.budget.wait_for_memory()?;
         needs.sort_by_cached_key(Set::len);
         let Some(tightest) = needs.first().cloned() else {
             self.met = true;

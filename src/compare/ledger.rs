@@ -4,7 +4,7 @@
 //! show after round r cannot bear on a capture by r. So a win is kept with its shows up to the
 //! capture only, and a survival with every later round added.
 
-use crate::game::Round;
+use crate::game::{Bracket, Round};
 use crate::solve::Engine;
 use crate::subset::{Set, Wide};
 
@@ -54,18 +54,18 @@ impl Ledger {
         self.lost.iter().filter(|fact| shows.is_subset(&fact.shows)).max_by_key(|fact| fact.round)
     }
 
-    /// Whether these shows give a capture by `horizon`, if that is known.
-    pub fn wins_by(&self, shows: &Shows, horizon: Round) -> Option<bool> {
-        if self.capture(shows).is_some_and(|fact| fact.round <= horizon) {
-            return Some(true);
-        }
-        self.survival(shows).is_some_and(|fact| fact.round >= horizon).then_some(false)
+    /// All that is proved with these shows.
+    pub fn proved(&self, shows: &Shows) -> Bracket {
+        Bracket::between(
+            self.survival(shows).map(|entry| entry.round),
+            self.capture(shows).map(|entry| entry.round),
+        )
     }
 
-    /// The least capture round with these shows, if it is known.
-    pub fn capture_round(&self, shows: &Shows) -> Option<Round> {
-        let earliest = self.survival(shows).map_or(0, |fact| fact.round + 1);
-        self.capture(shows).map(|fact| fact.round).filter(|&round| round <= earliest)
+    /// Whether these shows give a capture by `horizon`, if that is known.
+    pub fn wins_by(&self, shows: &Shows, horizon: Round) -> Option<bool> {
+        let Bracket { earliest, latest } = self.proved(shows);
+        (latest <= horizon || earliest > horizon).then_some(latest <= horizon)
     }
 
     /// The fewest shows that are known to give a capture by `horizon`.

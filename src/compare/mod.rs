@@ -1,6 +1,6 @@
 //! What shows are worth: one game under many schedules.
 //!
-//! The work goes in passes. Each asks every open question again with a longer slice of time, so a
+//! The work goes in passes. Each asks every open question again with a longer slice of work, so a
 //! hard solve delays the others but never starves them. Every answer is read from the ledger.
 
 mod fewest;
@@ -13,7 +13,7 @@ pub(crate) use fewest::Fewest;
 
 use crate::error::{Result, bail};
 use crate::game::{Game, Round, Schedule};
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, Halt, Limits, Stop, unless_failed};
 use crate::solve::Outcome;
 use crate::subset::Set;
 use ledger::Shows;
@@ -23,27 +23,38 @@ use solves::Solves;
 const NAMED_SLICES: u32 = 6;
 
 /// A schedule, and what is proved under it.
-pub(crate) struct Scheduled {
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Scheduled {
+    /// The rounds that show the hider.
     pub shows: Vec<Round>,
+    /// What is proved.
     pub outcome: Outcome,
 }
 
-pub(crate) struct Comparison {
-    pub last: Round,
+/// One game under many schedules, each as long as its own.
+#[derive(Debug, Clone)]
+pub struct Comparison {
+    pub(crate) last: Round,
+    /// With no show.
     pub hide_only: Scheduled,
+    /// With the game's own shows.
     pub given: Scheduled,
+    /// With every round shown.
     pub all_show: Scheduled,
+    /// Under each further schedule that was asked about.
     pub others: Vec<Scheduled>,
     /// The game with one show, for each round from 1.
     pub singles: Vec<Outcome>,
-    pub fewest: Fewest,
+    pub(crate) fewest: Fewest,
     /// If curves were asked for: ever more shows, each list with an earlier capture than the last.
-    pub trade_off: Vec<TradeOff>,
+    pub(crate) trade_off: Vec<TradeOff>,
     /// Why some question is still open.
     pub stopped: Option<Stop>,
 }
 
 /// The earliest capture that was found for some number of shows.
+#[derive(Debug, Clone)]
 pub(crate) struct TradeOff {
     pub shows: Vec<Round>,
     pub capture_by: Round,
@@ -58,11 +69,49 @@ impl TradeOff {
     }
 }
 
+/// Solves a game with no show, with its own, with every round shown and under each of `others`, and
+/// finds the single shows and the fewest shows that win.
+///
+/// ```
+/// let comparison = sy::compare::compare(&sy::families::fork(3, 5)?, &[], &sy::Limits::new())?;
+/// assert_eq!(comparison.hide_only.outcome.verdict, sy::Verdict::HiderWins);
+/// assert_eq!(comparison.single_shows(), [2, 3, 4]);
+/// assert_eq!(comparison.fewest_shows().map(<[_]>::len), Some(1));
+/// # Ok::<(), sy::Error>(())
+/// ```
+///
+/// # Errors
+/// If the game has no last round, or after an internal fault.
+pub fn compare(game: &Game, others: &[Schedule], limits: &Limits) -> Result<Comparison> {
+    compare_within(game, others, false, &limits.start())
+}
+
+impl Comparison {
+    /// The rounds in which one show alone is proved to be enough.
+    pub fn single_shows(&self) -> Vec<Round> {
+        (1..)
+            .zip(&self.singles)
+            .filter(|(_, single)| single.capture_by.is_some())
+            .map(|(round, _)| round)
+            .collect()
+    }
+
+    /// A smallest list of shows that wins. There is none if even all lose, or if a limit left it open.
+    pub fn fewest_shows(&self) -> Option<&[Round]> {
+        self.fewest.proved()
+    }
+}
+
 /// Compares hide-only, the game's own schedule, all-show and `others`, as far as the game's last
 /// round. `curves` also asks for the capture round of each single show and each number of shows.
-pub(crate) fn compare(game: &Game, others: &[Schedule], curves: bool, budget: &Budget) -> Result<Comparison> {
+pub(crate) fn compare_within(
+    game: &Game,
+    others: &[Schedule],
+    curves: bool,
+    budget: &Budget,
+) -> Result<Comparison> {
     let Some(last) = game.schedule().last() else {
-        bail!("a comparison needs a last round, and this game has none: add --rounds");
+        bail!(Unsupported: "a comparison needs a last round, and this game has none: add --rounds");
     };
     let solves = Solves::new(game, last, budget);
     let shows = |schedule: &Schedule| {
@@ -71,7 +120,7 @@ pub(crate) fn compare(game: &Game, others: &[Schedule], curves: bool, budget: &B
     let mut named = vec![solves.ledger.set(1..=last), shows(game.schedule()), solves.ledger.set([])];
     named.extend(others.iter().map(shows));
     let mut comparer = Comparer { solves, named, curves, fewest: vec![Fewest::default(); last as usize + 1] };
-    let stopped = comparer.run().err();
+    let stopped = unless_failed(comparer.run())?.err();
     Ok(comparer.report(stopped))
 }
 
@@ -86,18 +135,21 @@ struct Comparer<'a> {
 }
 
 impl Comparer<'_> {
-    fn run(&mut self) -> std::result::Result<(), Stop> {
+    fn run(&mut self) -> std::result::Result<(), Halt> {
         while !self.pass()? {
             if !self.solves.next_pass() {
                 // A late answer of the last pass may have settled an early question.
-                return self.pass()?.then_some(()).ok_or(self.solves.obstacle.unwrap_or(Stop::Exhausted));
+                return self
+                    .pass()?
+                    .then_some(())
+                    .ok_or(self.solves.obstacle.unwrap_or(Stop::Exhausted).into());
             }
         }
         Ok(())
     }
 
     /// Gives each open question its turn, and says whether all were answered.
-    fn pass(&mut self) -> std::result::Result<bool, Stop> {
+    fn pass(&mut self) -> std::result::Result<bool, Halt> {
         let (mut answered, last) = (true, self.solves.last);
         for shows in &self.named {
             answered &= self.solves.settle(shows, NAMED_SLICES)?;
@@ -114,7 +166,7 @@ impl Comparer<'_> {
     }
 
     /// Decides a single show in each of these rounds. If all of them together lose, so does each.
-    fn single_shows(&mut self, from: Round, to: Round) -> std::result::Result<bool, Stop> {
+    fn single_shows(&mut self, from: Round, to: Round) -> std::result::Result<bool, Halt> {
         let (last, shows) = (self.solves.last, self.solves.ledger.set(from..=to));
         if self.solves.ledger.wins_by(&self.solves.ledger.set([]), last) == Some(true) && !self.curves {
             return Ok(true);

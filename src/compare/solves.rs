@@ -2,18 +2,17 @@
 //!
 //! A solve that uses up its slice is paused, and goes on when the same question comes again.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ahash::{HashMap, HashSet};
 
 use super::ledger::{Ledger, Shows};
 use crate::game::{Game, Round, Schedule, Setup};
-use crate::limits::{Budget, Stop};
-use crate::solve::{Engine, Options, Outcome, Session};
+use crate::limits::{Budget, Halt, Stop, Work, unless_failed};
+use crate::solve::{Engine, Goal, Options, Outcome, Solver};
 use crate::subset::Set;
 
-const FIRST_SLICE: Duration = Duration::from_millis(20);
-const SHORTEST_SLICE: Duration = Duration::from_millis(5);
+const FIRST_SLICE: Work = 5_000_000;
 
 /// The shows and the last round of a game.
 type Trimmed = (Shows, Round);
@@ -23,13 +22,13 @@ pub(super) struct Solves<'a> {
     budget: &'a Budget,
     pub last: Round,
     pub ledger: Ledger,
-    slice: Duration,
-    /// The slices that this pass has used up without an answer.
-    stalls: u32,
-    paused: HashMap<Trimmed, Session>,
+    slice: Work,
+    /// Whether this pass has used up a slice without an answer.
+    stalled: bool,
+    paused: HashMap<Trimmed, Solver>,
     /// Paused solves are kept only while this much memory is spare.
     headroom: u64,
-    /// The games that more time would not solve.
+    /// The games that more work would not solve.
     abandoned: HashSet<Trimmed>,
     /// Why the latest of those was given up.
     pub obstacle: Option<Stop>,
@@ -43,8 +42,8 @@ impl<'a> Solves<'a> {
             budget,
             last,
             ledger: Ledger::new(last),
-            slice: budget.remaining().map_or(FIRST_SLICE, |time| FIRST_SLICE.min(time / 32)),
-            stalls: 0,
+            slice: FIRST_SLICE,
+            stalled: false,
             paused: HashMap::default(),
             headroom: budget.spare_memory() / 4 * 3,
             abandoned: HashSet::default(),
@@ -57,17 +56,14 @@ impl<'a> Solves<'a> {
         self.budget
     }
 
-    /// Begins a pass with longer slices, which still lets every open question have its turn before
-    /// the time limit. It returns false if no question is waiting for more time.
+    /// Begins a pass with longer slices. It returns false if no question is waiting for one.
     pub fn next_pass(&mut self) -> bool {
-        let stalls = std::mem::take(&mut self.stalls);
-        let share = self.budget.remaining().map_or(Duration::MAX, |time| time / stalls.max(1));
-        self.slice = self.slice.saturating_mul(3).min(share).max(SHORTEST_SLICE);
-        stalls > 0
+        self.slice = self.slice.saturating_mul(2);
+        std::mem::take(&mut self.stalled)
     }
 
     /// Whether these shows give a capture by `horizon`, if one slice can tell.
-    pub fn wins_by(&mut self, shows: &Shows, horizon: Round) -> Result<Option<bool>, Stop> {
+    pub fn wins_by(&mut self, shows: &Shows, horizon: Round) -> Result<Option<bool>, Halt> {
         self.check()?;
         // Cutting the schedule would forbid a double move in its new last round.
         let last = if self.game.rules().double_moves == 0 { horizon } else { self.last };
@@ -77,29 +73,20 @@ impl<'a> Solves<'a> {
     }
 
     /// Spends up to `slices` on the winner and the least capture round, and says whether both are known.
-    pub fn settle(&mut self, shows: &Shows, slices: u32) -> Result<bool, Stop> {
+    pub fn settle(&mut self, shows: &Shows, slices: u32) -> Result<bool, Halt> {
         let last = self.last;
-        let settled = |ledger: &Ledger| {
-            ledger.wins_by(shows, last) == Some(false) || ledger.capture_round(shows).is_some()
-        };
+        let settled =
+            |ledger: &Ledger| ledger.wins_by(shows, last) == Some(false) || ledger.proved(shows).is_exact();
         self.work((shows.clone(), last), true, slices, settled)?;
         Ok(settled(&self.ledger))
     }
 
     /// All that is proved with these shows.
     pub fn outcome(&self, shows: &Shows) -> Outcome {
-        use crate::game::Side::{Hider, Seekers};
-        let (capture, survival) = (self.ledger.capture(shows), self.ledger.survival(shows));
-        let winner = self.ledger.wins_by(shows, self.last).map(|wins| if wins { Seekers } else { Hider });
-        let engine = winner.and(capture.or(survival)).map_or(Engine::Auto, |fact| fact.engine);
-        Outcome {
-            winner,
-            capture_round: self.ledger.capture_round(shows),
-            capture_by: capture.map(|fact| fact.round),
-            safe_through: survival.map(|fact| fact.round),
-            seconds: self.seconds.get(shows).copied().unwrap_or(0.0),
-            ..Outcome::unknown(engine, None, self.budget)
-        }
+        let proved = self.ledger.proved(shows).within(self.game.schedule());
+        let decisive = proved.winner().and(self.ledger.capture(shows).or(self.ledger.survival(shows)));
+        let seconds = self.seconds.get(shows).copied().unwrap_or(0.0);
+        Outcome::new(self.game, proved, decisive.map_or(Engine::Auto, |entry| entry.engine), seconds)
     }
 
     fn work(
@@ -108,31 +95,32 @@ impl<'a> Solves<'a> {
         least: bool,
         slices: u32,
         done: impl Fn(&Ledger) -> bool,
-    ) -> Result<(), Stop> {
+    ) -> Result<(), Halt> {
         if done(&self.ledger) || self.abandoned.contains(&variant) {
             return Ok(());
         }
         self.check()?;
-        let (started, slice) = (Instant::now(), self.budget.slice(self.slice.saturating_mul(slices)));
-        let ending = self.resume(&variant, &slice).and_then(|mut session| {
+        let (started, slice) =
+            (Instant::now(), self.budget.allowing(self.slice.saturating_mul(slices.into())));
+        let ending = self.resume(&variant, &slice).map_err(Halt::from).and_then(|mut solver| {
             let mut ending = Ok(());
             while ending.is_ok() && !done(&self.ledger) {
-                ending = session.step(least, &slice);
-                self.enter(&variant.0, &session);
+                ending = solver.step(&Goal::new(least), &slice);
+                self.enter(&variant, &solver);
             }
-            if ending == Err(Stop::Time) && self.budget.spare_memory() >= self.headroom {
-                self.paused.insert(variant.clone(), session);
+            if ending == Err(Stop::Work.into()) && self.budget.spare_memory() >= self.headroom {
+                self.paused.insert(variant.clone(), solver);
             }
             ending
         });
         *self.seconds.entry(variant.0.clone()).or_default() += started.elapsed().as_secs_f64();
-        match ending {
+        match unless_failed(ending)? {
             Ok(()) | Err(Stop::Interrupted) => {}
-            Err(Stop::Time) => self.stalls += slices,
+            Err(Stop::Time | Stop::Work) => self.stalled = true,
             Err(Stop::Memory) if !self.paused.is_empty() => {
                 // It gets another try, with the memory that the paused solves held.
                 self.paused.clear();
-                self.stalls += slices;
+                self.stalled = true;
             }
             Err(stop) => {
                 self.abandoned.insert(variant);
@@ -142,23 +130,23 @@ impl<'a> Solves<'a> {
         Ok(())
     }
 
-    fn resume(&mut self, variant: &Trimmed, budget: &Budget) -> Result<Session, Stop> {
-        if let Some(session) = self.paused.remove(variant) {
-            return Ok(session);
+    fn resume(&mut self, variant: &Trimmed, budget: &Budget) -> Result<Solver, Stop> {
+        if let Some(solver) = self.paused.remove(variant) {
+            return Ok(solver);
         }
         let shows = (1..=variant.1).map(|round| variant.0.contains(round)).collect();
         let game = Schedule::listed(shows)
             .and_then(|schedule| Game::new(Setup { schedule, ..self.game.setup().clone() }))
             .expect("other shows and fewer rounds keep a game legal");
-        Session::new(&game, &Options::new(), budget)
+        Solver::new(&game, &Options::new(), budget)
     }
 
-    fn enter(&mut self, shows: &Shows, session: &Session) {
-        if let Some(round) = session.capture_by() {
-            self.ledger.add_capture(shows, round, session.answered_by());
+    fn enter(&mut self, (shows, last): &Trimmed, solver: &Solver) {
+        if let Some(round) = solver.proved().capture_by() {
+            self.ledger.add_capture(shows, round, solver.answered_by());
         }
-        if let Some(round) = session.safe_through() {
-            self.ledger.add_survival(shows, round, session.answered_by());
+        if let Some(round) = solver.proved().safe_through(Some(*last)) {
+            self.ledger.add_survival(shows, round, solver.answered_by());
         }
     }
 
@@ -167,6 +155,7 @@ impl<'a> Solves<'a> {
         if self.budget.check() == Err(Stop::Memory) {
             self.paused.clear();
         }
-        crate::limits::wait_for_memory(self.budget)
+        self.budget.wait_for_memory()?;
+        self.budget.spend(0)
     }
 }

@@ -26,7 +26,7 @@ fn a_comparison_agrees_with_trying_every_subset() {
     for seed in 0..160 {
         let kind = Kind { most_vertices: 8, most_seekers: 2, most_rounds: Some(5), tickets: seed % 3 == 0 };
         let (game, curves) = (random_game(seed, kind), seed % 2 == 0);
-        let found = compare(&game, &[], curves, &Limits::new().threads(1).start()).unwrap();
+        let found = compare_within(&game, &[], curves, &Limits::new().threads(1).start()).unwrap();
         let values = every_subset(&game, found.last);
         let winning = || (0..values.len()).filter_map(|set| Some((set.count_ones() as usize, values[set]?)));
         assert_eq!(found.stopped, None);
@@ -58,7 +58,7 @@ fn a_comparison_agrees_with_trying_every_subset() {
 #[test]
 fn with_no_time_nothing_is_claimed() {
     let game = Game::load("instances/fork.json").unwrap();
-    let found = compare(&game, &[], true, &Limits::new().time(Duration::ZERO).start()).unwrap();
+    let found = compare_within(&game, &[], true, &Limits::new().time(Duration::ZERO).start()).unwrap();
     assert_eq!((found.stopped, found.fewest), (Some(Stop::Time), Fewest::default()));
     assert!(found.singles.iter().all(|single| single.winner.is_none()));
 }

@@ -14,7 +14,7 @@ use rand_chacha::ChaCha8Rng;
 use super::streets::{Link, Point, Streets, coordinates, squared_distance, thin};
 use super::{at_least, numbered, placed};
 use crate::error::Result;
-use crate::game::{HiderStart, Rules, Schedule, SeekerStart, Setup};
+use crate::game::{Game, HiderStart, Rules, Schedule, SeekerStart, Setup};
 use crate::graphs::Vertex;
 
 /// London's stations, and the stops and links of its buses and its underground.
@@ -23,7 +23,7 @@ const BUS: (usize, usize) = (62, 99);
 const UNDERGROUND: (usize, usize) = (14, 20);
 
 /// The board game on a map of `n` stations, numbered from 1, with up to five seekers spread over it.
-pub(crate) fn city(n: u32, seed: u64) -> Result<Setup> {
+pub fn city(n: u32, seed: u64) -> Result<Game> {
     at_least(12, n, "n")?;
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let Streets { points, links } = Streets::new(n, rng)?;
@@ -41,7 +41,7 @@ pub(crate) fn city(n: u32, seed: u64) -> Result<Setup> {
         links.into_iter().try_for_each(|(from, to)| builder.edge(from, to, transport))?;
     }
     let board = placed(builder.build(false), |vertex| coordinates(points[vertex as usize]));
-    Ok(Setup {
+    Game::new(Setup {
         name: Some(format!("a city of {n} stations, seed {seed}")),
         hider: HiderStart::Any,
         seekers: SeekerStart::at(seekers.into_iter().map(|vertex| board.name(vertex))),

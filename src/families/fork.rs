@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::at_least;
 use crate::error::{Result, bail};
-use crate::game::{HiderStart, Rules, Schedule, SeekerStart, Setup};
+use crate::game::{Game, HiderStart, Rules, Schedule, SeekerStart, Setup};
 use crate::graphs::BoardBuilder;
 
 /// F(j, k), with k rounds and one show in round j. The stem runs from −2 to j − 2, and the blades
 /// `a` and `b` from j − 1 to k − 1.
-pub(crate) fn fork(j: u32, k: u32) -> Result<Setup> {
+pub fn fork(j: u32, k: u32) -> Result<Game> {
     at_least(2, j, "j")?;
     if k <= j {
         bail!("k must be greater than j, which is {j}");
@@ -27,7 +27,7 @@ pub(crate) fn fork(j: u32, k: u32) -> Result<Setup> {
             }
         }
     }
-    Ok(Setup {
+    Game::new(Setup {
         name: Some(format!("the fork F({j}, {k})")),
         board: Arc::new(builder.build(false)),
         hider: HiderStart::Among(vec![name(0, "")]),

@@ -1,5 +1,14 @@
 //! Families of boards and formulas. The same arguments and seed give the same result on every
-//! platform, and a size past the limits is refused before anything is built.
+//! platform, and a size past the limits is refused before anything is built. The graphs' vertices are
+//! named by their numbers, from 0.
+//!
+//! ```
+//! let fork = sy::families::fork(3, 5)?;
+//! assert_eq!((fork.board().vertices().len(), fork.schedule().last()), (10, Some(5)));
+//! assert_eq!(sy::families::generalized_petersen(5, 2)?.vertices().len(), 10);
+//! assert_eq!(sy::families::path(u32::MAX).unwrap_err().kind(), sy::ErrorKind::TooLarge);
+//! # Ok::<(), sy::Error>(())
+//! ```
 
 mod city;
 mod fork;
@@ -9,10 +18,14 @@ mod streets;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use city::city;
-pub(crate) use fork::fork;
-pub(crate) use random::{cubic, formula};
-pub(crate) use streets::town;
+pub use city::city;
+pub use fork::fork;
+pub use named::{
+    complete, complete_bipartite, cycle, generalized_petersen, grid, heawood, hypercube, path, robertson,
+    torus, tutte,
+};
+pub use random::{cubic, formula};
+pub use streets::town;
 
 use crate::error::{Result, bail};
 use crate::graphs::{Board, BoardBuilder, MAX_EDGES, MAX_VERTICES, Transport, Vertex};
@@ -20,9 +33,9 @@ use crate::graphs::{Board, BoardBuilder, MAX_EDGES, MAX_VERTICES, Transport, Ver
 /// Refuses a board of so many vertices and edges if it passes the limits.
 fn check_size(vertices: u64, edges: u64) -> Result<()> {
     if vertices > MAX_VERTICES as u64 {
-        bail!("the board would have more than {MAX_VERTICES} vertices, which is the limit");
+        bail!(TooLarge: "the board would have more than {MAX_VERTICES} vertices, which is the limit");
     } else if edges > MAX_EDGES as u64 {
-        bail!("the board would have more than {MAX_EDGES} edges, which is the limit");
+        bail!(TooLarge: "the board would have more than {MAX_EDGES} edges, which is the limit");
     }
     Ok(())
 }

@@ -23,25 +23,28 @@ fn ring(count: u32) -> impl Iterator<Item = (u32, u32)> {
     (0..count).map(move |vertex| (vertex, (vertex + 1) % count))
 }
 
-pub(crate) fn path(n: u32) -> Result<Board> {
+/// The path on `n` vertices.
+pub fn path(n: u32) -> Result<Board> {
     at_least(1, n, "n")?;
     grid(1, n)
 }
 
-pub(crate) fn cycle(n: u32) -> Result<Board> {
+/// The cycle on `n` vertices.
+pub fn cycle(n: u32) -> Result<Board> {
     at_least(3, n, "n")?;
     check_size(n.into(), n.into())?;
     graph(n, ring(n)).map(around_circle)
 }
 
-pub(crate) fn complete(n: u32) -> Result<Board> {
+/// The complete graph on `n` vertices.
+pub fn complete(n: u32) -> Result<Board> {
     at_least(1, n, "n")?;
     check_size(n.into(), u64::from(n) * u64::from(n - 1) / 2)?;
     graph(n, (0..n).flat_map(|from| (from + 1..n).map(move |to| (from, to)))).map(around_circle)
 }
 
-/// The first `m` vertices are one side.
-pub(crate) fn complete_bipartite(m: u32, n: u32) -> Result<Board> {
+/// The complete bipartite graph. The first `m` vertices are one side.
+pub fn complete_bipartite(m: u32, n: u32) -> Result<Board> {
     at_least(1, m.min(n), "each side")?;
     check_size(u64::from(m) + u64::from(n), u64::from(m) * u64::from(n))?;
     let board = graph(m + n, (0..m).flat_map(|from| (m..m + n).map(move |to| (from, to))))?;
@@ -52,14 +55,14 @@ pub(crate) fn complete_bipartite(m: u32, n: u32) -> Result<Board> {
     ))
 }
 
-/// Numbered row by row.
-pub(crate) fn grid(rows: u32, columns: u32) -> Result<Board> {
+/// The grid, numbered row by row.
+pub fn grid(rows: u32, columns: u32) -> Result<Board> {
     at_least(1, rows.min(columns), "each side")?;
     lattice(rows, columns, false)
 }
 
 /// A grid whose rows and columns close into cycles.
-pub(crate) fn torus(rows: u32, columns: u32) -> Result<Board> {
+pub fn torus(rows: u32, columns: u32) -> Result<Board> {
     at_least(3, rows.min(columns), "each side")?;
     lattice(rows, columns, true)
 }
@@ -77,8 +80,8 @@ fn lattice(rows: u32, columns: u32, wraps: bool) -> Result<Board> {
     Ok(placed(board, |vertex| ((vertex % columns).into(), (vertex / columns).into())))
 }
 
-/// Two vertices are neighbours if their numbers differ in one bit.
-pub(crate) fn hypercube(dimension: u32) -> Result<Board> {
+/// The hypercube, in which two vertices are neighbours if their numbers differ in one bit.
+pub fn hypercube(dimension: u32) -> Result<Board> {
     let count = 2_u64.saturating_pow(dimension);
     check_size(count, (count / 2).saturating_mul(dimension.into()))?;
     let edges = (0..1 << dimension).flat_map(|from| (0..dimension).map(move |bit| (from, from ^ 1 << bit)));
@@ -86,7 +89,7 @@ pub(crate) fn hypercube(dimension: u32) -> Result<Board> {
 }
 
 /// GP(n, k): an outer cycle `0..n`, spokes, and inner vertices joined at distance `k`.
-pub(crate) fn generalized_petersen(n: u32, k: u32) -> Result<Board> {
+pub fn generalized_petersen(n: u32, k: u32) -> Result<Board> {
     at_least(3, n, "n")?;
     if k == 0 || k > (n - 1) / 2 {
         bail!("k must be at least 1 and less than half of n, which is {n}");
@@ -98,20 +101,21 @@ pub(crate) fn generalized_petersen(n: u32, k: u32) -> Result<Board> {
 }
 
 /// The smallest cubic graph of girth 6.
-pub(crate) fn heawood() -> Result<Board> {
+pub fn heawood() -> Result<Board> {
     let chords = (0..14).step_by(2).map(|vertex| (vertex, (vertex + 5) % 14));
     graph(14, ring(14).chain(chords)).map(around_circle)
 }
 
 /// The smallest 4-regular graph of girth 5.
-pub(crate) fn robertson() -> Result<Board> {
+pub fn robertson() -> Result<Board> {
     let jumps = [8, 4, 7, 4, 8, 5, 7, 4, 7, 8, 4, 5, 7, 8, 4, 8, 4, 8, 4];
     let chords = (0..).zip(jumps).map(|(vertex, jump)| (vertex, (vertex + jump) % 19));
     graph(19, ring(19).chain(chords)).map(around_circle)
 }
 
-/// Three of Tutte's fragments around a centre. A fragment has a rim `0..9`, of which 0, 3 and 5 lead out.
-pub(crate) fn tutte() -> Result<Board> {
+/// Tutte's graph: three of his fragments around a centre.
+pub fn tutte() -> Result<Board> {
+    // A fragment has a rim `0..9`, of which 0, 3 and 5 lead out.
     const CENTRE: u32 = 45;
     let spokes = [(1, 9), (8, 9), (2, 10), (4, 11), (6, 12), (7, 13), (9, 14)];
     let pentagon = || ring(5).map(|(from, to)| (10 + from, 10 + to));

@@ -1,6 +1,6 @@
 //! Random cubic graphs and formulas.
 
-use petgraph::unionfind::UnionFind;
+use disjoint::DisjointSet;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -14,7 +14,7 @@ const MAX_LITERALS: u64 = 30_000_000;
 
 /// Uniform among the connected simple cubic graphs on `n` numbered vertices: the ends of the edges
 /// are paired at random until the result is one, which takes about seven tries.
-pub(crate) fn cubic(n: u32, seed: u64) -> Result<Board> {
+pub fn cubic(n: u32, seed: u64) -> Result<Board> {
     at_least(4, n, "n")?;
     if n % 2 == 1 {
         bail!("a cubic graph has an even number of vertices, not {n}");
@@ -28,19 +28,22 @@ pub(crate) fn cubic(n: u32, seed: u64) -> Result<Board> {
             ends.chunks(2).map(|pair| (pair[0].min(pair[1]), pair[0].max(pair[1]))).collect();
         edges.sort_unstable();
         let is_simple = edges.iter().all(|(from, to)| from != to) && edges.is_sorted_by(|a, b| a < b);
-        let mut parts = UnionFind::new(n as usize);
-        if is_simple && edges.iter().filter(|&&(from, to)| parts.union(from, to)).count() + 1 == n as usize {
+        let mut parts = DisjointSet::with_len(n as usize);
+        if is_simple
+            && edges.iter().filter(|&&(from, to)| parts.join(from as usize, to as usize)).count() + 1
+                == n as usize
+        {
             return graph(n, edges);
         }
     }
 }
 
 /// Uniform random k-SAT: each clause has `width` different variables, each with a random sign.
-pub(crate) fn formula(variables: u32, clauses: u32, width: u32, seed: u64) -> Result<Cnf> {
+pub fn formula(variables: u32, clauses: u32, width: u32, seed: u64) -> Result<Cnf> {
     at_least(1, width, "the width")?;
     at_least(width, variables, "the number of variables")?;
     if u64::from(variables).max(u64::from(clauses) * u64::from(width)) > MAX_LITERALS {
-        bail!("the formula would have more than {MAX_LITERALS} variables or literals, which is the limit");
+        bail!(TooLarge: "the formula would have more than {MAX_LITERALS} variables or literals, which is the limit");
     }
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let clause = |_| {

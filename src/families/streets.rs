@@ -3,7 +3,7 @@
 //! A point moves less than half the height of a triangle, so no two streets cross and no two points
 //! come close. All arithmetic is in integers.
 
-use petgraph::unionfind::UnionFind;
+use disjoint::DisjointSet;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -25,7 +25,7 @@ pub(super) struct Streets {
 }
 
 /// A connected plane graph with the mean degree of London's taxi lines, 3.5.
-pub(crate) fn town(n: u32, seed: u64) -> Result<Board> {
+pub fn town(n: u32, seed: u64) -> Result<Board> {
     at_least(1, n, "n")?;
     let Streets { points, links } = Streets::new(n, &mut ChaCha8Rng::seed_from_u64(seed))?;
     Ok(placed(graph(n, links)?, |vertex| coordinates(points[vertex as usize])))
@@ -85,12 +85,12 @@ pub(super) fn thin(
         squared_distance(points[from as usize], points[to as usize]) * rng.random_range(10..20_i64)
     });
     let (mut parts, mut degrees, mut links) =
-        (UnionFind::new(points.len()), vec![0; points.len()], Vec::new());
+        (DisjointSet::with_len(points.len()), vec![0; points.len()], Vec::new());
     for pass in [Pass::Connect, Pass::CloseDeadEnds, Pass::Fill(3), Pass::Fill(4), Pass::Fill(u32::MAX)] {
         candidates.retain(|&(from, to)| {
             let (a, b) = (degrees[from as usize], degrees[to as usize]);
             let keep = match pass {
-                Pass::Connect => parts.union(from, to),
+                Pass::Connect => parts.join(from as usize, to as usize),
                 Pass::CloseDeadEnds => a == 1 || b == 1,
                 Pass::Fill(degree) => links.len() < wanted && a.max(b) < degree,
             };

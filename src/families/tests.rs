@@ -87,7 +87,7 @@ fn towns_are_connected_and_plane() {
 #[test]
 fn every_city_is_a_game_with_four_connected_transports() {
     for n in (12..60).chain([199, 500]) {
-        let game = Game::new(city(n, n.into()).unwrap()).unwrap();
+        let game = city(n, n.into()).unwrap();
         for transport in ["taxi", "bus", "underground", "ferry"] {
             let lines = lines(game.board(), transport);
             assert!(!lines.is_empty() && is_connected(&lines), "{transport} in {n}");
@@ -98,7 +98,7 @@ fn every_city_is_a_game_with_four_connected_transports() {
 
 #[test]
 fn a_city_of_199_has_the_lines_of_london_and_few_crossings() {
-    let board = city(199, 1).unwrap().board;
+    let board = city(199, 1).unwrap().setup().board.clone();
     let lines = ["taxi", "bus", "underground", "ferry"].map(|transport| lines(&board, transport));
     assert_eq!(lines.each_ref().map(Vec::len), [345, 99, 20, 3]);
     assert!(lines.iter().all(|lines| crossings(&board, lines) <= 2));

@@ -8,7 +8,7 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::wording::{excerpt, unknown};
-use crate::error::{Error, Result, bail};
+use crate::error::{Error, ErrorKind, Result, bail};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -67,8 +67,10 @@ impl<'a> Json<'a> {
         let offset = self.raw.as_ptr().addr() - document.as_ptr().addr();
         let line = 1 + document[..offset].matches('\n').count();
         match self.field {
-            "" => error.at(format_args!("line {line}")),
-            field => error.at(format_args!("line {line}, `{}`", excerpt(field))),
+            "" => error.on_line(line),
+            field => {
+                error.placed(Some(line), Some(field)).at(format_args!("line {line}, `{}`", excerpt(field)))
+            }
         }
     }
 
@@ -95,9 +97,9 @@ impl<'a> Json<'a> {
     /// A whole number from 0 to `limit`.
     pub fn count(self, limit: u64) -> Result<u64> {
         match self.number() {
-            Ok(number) if number > limit as f64 => {
-                Err(self.error(format!("{} is past the limit of {limit}", excerpt(self.raw))))
-            }
+            Ok(number) if number > limit as f64 => Err(self
+                .error(format!("{} is past the limit of {limit}", excerpt(self.raw)))
+                .of_kind(ErrorKind::TooLarge)),
             Ok(number) if number >= 0.0 && number.fract() == 0.0 => Ok(number as u64),
             _ => Err(self.expected("a whole number, 0 or more")),
         }
@@ -137,7 +139,9 @@ impl<'a> Json<'a> {
         let mut items = Vec::new();
         self.for_each(|item| {
             if items.len() == limit {
-                return Err(self.error(format!("more than {limit} {what}, which is the limit")));
+                return Err(self
+                    .error(format!("more than {limit} {what}, which is the limit"))
+                    .of_kind(ErrorKind::TooLarge));
             }
             items.push(convert(item)?);
             Ok(())
@@ -245,6 +249,7 @@ fn syntax_error(document: &str, error: &serde_json::Error) -> Error {
     let place = format!("line {}, column {}", error.line(), error.column());
     if error.is_eof() {
         return Error::new("the JSON ends too early: the file is cut short, or lacks a closing bracket")
+            .placed(Some(error.line()), None)
             .at(place);
     }
     let line = document.split('\n').nth(error.line().saturating_sub(1)).unwrap_or_default().as_bytes();
@@ -259,7 +264,7 @@ fn syntax_error(document: &str, error: &serde_json::Error) -> Error {
         _ => message.split(" at line ").next().unwrap_or(&message),
     };
     let found = excerpt(&String::from_utf8_lossy(&from[..from.len().min(200)]));
-    Error::new(format!("not valid JSON at `{found}`: {cause}")).at(place)
+    Error::new(format!("not valid JSON at `{found}`: {cause}")).placed(Some(error.line()), None).at(place)
 }
 
 /// `text` as a JSON string.

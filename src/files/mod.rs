@@ -10,8 +10,26 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::Path;
 
-use crate::error::{Error, Result};
+pub(crate) use crate::error::label;
+use crate::error::{Error, ErrorKind, Result};
 pub(crate) use text::decode;
+
+/// What a reader made of a file, with all that it assumed or passed over.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Loaded<T> {
+    /// What was read.
+    pub value: T,
+    /// Each assumption, in words. Show them: a file that was misread gives the answer to another game.
+    pub notes: Vec<String>,
+}
+
+impl<T> Loaded<T> {
+    pub(crate) fn by(read: impl FnOnce(&mut Vec<String>) -> Result<T>) -> Result<Self> {
+        let mut notes = Vec::new();
+        Ok(Self { value: read(&mut notes)?, notes })
+    }
+}
 
 /// The most that is read into memory from one file, after unpacking.
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -21,20 +39,15 @@ pub(crate) fn is_standard(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// What messages call the file.
-pub(crate) fn label(path: &Path) -> String {
-    if is_standard(path) { "standard input".into() } else { path.display().to_string() }
-}
-
 /// A failed read or write of `path`.
 pub(crate) fn io_error(path: &Path, error: &io::Error) -> Error {
-    cause(error).at(label(path))
+    cause(error).in_file(path)
 }
 
 /// A failed read or write, with no place.
 pub(crate) fn cause(error: &io::Error) -> Error {
     let text = error.to_string();
-    Error::new(text.split(" (os error").next().unwrap_or(&text))
+    Error::new(text.split(" (os error").next().unwrap_or(&text)).of_kind(ErrorKind::Io)
 }
 
 /// Opens a file or standard input as a stream, and unpacks it if it is gzip or xz.
@@ -65,7 +78,11 @@ fn unpacked(mut raw: Box<dyn Read + Send>) -> io::Result<Box<dyn BufRead + Send>
 
 /// Reads a whole file, unpacked, of at most [`MAX_FILE_BYTES`].
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let too_large = || Error::new("the file is larger than 1 GiB, which is the limit").at(label(path));
+    let too_large = || {
+        Error::new("the file is larger than 1 GiB, which is the limit")
+            .of_kind(ErrorKind::TooLarge)
+            .in_file(path)
+    };
     if !is_standard(path) && path.metadata().is_ok_and(|file| file.len() > MAX_FILE_BYTES) {
         return Err(too_large());
     }
@@ -76,7 +93,20 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 /// Reads a whole text file; see [`decode`].
 pub(crate) fn read_text(path: &Path, notes: &mut Vec<String>) -> Result<String> {
-    decode(read_bytes(path)?, notes).map_err(|error| error.at(label(path)))
+    decode(&read_bytes(path)?, notes).map_err(|error| error.in_file(path))
+}
+
+/// Hands a file's text to `parse`, and puts the file's name in front of its error and its notes.
+pub(crate) fn with_text<T>(
+    path: &Path,
+    notes: &mut Vec<String>,
+    parse: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
+) -> Result<T> {
+    let (label, mut own) = (label(path), Vec::new());
+    let text = read_text(path, &mut own)?;
+    let parsed = parse(&text, &mut own).map_err(|error| error.in_file(path))?;
+    notes.extend(own.into_iter().map(|note| format!("{label}: {note}")));
+    Ok(parsed)
 }
 
 /// Writes a file whole or not at all: `fill` writes beside it, and the result is renamed over it.
@@ -120,7 +150,9 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
 pub(crate) fn ensure_writable(path: &Path) -> Result<()> {
     match path.metadata() {
         _ if is_standard(path) => Ok(()),
-        Ok(file) if file.is_dir() => Err(Error::new("this is a folder, not a file").at(label(path))),
+        Ok(file) if file.is_dir() => {
+            Err(Error::new("this is a folder, not a file").of_kind(ErrorKind::Io).in_file(path))
+        }
         Ok(file) if !file.is_file() => Ok(()),
         _ => draft_beside(path).map(drop).map_err(|error| io_error(path, &error)),
     }

@@ -1,74 +1,46 @@
-//! From the bytes of a file to the text that its author meant.
+//! From the bytes of a file to its text.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-use crate::error::{Result, bail};
+use crate::error::{Error, Result};
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte order mark, and ends every line with `\n`.
-/// Lines keep their numbers. Whatever is guessed or removed is added to `notes`.
-pub(crate) fn decode(bytes: Vec<u8>, notes: &mut Vec<String>) -> Result<String> {
-    let marked = Encoding::for_bom(&bytes).or_else(|| Some((unmarked_utf16(&bytes)?, 0)));
-    let mut text = match marked {
-        Some((encoding, mark)) => match encoding.decode_without_bom_handling(&bytes[mark..]) {
-            (text, false) => text.into_owned(),
-            _ if mark == 0 => bail!("this is not a text file"),
-            _ => bail!("the file begins as {} text, but is damaged or cut short", encoding.name()),
-        },
-        None => String::from_utf8(bytes).unwrap_or_else(|error| {
-            notes.push("the file is not UTF-8, so it was read as Windows-1252".into());
-            WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-        }),
-    };
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
+/// The detector is slow on all but ASCII, so it reads only so many bytes from the first other one.
+const SAMPLE_BYTES: usize = 1 << 18;
+
+/// Decodes a file, by its byte order mark if it has one, and ends every line with `\n`. Lines keep
+/// their numbers. An encoding that was guessed is added to `notes`.
+pub(crate) fn decode(bytes: &[u8], notes: &mut Vec<String>) -> Result<String> {
+    let sample = &bytes[..bytes.len().min(encoding_rs::Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    let (text, encoding, damaged) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
+    let text =
+        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() };
+    let name = encoding.name();
+    let flaws = [
+        (
+            text.find('\0'),
+            "it holds a NUL byte, so this is no text, or UTF-16 with no byte order mark; save it as UTF-8"
+                .into(),
+        ),
+        (
+            damaged.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten(),
+            format!("the file begins as {name} text, but is damaged or cut short"),
+        ),
+        (text.find("\x1b["), "it holds a terminal's colour codes; save the text without them".into()),
+        (
+            text.starts_with("```").then_some(0),
+            "the text is inside a Markdown fence; remove the two lines of backticks".into(),
+        ),
+    ];
+    if let Some((place, flaw)) = flaws.into_iter().find_map(|(place, flaw): (_, String)| Some((place?, flaw)))
+    {
+        return Err(Error::new(flaw).on_line(text[..place].matches('\n').count() + 1));
     }
-    if let Some(place) = text.find('\0') {
-        bail!("this is not a text file: line {} holds a NUL byte", text[..place].matches('\n').count() + 1);
-    }
-    if let Some(plain) = without_colours(&text) {
-        notes.push("removed a terminal's colour codes".into());
-        text = plain;
-    }
-    if let Some(inside) = inside_fence(&text) {
-        notes.push("removed the Markdown fence around the text".into());
-        text = inside.into();
+    if !name.starts_with("UTF-") {
+        notes.push(format!("the file is not UTF-8, so it was read as {name}"));
     }
     Ok(text)
-}
-
-/// UTF-16 shows in its zero bytes: the high halves of Latin letters, or at least of every line end.
-/// A stray zero in other text is neither.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let units = bytes.as_chunks::<2>().0.iter().take(256);
-    let count = |is_counted: &dyn Fn(&[u8; 2]) -> bool| units.clone().filter(|unit| is_counted(unit)).count();
-    let fits = |high: usize| {
-        let (zeros, low_zeros) = (count(&|unit| unit[high] == 0), count(&|unit| unit[1 - high] == 0));
-        let line_ends = count(&|unit| unit[high] == 0 && unit[1 - high] == b'\n');
-        zeros > 4 * low_zeros
-            && (4 * zeros >= units.len() || 2 * line_ends > count(&|unit| unit.contains(&b'\n')))
-    };
-    [(UTF_16LE, 1), (UTF_16BE, 0)].into_iter().find_map(|(encoding, high)| fits(high).then_some(encoding))
-}
-
-/// The text without the codes that `grep --color` and the like leave in it, if it has any.
-fn without_colours(text: &str) -> Option<String> {
-    let (start, rest) = text.split_once('\x1b')?;
-    let mut plain = String::from(start);
-    for piece in rest.split('\x1b') {
-        let code =
-            piece.strip_prefix('[').map(|code| code.trim_start_matches(|c| matches!(c, '0'..='9' | ';')));
-        match code.and_then(|code| code.strip_prefix(['m', 'K'])) {
-            Some(after) => plain += after,
-            None => plain.extend(["\x1b", piece]),
-        }
-    }
-    (plain.len() < text.len()).then_some(plain)
-}
-
-/// What a code fence around the whole text holds, from the end of the fence's own line.
-fn inside_fence(text: &str) -> Option<&str> {
-    let opened = text.strip_prefix("```")?.trim_end().strip_suffix("\n```")?;
-    Some(&opened[opened.find('\n')?..])
 }
 
 #[cfg(test)]
@@ -78,28 +50,40 @@ mod tests {
     use super::decode;
 
     #[rstest]
-    fn utf16_needs_no_mark(
-        #[values("a b", "Москва\nАстрахань\n", "東京都\n京都府\n")] text: &str
-    ) {
-        for unit in [u16::to_le_bytes, u16::to_be_bytes] {
-            assert_eq!(decode(text.encode_utf16().flat_map(unit).collect(), &mut Vec::new()).unwrap(), text);
+    #[case(b"\xef\xbb\xbfa b\r\nb c\r", "a b\nb c\n", "")]
+    #[case(b"\xff\xfea\0\n\0", "a\n", "")]
+    #[case(b"Z\xfcrich K\xf6ln\n", "Zürich Köln\n", "windows-1252")]
+    #[case(
+        b"\xcc\xee\xf1\xea\xe2\xe0\n\xc0\xf1\xf2\xf0\xe0\xf5\xe0\xed\xfc\n",
+        "Москва\nАстрахань\n",
+        "windows-1251"
+    )]
+    fn a_guess_is_noted(#[case] bytes: &[u8], #[case] expected: &str, #[case] note: &str) {
+        let mut notes = Vec::new();
+        assert_eq!(decode(bytes, &mut notes).unwrap(), expected);
+        assert!(notes.concat().contains(note) && notes.is_empty() == note.is_empty(), "{notes:?}");
+    }
+
+    #[test]
+    fn a_sample_may_end_inside_a_letter() {
+        for padding in 0..3 {
+            let text = "é".to_owned() + &"a".repeat(padding) + &"東".repeat(super::SAMPLE_BYTES);
+            assert!(decode(text.as_bytes(), &mut Vec::new()).unwrap() == text);
         }
     }
 
     #[rstest]
-    fn a_stray_zero_does_not_make_utf16(
-        #[values("Cuba\nNepal\0\n", "Cuba\n\0Nepal\nLaos\nOman\n\n")] text: &str,
+    #[case(b"Cuba\nNepal\0\n", 2, "NUL")]
+    #[case(b"a\0 \0b\0", 1, "no byte order mark")]
+    #[case(b"\xff\xfea\0\n\0b", 2, "cut short")]
+    #[case(b"Laos\n\x1b[01;31mCu\x1b[mba", 2, "colour codes")]
+    #[case(b"```json\n[1]\n```\n", 1, "Markdown fence")]
+    fn what_is_not_plain_text_is_refused_with_its_cause(
+        #[case] bytes: &[u8],
+        #[case] line: usize,
+        #[case] cause: &str,
     ) {
-        let error = decode(text.into(), &mut Vec::new()).unwrap_err().to_string();
-        assert!(error.contains("line 2 holds a NUL"), "{error}");
-    }
-
-    #[rstest]
-    #[case("\x1b[01;31m\x1b[KCu\x1b[mba\x1b\r\n", "Cuba\x1b\n", "colour")]
-    #[case("```json\n[1]\n```\n", "\n[1]", "fence")]
-    fn what_copying_added_is_removed_aloud(#[case] text: &str, #[case] expected: &str, #[case] note: &str) {
-        let mut notes = Vec::new();
-        assert_eq!(decode(text.into(), &mut notes).unwrap(), expected);
-        assert!(notes.concat().contains(note), "{notes:?}");
+        let error = decode(bytes, &mut Vec::new()).unwrap_err();
+        assert!(error.line() == Some(line) && error.cause().contains(cause), "{error}");
     }
 }

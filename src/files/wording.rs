@@ -23,7 +23,7 @@ pub(crate) fn unknown(what: &str, name: &str, known: &[&str]) -> Error {
 
 /// Puts a line number in front of an error.
 pub(crate) fn on_line(line: usize) -> impl Fn(Error) -> Error {
-    move |error| error.at(format_args!("line {line}"))
+    move |error| error.on_line(line)
 }
 
 /// A number and a noun that takes `s` in the plural.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Game, Position, Round, Side};
+use super::{Game, Position, Round, Seeker, Side};
 use crate::graphs::{Board, Transport, Vertex};
 
 /// The hider's unspent black tickets and double moves. The seekers always know both.
@@ -19,24 +19,27 @@ impl Reserve {
     }
 
     /// What is left after `seen`, which must be affordable.
-    pub fn after(self, seen: &Observation) -> Self {
-        let black = seen.moves().filter(|sighting| sighting.ticket == Ticket::Black).count();
-        Self { black: self.black - black as u32, doubles: self.doubles - u32::from(seen.second.is_some()) }
+    pub fn after(self, seen: Sighting) -> Self {
+        Self { black: self.black - u32::from(seen.ticket == Ticket::Black), ..self }
     }
 }
 
 /// The ticket that the seekers see.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Ticket {
+#[non_exhaustive]
+pub enum Ticket {
     /// Any move but a black one, when `transport_visible` is false.
     Unseen,
+    /// A move along an edge of this transport.
     Ride(Transport),
+    /// He stayed where he was.
     Pass,
+    /// A ride that a black ticket hid.
     Black,
 }
 
 impl Ticket {
-    pub fn name(self, board: &Board) -> Option<&str> {
+    pub(crate) fn name(self, board: &Board) -> Option<&str> {
         match self {
             Self::Unseen => None,
             Self::Ride(transport) => Some(board.transport_name(transport)),
@@ -46,7 +49,7 @@ impl Ticket {
     }
 
     /// The ticket that `written` names, in any letter case.
-    pub fn named(written: &str, board: &Board) -> Option<Self> {
+    pub(crate) fn named(written: &str, board: &Board) -> Option<Self> {
         match written.to_lowercase().as_str() {
             "pass" => Some(Self::Pass),
             "black" => Some(Self::Black),
@@ -57,33 +60,28 @@ impl Ticket {
 
 /// What the seekers see of one move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Sighting {
+#[non_exhaustive]
+pub struct Sighting {
+    /// The ticket that they see.
     pub ticket: Ticket,
     /// Where the move ends, in a show round.
     pub at: Option<Vertex>,
 }
 
-/// What the seekers see of the hider's turn: one move, or the two of a double move.
+/// All that the seekers see between two of their turns. They cannot act on any part of it before the
+/// whole is seen, so what follows their own turn splits the belief together with his next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Observation {
-    pub first: Sighting,
-    pub second: Option<Sighting>,
+pub struct Observation {
+    /// Where they saw him after their own turn.
+    pub(crate) glimpse: Option<Vertex>,
+    pub(crate) first: Sighting,
+    pub(crate) second: Option<Sighting>,
 }
 
 impl Observation {
+    /// What they see of the hider's move, or of each of the two of a double move.
     pub fn moves(&self) -> impl Iterator<Item = Sighting> + use<> {
         std::iter::once(self.first).chain(self.second)
-    }
-
-    /// The observation in words, such as `taxi, then black to 42`.
-    pub fn describe(&self, board: &Board) -> String {
-        let words = self.moves().map(|Sighting { ticket, at }| match (ticket.name(board), at) {
-            (None, None) => "nothing".to_owned(),
-            (None, Some(at)) => format!("at {}", board.name(at)),
-            (Some(ticket), None) => ticket.to_owned(),
-            (Some(ticket), Some(at)) => format!("{ticket} to {}", board.name(at)),
-        });
-        words.collect::<Vec<_>>().join(", then ")
     }
 }
 
@@ -125,22 +123,40 @@ impl Game {
         let after = |(first, mut belief): (Sighting, Vec<Vertex>)| {
             belief.sort_unstable();
             belief.dedup();
-            let reserve = position.reserve.after(&Observation { first, second: None });
+            let reserve = position.reserve.after(first);
             (first, Position { round, to_move: Side::Seekers, team: position.team.clone(), reserve, belief })
         };
         ends.into_iter().map(after).collect()
     }
 
+    /// The vertices on which `team` would see the hider after its turn, sorted.
+    #[inline]
+    pub(crate) fn in_view(&self, team: &[Seeker]) -> Vec<Vertex> {
+        let views = team.iter().filter_map(|seeker| self.views.get(seeker.at() as usize));
+        let mut seen: Vec<Vertex> = views.flatten().copied().collect();
+        seen.sort_unstable();
+        seen.dedup();
+        seen
+    }
+
     /// The hider's whole turn, double moves included, in the order of the observations. No belief
     /// in the result is empty; if there is no result, he has no legal move.
     pub(crate) fn hider_turns(&self, position: &Position) -> Vec<(Observation, Position)> {
+        let in_view = self.in_view(&position.team);
+        let (seen, unseen) = position.belief.iter().partition(|vertex| in_view.binary_search(vertex).is_ok());
+        let glimpses = Vec::into_iter(seen).map(|vertex| (Some(vertex), vec![vertex]));
         let mut turns = Vec::new();
-        for (first, halfway) in self.hider_moves(position) {
-            let seconds = if halfway.reserve.doubles > 0 { self.hider_moves(&halfway) } else { Vec::new() };
-            turns.push((Observation { first, second: None }, halfway));
-            for (second, mut end) in seconds {
-                end.reserve.doubles -= 1;
-                turns.push((Observation { first, second: Some(second) }, end));
+        for (glimpse, belief) in std::iter::once((None, unseen)).chain(glimpses) {
+            for (first, halfway) in
+                self.hider_moves(&Position { belief, team: position.team.clone(), ..*position })
+            {
+                let seconds =
+                    if halfway.reserve.doubles > 0 { self.hider_moves(&halfway) } else { Vec::new() };
+                turns.push((Observation { glimpse, first, second: None }, halfway));
+                for (second, mut end) in seconds {
+                    end.reserve.doubles -= 1;
+                    turns.push((Observation { glimpse, first, second: Some(second) }, end));
+                }
             }
         }
         turns

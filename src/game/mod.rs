@@ -1,19 +1,31 @@
 //! The game as always-legal types, and what a legal move is. The solver and the checker share it.
 
+mod builder;
 mod hider;
 pub(crate) mod instance;
+mod player;
 mod rules;
 mod schedule;
+mod scope;
 mod seekers;
 mod setup;
+mod verdict;
+mod words;
 
+pub use builder::GameBuilder;
+pub use hider::{Observation, Sighting, Ticket};
+pub use rules::{Rules, Tickets};
+pub use schedule::{Round, Schedule};
+pub use seekers::{Seeker, Step};
 pub use setup::Game;
+pub use verdict::Verdict;
 
-pub(crate) use hider::{Observation, Reserve, Sighting, Ticket};
-pub(crate) use rules::{Rules, Tickets};
-pub(crate) use schedule::{FOREVER, Round, Schedule, rounds_after};
-pub(crate) use seekers::{Seeker, Step, Team, sorted};
+pub(crate) use hider::Reserve;
+pub(crate) use schedule::{FOREVER, rounds_after};
+pub(crate) use scope::{Feature, Scope};
+pub(crate) use seekers::{Team, sorted};
 pub(crate) use setup::{HiderStart, SeekerSetup, SeekerStart, Setup, Start};
+pub(crate) use verdict::Bracket;
 
 use crate::graphs::Vertex;
 
@@ -30,14 +42,14 @@ pub enum Side {
     Hider,
 }
 
-/// A game in progress, as the seekers know it.
+/// A game in progress, as the seekers know it. [`Game::first_position`] gives the first.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(crate) struct Position {
+pub struct Position {
     /// The round of the hider's latest move; 0 before his first.
-    pub round: Round,
-    pub to_move: Side,
-    pub team: Team,
-    pub reserve: Reserve,
+    pub(crate) round: Round,
+    pub(crate) to_move: Side,
+    pub(crate) team: Team,
+    pub(crate) reserve: Reserve,
     /// Every vertex on which an uncaught hider may be, sorted. Empty means caught.
-    pub belief: Vec<Vertex>,
+    pub(crate) belief: Vec<Vertex>,
 }

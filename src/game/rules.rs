@@ -3,19 +3,35 @@
 use std::collections::BTreeMap;
 
 /// A supply of tickets by transport name. `None` makes a transport free.
-pub(crate) type Tickets = BTreeMap<String, Option<u32>>;
+pub type Tickets = BTreeMap<String, Option<u32>>;
 
-/// The rules of a game. The default is the `paper` preset; `docs/rules.md` defines each field.
+/// The rules of a game. The default is those of Sevenster's paper. Start from a preset, and set fields:
+///
+/// ```
+/// let mut rules = sy::Rules::board_game();
+/// rules.double_moves = 0;
+/// rules.tickets.insert("taxi".into(), Some(10));
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Rules {
+#[non_exhaustive]
+pub struct Rules {
+    /// Whether the hider may stay where he is.
     pub hider_may_pass: bool,
+    /// Whether each seeker may stay where it is.
     pub seekers_may_pass: bool,
+    /// Whether the hider may not move onto a seeker's vertex.
     pub seekers_block: bool,
+    /// If false, seekers start apart and move one at a time, never onto each other.
     pub seekers_share: bool,
+    /// Whether the seekers learn the ticket of each of the hider's moves.
     pub transport_visible: bool,
+    /// Each seeker's supply. A transport that is not listed is free.
     pub tickets: Tickets,
+    /// On so many rides the hider may show a black ticket in place of the transport.
     pub black_tickets: u32,
+    /// Transports closed to the seekers, and open to the hider only for a black ticket.
     pub black_only: Vec<String>,
+    /// So many times the hider may move twice before the seekers move once.
     pub double_moves: u32,
 }
 
@@ -36,7 +52,7 @@ impl Default for Rules {
 }
 
 impl Rules {
-    pub const PRESETS: [&str; 3] = ["paper", "cops", "board-game"];
+    pub(crate) const PRESETS: [&str; 3] = ["paper", "cops", "board-game"];
 
     /// Cops and Robbers.
     pub fn cops() -> Self {
@@ -58,7 +74,7 @@ impl Rules {
         }
     }
 
-    pub fn preset(name: &str) -> Option<Self> {
+    pub(crate) fn preset(name: &str) -> Option<Self> {
         match name {
             "paper" => Some(Self::default()),
             "cops" => Some(Self::cops()),

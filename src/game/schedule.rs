@@ -4,7 +4,7 @@ use super::MAX_ROUNDS;
 use crate::error::{Result, bail};
 
 /// A round's number. Play begins with round 1; round 0 is the start.
-pub(crate) type Round = u32;
+pub type Round = u32;
 
 /// A number of rounds with no end.
 pub(crate) const FOREVER: Round = Round::MAX;
@@ -15,9 +15,18 @@ pub(crate) fn rounds_after(left: Round, used: Round) -> Option<Round> {
     if left == FOREVER { Some(FOREVER) } else { left.checked_sub(used) }
 }
 
-/// A pattern of hidden and shown rounds that repeats, up to a last round or for ever.
+/// Which rounds show the hider: a pattern that repeats, up to a last round or for ever.
+///
+/// ```
+/// use sy::Schedule;
+///
+/// assert_eq!(Schedule::showing(5, &[3])?, Schedule::repeat("hhs", Some(5))?);
+/// let endless = Schedule::repeat("hs", None)?;
+/// assert!(endless.shows(1000) && endless.last().is_none());
+/// # Ok::<(), sy::Error>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Schedule {
+pub struct Schedule {
     /// Never empty, and as short as it can be.
     pattern: Vec<bool>,
     last: Option<Round>,
@@ -25,14 +34,14 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     /// One round for each entry; `true` is a show.
-    pub fn listed(shows: Vec<bool>) -> Result<Self> {
+    pub(crate) fn listed(shows: Vec<bool>) -> Result<Self> {
         let last = within_limit(shows.len() as u64)?;
         let pattern = if shows.is_empty() { vec![false] } else { shortest_period(shows) };
         Ok(Self { pattern, last: Some(last) })
     }
 
     /// `rounds` rounds, all hidden but those in `shows`.
-    pub fn with_shows(rounds: u64, shows: &[u64]) -> Result<Self> {
+    pub(crate) fn with_shows(rounds: u64, shows: &[u64]) -> Result<Self> {
         let mut list = vec![false; within_limit(rounds)? as usize];
         for &show in shows {
             if show == 0 {
@@ -46,7 +55,7 @@ impl Schedule {
     }
 
     /// `pattern` again and again, for `rounds` rounds or for ever.
-    pub fn repeating(pattern: &[bool], rounds: Option<u64>) -> Result<Self> {
+    pub(crate) fn repeating(pattern: &[bool], rounds: Option<u64>) -> Result<Self> {
         if pattern.is_empty() {
             bail!("the pattern to repeat is empty");
         }
@@ -79,26 +88,26 @@ impl Schedule {
     /// Whether `round`, counted from 1, shows the hider.
     #[inline]
     pub fn shows(&self, round: Round) -> bool {
-        self.pattern[(round as usize - 1) % self.pattern.len()]
+        round > 0 && self.pattern[(round as usize - 1) % self.pattern.len()]
     }
 
     /// The shortest pattern that, repeated, gives every round.
-    pub fn pattern(&self) -> &[bool] {
+    pub(crate) fn pattern(&self) -> &[bool] {
         &self.pattern
     }
 
-    pub fn never_shows(&self) -> bool {
+    pub(crate) fn never_shows(&self) -> bool {
         self.pattern == [false]
     }
 
-    pub fn always_shows(&self) -> bool {
+    pub(crate) fn always_shows(&self) -> bool {
         self.pattern == [true]
     }
 }
 
 fn within_limit(rounds: u64) -> Result<Round> {
     if rounds > MAX_ROUNDS as u64 {
-        bail!("{rounds} rounds, and the limit is {MAX_ROUNDS}");
+        bail!(TooLarge: "{rounds} rounds, and the limit is {MAX_ROUNDS}");
     }
     Ok(rounds as Round)
 }

@@ -8,18 +8,19 @@ use super::{Game, Position, SeekerStart, Setup, Side, Tickets};
 use crate::error::{Result, bail};
 use crate::graphs::{Board, Transport, Vertex};
 
-/// A seeker's vertex and tickets in one word, so that teams sort by vertex.
-///
-/// ```text
-/// 63         41 40                                0
-/// [  vertex   ][ … | underground |  bus  |  taxi  ]
-/// ```
-///
-/// Each limited transport has a field just wide enough for its largest supply plus one; a field
-/// of all ones is a free ride. With 11, 8 and 4 tickets the fields take 4, 4 and 3 bits, and a
-/// fresh seeker on vertex 2 is `2 << 41 | 0b100_1000_1011`.
+// A seeker's vertex and tickets in one word, so that teams sort by vertex.
+//
+// ```text
+// 63         41 40                                0
+// [  vertex   ][ … | underground |  bus  |  taxi  ]
+// ```
+//
+// Each limited transport has a field just wide enough for its largest supply plus one; a field
+// of all ones is a free ride. With 11, 8 and 4 tickets the fields take 4, 4 and 3 bits, and a
+// fresh seeker on vertex 2 is `2 << 41 | 0b100_1000_1011`.
+/// A seeker: its vertex, and the tickets that [`Game::tickets_left`] reads.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Seeker(u64);
+pub struct Seeker(u64);
 
 const PURSE_BITS: u32 = 41;
 const _: () = assert!(crate::graphs::MAX_VERTICES <= 1 << (64 - PURSE_BITS));
@@ -30,16 +31,17 @@ pub(crate) type Team = SmallVec<[Seeker; 8]>;
 impl Seeker {
     /// A seeker with an empty purse: any seeker of a game with no tickets.
     #[inline]
-    pub fn on(vertex: Vertex) -> Self {
+    pub(crate) fn on(vertex: Vertex) -> Self {
         Self(u64::from(vertex) << PURSE_BITS)
     }
 
     /// The seeker of which [`Seeker::at`] and [`Seeker::purse`] gave these parts.
     #[inline]
-    pub fn with_purse(vertex: Vertex, purse: u64) -> Self {
+    pub(crate) fn with_purse(vertex: Vertex, purse: u64) -> Self {
         Self(Self::on(vertex).0 | purse)
     }
 
+    /// The seeker's vertex.
     #[inline]
     pub fn at(self) -> Vertex {
         (self.0 >> PURSE_BITS) as Vertex
@@ -47,22 +49,23 @@ impl Seeker {
 
     /// The ticket fields, which take [`Game::purse_bits`] bits.
     #[inline]
-    pub fn purse(self) -> u64 {
+    pub(crate) fn purse(self) -> u64 {
         self.0 & ((1 << PURSE_BITS) - 1)
     }
 
     /// The same tickets on another vertex.
     #[inline]
-    pub fn moved(self, to: Vertex) -> Self {
+    pub(crate) fn moved(self, to: Vertex) -> Self {
         Self::with_purse(to, self.purse())
     }
 }
 
 /// One seeker's part in a turn.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Step {
+pub struct Step {
     /// The seeker's place in the team.
     pub seeker: usize,
+    /// Where it ends.
     pub to: Vertex,
     /// `None` if it stays without riding.
     pub by: Option<Transport>,
@@ -96,7 +99,7 @@ impl Fares {
             let most = supplies.iter().filter_map(|tickets| supply(board, tickets, transport)).max();
             let width = most.map_or(0, |most| (u64::from(most) + 1).ilog2() + 1);
             if used + width > PURSE_BITS {
-                bail!(
+                bail!(TooLarge:
                     "tickets: the supplies take more than {PURSE_BITS} bits for each seeker, which is the limit"
                 );
             }
@@ -139,7 +142,7 @@ pub(crate) fn sorted(team: &[Seeker]) -> Team {
 
 impl Position {
     /// The position after the seekers have moved to `team`: their vertices leave the belief.
-    pub fn after_seekers(&self, team: Team) -> Self {
+    pub(crate) fn after_seekers(&self, team: Team) -> Self {
         let mut taken: SmallVec<[Vertex; 8]> = team.iter().map(|seeker| seeker.at()).collect();
         taken.sort_unstable();
         let belief =
@@ -161,7 +164,7 @@ impl Game {
 
     /// The seeker's tickets for a transport; `None` if it rides free.
     #[inline]
-    pub(crate) fn tickets_left(&self, seeker: Seeker, transport: Transport) -> Option<u32> {
+    pub fn tickets_left(&self, seeker: Seeker, transport: Transport) -> Option<u32> {
         let field = self.fares.0[usize::from(transport.0)].field;
         (seeker.0 & field != field).then(|| ((seeker.0 & field) >> field.trailing_zeros()) as u32)
     }
@@ -187,7 +190,7 @@ impl Game {
 
     /// The seeker after a ride, unless the transport is closed to it or it has no ticket.
     #[inline]
-    fn ride(&self, seeker: Seeker, to: Vertex, by: Transport) -> Option<Seeker> {
+    pub(super) fn ride(&self, seeker: Seeker, to: Vertex, by: Transport) -> Option<Seeker> {
         let fare = self.fares.0[usize::from(by.0)];
         match self.tickets_left(seeker, by) {
             _ if fare.black_only => None,
@@ -257,53 +260,6 @@ impl Game {
         Ok(team)
     }
 
-    /// Steps that take each seeker of `team` to its slot in `next`, if some order of play does.
-    pub(crate) fn steps_between(&self, team: &[Seeker], next: &[Seeker]) -> Option<Vec<Step>> {
-        let mut steps = Vec::new();
-        self.finish_steps(&mut Team::from_slice(team), next, &mut steps).then_some(steps)
-    }
-
-    fn finish_steps(&self, team: &mut Team, next: &[Seeker], steps: &mut Vec<Step>) -> bool {
-        steps.len() == team.len()
-            || self.next_movers(team, steps).into_iter().any(|slot| {
-                let mut found = None;
-                self.seeker_steps(team, slot, |by, after| {
-                    found = found.or((after == next[slot]).then_some(by))
-                });
-                let Some(by) = found else { return false };
-                let before = std::mem::replace(&mut team[slot], next[slot]);
-                steps.push(Step { seeker: slot, to: next[slot].at(), by });
-                let finished =
-                    stacker::maybe_grow(64 << 10, 1 << 20, || self.finish_steps(team, next, steps));
-                if !finished {
-                    steps.pop();
-                    team[slot] = before;
-                }
-                finished
-            })
-    }
-
-    fn why_illegal(&self, seeker: Seeker, step: &Step) -> String {
-        let board = self.board();
-        let (from, to) = (board.name(seeker.at()), board.name(step.to));
-        let cause = match step.by {
-            None if step.to == seeker.at() => "it has a legal move, and seekers may not pass".into(),
-            Some(by) if board.arcs(seeker.at()).contains(&(step.to, by)) => {
-                let name = board.transport_name(by);
-                if self.fares.is_black_only(by) {
-                    format!("the {name} is closed to seekers")
-                } else if self.ride(seeker, step.to, by).is_none() {
-                    format!("it has no {name} ticket left")
-                } else {
-                    "another seeker stands there".into()
-                }
-            }
-            Some(by) if by != Transport::NONE => format!("no {} leads there", board.transport_name(by)),
-            _ => "no edge leads there".into(),
-        };
-        format!("illegal step from {from} to {to}: {cause}")
-    }
-
     /// Calls `visit` with every legal turn of the team: the seekers afterwards, each in its old
     /// slot, and the steps in an order that works. The same team may come more than once.
     pub(crate) fn seeker_turns<B>(
@@ -344,7 +300,7 @@ impl Game {
     /// The order of two seekers matters only if they may not share and both can touch one vertex.
     /// If no waiting seeker is that close to the first in line, its step commutes with all of
     /// theirs, so it may as well go now.
-    fn next_movers(&self, team: &[Seeker], steps: &[Step]) -> SmallVec<[usize; 8]> {
+    pub(super) fn next_movers(&self, team: &[Seeker], steps: &[Step]) -> SmallVec<[usize; 8]> {
         if self.rules().seekers_share {
             return SmallVec::from_slice(&[steps.len()]);
         }

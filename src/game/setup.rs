@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::seekers::Fares;
-use super::{MAX_SEEKERS, Position, Reserve, Round, Rules, Schedule, Seeker, Side, Team, Tickets, sorted};
-use crate::error::{Result, bail};
+use super::{
+    MAX_SEEKERS, Position, Reserve, Round, Rules, Schedule, Scope, Seeker, Side, Team, Tickets, sorted,
+};
+use crate::error::{Error, Result, bail};
 use crate::graphs::{Board, Vertex};
 
 /// An instance as it is written down: plain data that may still be wrong.
@@ -66,13 +68,17 @@ pub(crate) enum Start {
     Chosen { count: usize, places: Vec<Seeker>, distinct: bool },
 }
 
-/// A legal instance: a board, the starts, a schedule and the rules.
+/// A legal instance: a board, the starts, a schedule and the rules. [`Game::builder`], [`Game::load`]
+/// and [`families`](crate::families) make one.
 #[derive(Debug, Clone)]
 pub struct Game {
     setup: Setup,
     hider_start: Vec<Vertex>,
     start: Start,
     pub(super) fares: Fares,
+    /// For each vertex, those that a seeker on it sees after its turn. Empty if no rule shows any.
+    pub(super) views: Vec<Vec<Vertex>>,
+    pub(super) features: Scope,
 }
 
 impl Game {
@@ -83,12 +89,26 @@ impl Game {
         }
         let hider_start = match &setup.hider {
             HiderStart::Any => board.vertices().collect(),
-            HiderStart::Among(names) if names.is_empty() => bail!("hider: the list of starts is empty"),
-            HiderStart::Among(names) => vertex_set(board, names).map_err(|error| error.at("hider"))?,
+            HiderStart::Among(names) if names.is_empty() => {
+                return Err(Error::new("the list of starts is empty").in_field("hider"));
+            }
+            HiderStart::Among(names) => vertex_set(board, names).map_err(|error| error.in_field("hider"))?,
         };
         let fares = Fares::new(&setup)?;
-        let start = seeker_start(&setup, &fares).map_err(|error| error.at("seekers"))?;
-        Ok(Self { setup, hider_start, start, fares })
+        let start = seeker_start(&setup, &fares).map_err(|error| error.in_field("seekers"))?;
+        Ok(Self { setup, hider_start, start, fares, views: Vec::new(), features: Scope::MOVES }
+            .viewing(Vec::new()))
+    }
+
+    /// The same game with these [views](Game::in_view).
+    pub(crate) fn viewing(self, views: Vec<Vec<Vertex>>) -> Self {
+        let game = Self { views, ..self };
+        Self { features: Scope::of(&game), ..game }
+    }
+
+    /// The game's name, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.setup.name.as_deref()
     }
 
     /// The instance as it was written. Change a clone of it to make a neighbouring game.
@@ -96,23 +116,26 @@ impl Game {
         &self.setup
     }
 
+    /// The board.
     #[inline]
-    pub(crate) fn board(&self) -> &Board {
+    pub fn board(&self) -> &Board {
         &self.setup.board
     }
 
+    /// The rules.
     #[inline]
-    pub(crate) fn rules(&self) -> &Rules {
+    pub fn rules(&self) -> &Rules {
         &self.setup.rules
     }
 
+    /// The schedule.
     #[inline]
-    pub(crate) fn schedule(&self) -> &Schedule {
+    pub fn schedule(&self) -> &Schedule {
         &self.setup.schedule
     }
 
     /// The vertices on which the hider may start, sorted.
-    pub(crate) fn hider_start(&self) -> &[Vertex] {
+    pub fn hider_start(&self) -> &[Vertex] {
         &self.hider_start
     }
 
@@ -120,17 +143,14 @@ impl Game {
         &self.start
     }
 
-    pub(crate) fn seeker_count(&self) -> usize {
+    /// The number of seekers.
+    pub fn seeker_count(&self) -> usize {
         self.setup.seekers.count()
     }
 
-    /// Whether the seekers never learn anything: no show, ticket or double move.
+    /// Whether the seekers never learn anything.
     pub(crate) fn is_blind(&self) -> bool {
-        let rules = self.rules();
-        self.schedule().never_shows()
-            && !rules.transport_visible
-            && rules.black_tickets == 0
-            && rules.double_moves == 0
+        Scope::BLIND.admits(self)
     }
 
     /// Whether each seeker's moves depend on its vertex alone: they share, and have no tickets.
@@ -229,7 +249,7 @@ fn seeker_start(setup: &Setup, fares: &Fares) -> Result<Start> {
     let (board, rules) = (&*setup.board, &setup.rules);
     let count = setup.seekers.count();
     if count > MAX_SEEKERS {
-        bail!("{count} seekers, and the limit is {MAX_SEEKERS}");
+        bail!(TooLarge: "{count} seekers, and the limit is {MAX_SEEKERS}");
     }
     let (vertices, distinct) = match &setup.seekers {
         SeekerStart::At(seekers) => {

@@ -1,9 +1,9 @@
 //! The strongly connected components that the token can reach, by Tarjan's algorithm. It keeps its
 //! own stack and polls the budget, since a graph may have millions of vertices.
 
-use super::{Meter, Network};
+use super::Network;
 use crate::graphs::Vertex;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 const NONE: u32 = u32::MAX;
 

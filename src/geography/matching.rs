@@ -7,9 +7,9 @@
 //! Blossoms are sets of a union-find with Gabow's labels. All trees grow at once, and an
 //! augmentation retires only its two trees, so a phase finds many paths in near-linear time.
 
-use super::{Analysis, Meter, Network};
+use super::{Analysis, Network};
 use crate::graphs::Vertex;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 const NONE: Vertex = Vertex::MAX;
 

@@ -6,7 +6,6 @@
 
 mod components;
 mod matching;
-mod meter;
 mod network;
 mod parity;
 mod plain;
@@ -17,17 +16,17 @@ mod search;
 mod tests;
 mod zones;
 
-pub(crate) use meter::Meter;
 pub(crate) use network::{Hop, Link, Network, Uses};
 pub(crate) use prover::judge;
-pub(crate) use qbf::{Construction, from_qbf};
+pub use qbf::{Construction, from_qbf};
 
+use crate::error::{Error, bail};
 use crate::graphs::{Board, Vertex};
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, Limits, Meter, Stop};
 
 /// What may not be used twice.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Variant {
+pub enum Variant {
     /// The start counts as used.
     Vertex,
     /// Parallel edges and loops each count.
@@ -35,7 +34,7 @@ pub(crate) enum Variant {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Engine {
+pub(crate) enum Approach {
     Auto,
     Plain,
 }
@@ -48,20 +47,23 @@ pub(crate) enum Method {
     Search,
 }
 
+/// What is proved about a game of Geography.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Analysis {
-    pub method: Method,
+pub struct Analysis {
+    pub(crate) method: Method,
     /// The ends of the first moves, in ascending order.
-    pub moves: Vec<Vertex>,
+    pub(crate) moves: Vec<Vertex>,
     /// Whether each first move wins, where that is proved.
-    pub wins: Vec<Option<bool>>,
+    pub(crate) wins: Vec<Option<bool>>,
     /// A play from the start in which the winner makes only winning moves. It goes on until the
     /// loser is stuck, unless there is a `stop`.
     pub line: Vec<Vertex>,
+    /// The limit that left something open.
     pub stop: Option<Stop>,
 }
 
 impl Analysis {
+    /// Whether the first player wins, unless a limit left that open.
     pub fn first_player_wins(&self) -> Option<bool> {
         some_move_wins(&self.wins)
     }
@@ -77,20 +79,40 @@ pub(crate) fn some_move_wins(wins: &[Option<bool>]) -> Option<bool> {
     if wins.contains(&Some(true)) { Some(true) } else { (!wins.contains(&None)).then_some(false) }
 }
 
-pub(crate) fn solve(
+/// Finds out who wins from `start`, and by which first moves.
+///
+/// ```
+/// use sy::geography::{Variant, solve};
+///
+/// let analysis = solve(&sy::families::path(4)?, 1, Variant::Vertex, &sy::Limits::new())?;
+/// assert_eq!(analysis.first_player_wins(), Some(true));
+/// assert_eq!(analysis.moves_that(Some(true)).collect::<Vec<_>>(), [0]);
+/// # Ok::<(), sy::Error>(())
+/// ```
+///
+/// # Errors
+/// If `start` is not on the board. Reaching a limit is no error.
+pub fn solve(board: &Board, start: Vertex, variant: Variant, limits: &Limits) -> Result<Analysis, Error> {
+    if !board.vertices().contains(&start) {
+        bail!("the board has no vertex number {start}");
+    }
+    Ok(solve_within(board, start, variant, Approach::Auto, &limits.start()))
+}
+
+pub(crate) fn solve_within(
     board: &Board,
     start: Vertex,
     variant: Variant,
-    engine: Engine,
+    engine: Approach,
     budget: &Budget,
 ) -> Analysis {
     let ends = board.arcs(start).iter().map(|arc| arc.0);
     let mut moves: Vec<Vertex> = ends.filter(|&to| variant == Variant::Edge || to != start).collect();
     moves.dedup();
     let method = match (engine, variant) {
-        (Engine::Plain, _) => Method::Plain,
-        (Engine::Auto, Variant::Vertex) if !board.is_directed() => Method::Matching,
-        (Engine::Auto, _) => Method::Search,
+        (Approach::Plain, _) => Method::Plain,
+        (Approach::Auto, Variant::Vertex) if !board.is_directed() => Method::Matching,
+        (Approach::Auto, _) => Method::Search,
     };
     let mut analysis =
         Analysis { method, wins: vec![None; moves.len()], moves, line: vec![start], stop: None };

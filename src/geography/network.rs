@@ -5,9 +5,8 @@
 
 use std::ops::Range;
 
-use super::Meter;
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, Meter, Stop};
 
 /// What a move uses up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -10,9 +10,9 @@
 //! Unknowns are numbered by falling distance from the token and rows keep only the span of their
 //! set bits, so grids, trees and other narrow graphs need far less than cubic time.
 
-use super::{Analysis, Hop, Meter, Network};
+use super::{Analysis, Hop, Network};
 use crate::graphs::Vertex;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 const UNREACHED: u32 = u32::MAX;
 

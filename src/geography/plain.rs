@@ -1,9 +1,9 @@
 //! The textbook recursion: the mover wins if some move leaves a position that the other loses. It
 //! remembers nothing, so it needs space only for one play, which it keeps on the heap.
 
-use super::{Analysis, Hop, Meter, Network};
+use super::{Analysis, Hop, Network};
 use crate::graphs::Vertex;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 pub(super) struct Trial {
     pub wins: bool,

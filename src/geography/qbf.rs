@@ -11,16 +11,24 @@ use crate::error::{Result, bail};
 use crate::graphs::{Board, BoardBuilder, MAX_VERTICES, Transport, Vertex};
 use crate::reduce::{Literal, Qbf, Quantifier};
 
+/// Which game [`from_qbf`] makes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Construction {
+#[non_exhaustive]
+pub enum Construction {
+    /// Vertex geography.
     Vertex,
+    /// Edge geography.
     Edge,
     /// Vertex geography on a planar, bipartite graph in which no vertex has more than three arcs.
     Planar,
 }
 
-/// The graph and its start. `Ti` and `Fi` are numbered by place in the prefix, dummies included.
-pub(crate) fn from_qbf(qbf: &Qbf, construction: Construction) -> Result<(Board, Vertex)> {
+/// A directed graph and a start from which the first player wins exactly when the formula is true. Its
+/// vertices `Ti` and `Fi` are numbered by place in the prefix, dummies included.
+///
+/// # Errors
+/// If the graph would pass a limit.
+pub fn from_qbf(qbf: &Qbf, construction: Construction) -> Result<(Board, Vertex)> {
     let (places, length) = alternate(qbf);
     // Heads are ranked Tn < ... < T1 < F1 < ... < Fn, the order in which a drawing passes them.
     let rank = |literal: &Literal| match places[&literal.abs()] {

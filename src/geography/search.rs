@@ -13,9 +13,9 @@ use indexmap::IndexSet;
 use super::components::Components;
 use super::prover::{self, FIRST_EFFORT, Prover};
 use super::zones::Zones;
-use super::{Analysis, Hop, Link, Meter, Network, Uses, plain, some_move_wins};
+use super::{Analysis, Hop, Link, Network, Uses, plain, some_move_wins};
 use crate::graphs::Vertex;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 /// A component may never be entered in best play, so it is settled beforehand only if it has at
 /// most this many steps and each entry yields to this effort.

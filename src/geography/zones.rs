@@ -7,8 +7,8 @@
 //! still legal, and the loser has no new one. So one zone settles many positions, whatever happened
 //! in the rest of the graph.
 
-use super::{Hop, Meter, Network};
-use crate::limits::Stop;
+use super::{Hop, Network};
+use crate::limits::{Meter, Stop};
 
 /// Each move costs time linear in the number of tokens.
 const MOST_TOKENS: usize = 1 << 13;

@@ -7,12 +7,13 @@ use crate::error::{Result, bail};
 pub(crate) const MAX_VERTICES: usize = 5_000_000;
 pub(crate) const MAX_EDGES: usize = 30_000_000;
 
-/// A vertex, as its place in the board's list of names.
-pub(crate) type Vertex = u32;
+/// A vertex, as its place in the board's list of names. A method that takes one panics if the
+/// board has no such vertex, unless it returns a `Result`.
+pub type Vertex = u32;
 
 /// A transport, as its place in the board's list of transports.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Transport(pub u16);
+pub struct Transport(pub(crate) u16);
 
 impl Transport {
     /// The transport of an edge that names none. Its name is `move`.
@@ -40,8 +41,19 @@ pub(crate) fn transport_name(written: &str) -> String {
 }
 
 /// Collects vertices and edges, and refuses at once what passes the limits.
+///
+/// ```
+/// let mut map = sy::BoardBuilder::new();
+/// map.join_by("Bank", "Angel", "bus")?;
+/// map.join("Angel", "Oval")?;
+/// let board = map.build(false);
+/// let angel = board.find("Angel").unwrap();
+/// let ways: Vec<_> = board.arcs(angel).iter().map(|&(to, by)| (board.name(to), board.transport_name(by))).collect();
+/// assert_eq!(ways, [("Bank", "bus"), ("Oval", "move")]);
+/// # Ok::<(), sy::Error>(())
+/// ```
 #[derive(Debug, Clone)]
-pub(crate) struct BoardBuilder {
+pub struct BoardBuilder {
     names: Names,
     transports: Names,
     edges: Vec<Edge>,
@@ -60,23 +72,30 @@ impl Default for BoardBuilder {
 }
 
 impl BoardBuilder {
+    /// A board with no vertex yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// The vertex of this name, which is added if it is new.
     pub fn vertex(&mut self, name: &str) -> Result<Vertex> {
         if let Some(vertex) = self.names.get_index_of(name) {
             return Ok(vertex as Vertex);
         }
         if self.names.len() == MAX_VERTICES {
-            bail!("more than {MAX_VERTICES} vertices, which is the limit");
+            bail!(TooLarge: "more than {MAX_VERTICES} vertices, which is the limit");
         }
         Ok(self.names.insert_full(name.into()).0 as Vertex)
     }
 
     /// The transport of this name, which is added if it is new. A blank name is no transport.
-    pub fn transport(&mut self, written: &str) -> Result<Transport> {
+    pub(crate) fn transport(&mut self, written: &str) -> Result<Transport> {
         let name = transport_name(written);
         match name.as_str() {
             "" => return Ok(Transport::NONE),
-            "black" | "pass" => bail!("`{written}` is the name of a ticket, so it cannot name a transport"),
+            "black" | "pass" => {
+                bail!(TooLarge: "`{written}` is the name of a ticket, so it cannot name a transport")
+            }
             _ => {}
         }
         match u16::try_from(self.transports.insert_full(name.into()).0) {
@@ -85,28 +104,35 @@ impl BoardBuilder {
         }
     }
 
-    pub fn edge(&mut self, from: Vertex, to: Vertex, transport: Transport) -> Result<()> {
+    pub(crate) fn edge(&mut self, from: Vertex, to: Vertex, transport: Transport) -> Result<()> {
         if self.edges.len() == MAX_EDGES {
-            bail!("more than {MAX_EDGES} edges, which is the limit");
+            bail!(TooLarge: "more than {MAX_EDGES} edges, which is the limit");
         }
         self.edges.push(Edge { from, to, transport });
         Ok(())
     }
 
-    /// Adds an edge with no transport between two names.
+    /// Adds an edge with no transport between two names, and any vertex that is new.
     pub fn join(&mut self, from: &str, to: &str) -> Result<()> {
         let (from, to) = (self.vertex(from)?, self.vertex(to)?);
         self.edge(from, to, Transport::NONE)
     }
 
+    /// Adds an edge with a transport, which cannot be called `black` or `pass`.
+    pub fn join_by(&mut self, from: &str, to: &str, transport: &str) -> Result<()> {
+        let (transport, from, to) = (self.transport(transport)?, self.vertex(from)?, self.vertex(to)?);
+        self.edge(from, to, transport)
+    }
+
     /// Gives a vertex coordinates; y grows downwards.
-    pub fn place(&mut self, vertex: Vertex, x: f64, y: f64) {
+    pub(crate) fn place(&mut self, vertex: Vertex, x: f64, y: f64) {
         if self.positions.len() <= vertex as usize {
             self.positions.resize(vertex as usize + 1, None);
         }
         self.positions[vertex as usize] = Some((x, y));
     }
 
+    /// The board. If it is `directed`, each edge leads only from its first end to its second.
     pub fn build(self, directed: bool) -> Board {
         let reversed = |edge: &Edge| Edge { from: edge.to, to: edge.from, ..*edge };
         let mut arcs = self.edges.clone();
@@ -127,9 +153,10 @@ impl BoardBuilder {
     }
 }
 
-/// A graph on the vertices `0..len()`.
+/// A graph with named vertices, whose edges may name a transport. [`BoardBuilder`],
+/// [`Board::read`] and [`families`](crate::families) make one.
 #[derive(Debug, Clone)]
-pub(crate) struct Board {
+pub struct Board {
     parts: BoardBuilder,
     directed: bool,
     first_arc: Vec<u32>,
@@ -138,28 +165,32 @@ pub(crate) struct Board {
 
 impl Board {
     /// The number of vertices.
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.parts.names.len()
     }
 
+    /// Every vertex, in the order in which they were first named.
     pub fn vertices(&self) -> std::ops::Range<Vertex> {
         0..self.len() as Vertex
     }
 
+    /// Whether edges lead one way.
     pub fn is_directed(&self) -> bool {
         self.directed
     }
 
+    /// A vertex's name.
     pub fn name(&self, vertex: Vertex) -> &str {
         &self.parts.names[vertex as usize]
     }
 
+    /// The vertex of this name.
     pub fn find(&self, name: &str) -> Option<Vertex> {
         self.parts.names.get_index_of(name).map(|index| index as Vertex)
     }
 
     /// Like [`Board::find`], with an error that names the missing vertex.
-    pub fn require(&self, name: &str) -> Result<Vertex> {
+    pub(crate) fn require(&self, name: &str) -> Result<Vertex> {
         match self.find(name) {
             Some(vertex) => Ok(vertex),
             None => bail!("the board has no vertex {name:?}"),
@@ -167,7 +198,7 @@ impl Board {
     }
 
     /// The edges as they were given.
-    pub fn edges(&self) -> &[Edge] {
+    pub(crate) fn edges(&self) -> &[Edge] {
         &self.parts.edges
     }
 
@@ -183,6 +214,7 @@ impl Board {
         (0..self.parts.transports.len()).map(|index| Transport(index as u16))
     }
 
+    /// A transport's usual name, in lower case.
     pub fn transport_name(&self, transport: Transport) -> &str {
         &self.parts.transports[usize::from(transport.0)]
     }
@@ -193,12 +225,12 @@ impl Board {
         Some(Transport(index as u16))
     }
 
-    pub fn position(&self, vertex: Vertex) -> Option<(f64, f64)> {
+    pub(crate) fn position(&self, vertex: Vertex) -> Option<(f64, f64)> {
         self.parts.positions.get(vertex as usize).copied().flatten()
     }
 
     /// Gives a vertex coordinates; y grows downwards.
-    pub fn place(&mut self, vertex: Vertex, x: f64, y: f64) {
+    pub(crate) fn place(&mut self, vertex: Vertex, x: f64, y: f64) {
         self.parts.place(vertex, x, y);
     }
 }

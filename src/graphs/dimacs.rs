@@ -1,8 +1,8 @@
 //! DIMACS graphs: a line `p edge N M`, then `e U V` for edges or `a U V` for arcs, on the vertices 1 to N.
 //! The bare `U V` lines of the PACE challenges are edges too.
 
-use super::{Board, BoardBuilder, GraphOptions, MAX_EDGES, MAX_VERTICES, Transport, Vertex};
-use crate::error::{Result, bail};
+use super::{Board, BoardBuilder, MAX_EDGES, MAX_VERTICES, ReadOptions, Transport, Vertex};
+use crate::error::{Error, Result, bail};
 use crate::files::wording::{excerpt, on_line};
 
 /// The numbered lines that are neither blank nor comments.
@@ -28,14 +28,16 @@ pub(super) fn recognises(text: &str) -> bool {
         || statements(text).take(3).filter(|&statement| is_edge(statement)).count() == 3
 }
 
-pub(super) fn read(text: &str, options: &GraphOptions, notes: &mut Vec<String>) -> Result<Board> {
+pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Board> {
     let mut lines = statements(text);
     let mut reader = loop {
         let Some((number, line)) = lines.next() else { bail!("there is no line `p edge VERTICES EDGES`") };
         match problem(line) {
             Some(problem) => break Reader::new(problem).map_err(on_line(number))?,
             None if line.starts_with("e ") || line.starts_with("a ") => {
-                bail!("line {number}: an edge comes before the line `p edge VERTICES EDGES`");
+                return Err(
+                    Error::new("an edge comes before the line `p edge VERTICES EDGES`").on_line(number)
+                );
             }
             None => notes.push(format!("line {number} was read as a title")),
         }
@@ -69,9 +71,9 @@ impl Reader {
         if name.to_lowercase().ends_with("cnf") {
             bail!("this is a formula, not a graph; `sy from-3sat` makes a board of it");
         } else if vertices > MAX_VERTICES as u128 {
-            bail!("{vertices} vertices, and the limit is {MAX_VERTICES}");
+            bail!(TooLarge: "{vertices} vertices, and the limit is {MAX_VERTICES}");
         } else if edges > MAX_EDGES as u128 {
-            bail!("{edges} edges, and the limit is {MAX_EDGES}");
+            bail!(TooLarge: "{edges} edges, and the limit is {MAX_EDGES}");
         }
         let mut reader = Self { vertices: vertices as Vertex, promised: edges as usize, ..Self::default() };
         reader.arcs = name.eq_ignore_ascii_case("sp").then_some(true).filter(|_| edges == 0);

@@ -5,24 +5,25 @@ use std::path::Path;
 use super::{dimacs, dot, edge_list, graph6};
 use crate::error::{Result, bail};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Format {
     Json,
-    #[value(alias = "edgelist", alias = "edge-list")]
+    #[cfg_attr(feature = "cli", value(alias = "edgelist", alias = "edge-list"))]
     Edges,
     Csv,
-    #[value(alias = "g6")]
+    #[cfg_attr(feature = "cli", value(alias = "g6"))]
     Graph6,
-    #[value(alias = "s6")]
+    #[cfg_attr(feature = "cli", value(alias = "s6"))]
     Sparse6,
-    #[value(alias = "d6")]
+    #[cfg_attr(feature = "cli", value(alias = "d6"))]
     Digraph6,
-    #[value(alias = "col")]
+    #[cfg_attr(feature = "cli", value(alias = "col"))]
     Dimacs,
-    #[value(alias = "gv")]
+    #[cfg_attr(feature = "cli", value(alias = "gv"))]
     Dot,
     Graphml,
-    #[value(alias = "networkx")]
+    #[cfg_attr(feature = "cli", value(alias = "networkx"))]
     NodeLink,
 }
 
@@ -31,7 +32,19 @@ impl Format {
     pub fn of_path(path: &Path) -> Option<Self> {
         let name = path.file_name()?.to_str()?;
         let (_, extension) = name.trim_end_matches(".gz").trim_end_matches(".xz").rsplit_once('.')?;
-        clap::ValueEnum::from_str(extension, true).ok()
+        Some(match extension.to_ascii_lowercase().as_str() {
+            "json" => Self::Json,
+            "edges" | "edgelist" | "edge-list" => Self::Edges,
+            "csv" => Self::Csv,
+            "graph6" | "g6" => Self::Graph6,
+            "sparse6" | "s6" => Self::Sparse6,
+            "digraph6" | "d6" => Self::Digraph6,
+            "dimacs" | "col" => Self::Dimacs,
+            "dot" | "gv" => Self::Dot,
+            "graphml" => Self::Graphml,
+            "node-link" | "networkx" => Self::NodeLink,
+            _ => return None,
+        })
     }
 
     pub fn is_json(self) -> bool {

@@ -137,7 +137,7 @@ impl PlainGraph {
     #[inline]
     fn push(&mut self, from: u64, to: u64) -> Result<()> {
         if self.edges.len() == MAX_EDGES {
-            bail!("more than {MAX_EDGES} edges, which is the limit");
+            bail!(TooLarge: "more than {MAX_EDGES} edges, which is the limit");
         }
         self.edges.push((from as Vertex, to as Vertex));
         Ok(())
@@ -224,7 +224,7 @@ fn order(line: &[u8]) -> Result<(usize, &[u8])> {
     let Some((digits, body)) = parts else { bail!("the line ends within its count of vertices") };
     let vertices = digits.iter().fold(0, |sum, digit| sum << 6 | u64::from(digit - BIAS));
     if vertices > MAX_VERTICES as u64 {
-        bail!("{vertices} vertices, and the limit is {MAX_VERTICES}");
+        bail!(TooLarge: "{vertices} vertices, and the limit is {MAX_VERTICES}");
     }
     Ok((vertices as usize, body))
 }

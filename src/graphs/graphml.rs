@@ -4,12 +4,12 @@ use ahash::HashMap;
 use roxmltree::{Document, Node, ParsingOptions};
 
 use super::attributes::EdgeAttributes;
-use super::{Board, BoardBuilder, GraphOptions};
+use super::{Board, BoardBuilder, ReadOptions};
 use crate::error::{Error, Result, bail};
 use crate::files::rows::number;
 use crate::files::wording::{excerpt, on_line};
 
-pub(super) fn read(text: &str, options: &GraphOptions, notes: &mut Vec<String>) -> Result<Board> {
+pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Board> {
     let document = parse(text)?;
     let root = document.root_element();
     if !root.has_tag_name("graphml") {

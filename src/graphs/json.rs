@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Board, BoardBuilder, GraphFile, GraphOptions, Source, Transport, Vertex};
+use super::{Board, BoardBuilder, GraphFile, ReadOptions, Source, Transport, Vertex};
 use crate::error::{Result, bail};
 use crate::files::json::{Json, Kind, Object, quoted};
 
@@ -28,7 +28,8 @@ pub(crate) fn check_version(object: &Object<'_>) -> Result<()> {
     match format.number() {
         Ok(1.0) => Ok(()),
         Ok(newer) if newer > 1.0 => {
-            Err(format.error(format!("this sy reads format 1, and the file has format {newer}: upgrade sy")))
+            let cause = format!("this sy reads format 1, and the file has format {newer}: upgrade sy");
+            Err(format.error(cause).of_kind(crate::error::ErrorKind::Unsupported))
         }
         _ => Err(format.expected("1")),
     }
@@ -64,7 +65,7 @@ fn named_board(
         return Err(path.error("a file that is itself a `board` cannot name another"));
     };
     let format = source.options.format.filter(|format| !format.is_json());
-    let options = GraphOptions { format, directed: source.options.direction(stated, notes), positions: None };
+    let options = ReadOptions { format, directed: source.options.direction(stated, notes), positions: None };
     let read = |text: &str, notes: &mut Vec<String>| {
         super::parse_graph(text, Source { may_refer: false, ..Source::file(&file, &options) }, notes)
     };

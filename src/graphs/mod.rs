@@ -1,4 +1,4 @@
-//! Graph files. The content decides the format, and whatever a reader assumes or ignores becomes a note.
+//! Boards, and graph files in and out. The content decides the format, and whatever a reader assumes or ignores becomes a note.
 
 mod attributes;
 mod board;
@@ -18,28 +18,40 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use board::{
-    Board, BoardBuilder, Edge, MAX_EDGES, MAX_VERTICES, Transport, Vertex, transport_name,
-};
+pub use board::{Board, BoardBuilder, Transport, Vertex};
+
+pub(crate) use board::{Edge, MAX_EDGES, MAX_VERTICES, transport_name};
 pub(crate) use format::Format;
 pub(crate) use json::write_json_graph;
 pub(crate) use write::{losses, write_graph};
 
 use crate::error::{Result, bail};
-use crate::files;
 use crate::files::json::Json;
+use crate::files::{self, Loaded, with_text};
 
+/// How to read a graph file, or the board of an instance.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct GraphOptions {
+pub struct ReadOptions {
     /// In place of detection.
-    pub format: Option<Format>,
+    pub(crate) format: Option<Format>,
     /// Whether edges are arcs, where the file does not say.
-    pub directed: bool,
+    pub(crate) directed: bool,
     /// A file of coordinates.
-    pub positions: Option<PathBuf>,
+    pub(crate) positions: Option<PathBuf>,
 }
 
-impl GraphOptions {
+impl ReadOptions {
+    /// Finds the format from the content, and takes edges to run both ways unless the file says otherwise.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Takes edges as arcs, where the file does not say.
+    #[must_use]
+    pub fn directed(self, directed: bool) -> Self {
+        Self { directed, ..self }
+    }
+
     /// Whether the graph is directed, given what its file states.
     fn direction(&self, stated: Option<bool>, notes: &mut Vec<String>) -> bool {
         if self.directed && stated == Some(false) {
@@ -60,18 +72,18 @@ pub(crate) struct GraphFile {
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
     path: &'a Path,
-    options: &'a GraphOptions,
+    options: &'a ReadOptions,
     /// Whether the text may name another file as its `board`.
     may_refer: bool,
 }
 
 impl<'a> Source<'a> {
-    pub fn file(path: &'a Path, options: &'a GraphOptions) -> Self {
+    pub fn file(path: &'a Path, options: &'a ReadOptions) -> Self {
         Self { path, options, may_refer: true }
     }
 
     /// A text that may open no file.
-    pub fn sealed(options: &'a GraphOptions) -> Self {
+    pub fn sealed(options: &'a ReadOptions) -> Self {
         Self { path: Path::new("-"), options, may_refer: false }
     }
 
@@ -92,8 +104,35 @@ impl<'a> Source<'a> {
     }
 }
 
+impl Board {
+    /// Reads a graph file in any format that `sy` knows. It may be compressed.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or holds no graph.
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Loaded<Self>> {
+        Loaded::by(|notes| Ok(read_graph(path.as_ref(), options, notes)?.board))
+    }
+
+    /// Reads a graph from text, such as an edge list or a line of graph6. It opens no file.
+    ///
+    /// ```
+    /// let loaded = sy::Board::parse("The three islands\na,b\nb,c\n", &sy::ReadOptions::new())?;
+    /// assert_eq!(loaded.value.vertices().len(), 3);
+    /// assert!(loaded.notes[0].contains("line 1"));
+    /// # Ok::<(), sy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the text holds no graph.
+    pub fn parse(text: &str, options: &ReadOptions) -> Result<Loaded<Self>> {
+        Loaded::by(|notes| {
+            Ok(parse_graph(&files::decode(text.as_bytes(), notes)?, Source::sealed(options), notes)?.board)
+        })
+    }
+}
+
 /// Reads the one graph of a file, in any format. Errors and notes name the file.
-pub(crate) fn read_graph(path: &Path, options: &GraphOptions, notes: &mut Vec<String>) -> Result<GraphFile> {
+pub(crate) fn read_graph(path: &Path, options: &ReadOptions, notes: &mut Vec<String>) -> Result<GraphFile> {
     let mut graph =
         with_text(path, notes, |text, notes| parse_graph(text, Source::file(path, options), notes))?;
     add_positions(&mut graph.board, options, notes)?;
@@ -118,24 +157,7 @@ pub(crate) fn parse_graph(text: &str, source: Source<'_>, notes: &mut Vec<String
     Ok(GraphFile { board, start: None })
 }
 
-pub(crate) fn add_positions(
-    board: &mut Board,
-    options: &GraphOptions,
-    notes: &mut Vec<String>,
-) -> Result<()> {
+pub(crate) fn add_positions(board: &mut Board, options: &ReadOptions, notes: &mut Vec<String>) -> Result<()> {
     let Some(path) = &options.positions else { return Ok(()) };
     with_text(path, notes, |text, notes| positions::read(text, board, notes))
-}
-
-/// Hands a file's text to `parse`, and puts the file's name in front of its error and its notes.
-pub(crate) fn with_text<T>(
-    path: &Path,
-    notes: &mut Vec<String>,
-    parse: impl FnOnce(&str, &mut Vec<String>) -> Result<T>,
-) -> Result<T> {
-    let (label, mut own) = (files::label(path), Vec::new());
-    let text = files::read_text(path, &mut own)?;
-    let parsed = parse(&text, &mut own).map_err(|error| error.at(&label))?;
-    notes.extend(own.into_iter().map(|note| format!("{label}: {note}")));
-    Ok(parsed)
 }

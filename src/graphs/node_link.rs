@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use super::attributes::EdgeAttributes;
-use super::{Board, BoardBuilder, GraphOptions, Transport, Vertex};
+use super::{Board, BoardBuilder, ReadOptions, Transport, Vertex};
 use crate::error::Result;
 use crate::files::json::{Json, Kind, Object};
 
-pub(super) fn read(object: &Object<'_>, options: &GraphOptions, notes: &mut Vec<String>) -> Result<Board> {
+pub(super) fn read(object: &Object<'_>, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Board> {
     let stated = object.get("directed").map(Json::boolean).transpose()?;
     let links = match (object.get("links"), object.get("edges")) {
         (Some(links), Some(_)) => return Err(links.error("give `links` or `edges`, not both")),

@@ -39,7 +39,8 @@ pub(crate) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Re
     }
     if let Some(line) = doubtful.filter(|_| has_comma) {
         if has_point {
-            bail!("line {line}: the numbers mix commas and points; write them with no thousands separator");
+            let cause = "the numbers mix commas and points; write them with no thousands separator";
+            return Err(Error::new(cause).on_line(line));
         }
         notes.push(format!("line {line}: a comma in a number was read as the decimal mark"));
     }

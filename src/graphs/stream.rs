@@ -53,7 +53,7 @@ pub(crate) fn open(
             "the file is larger than 1 GiB, which is the limit for all but graph6 in ASCII",
         ));
     }
-    let text = files::decode(head, notes)?;
+    let text = files::decode(&head, notes)?;
     let streams = is_nauty(source.format(&text)?);
     Ok(if streams { Opened::Stream(Chunks(Box::new(Cursor::new(text)))) } else { Opened::Text(text) })
 }

@@ -7,7 +7,7 @@ use super::graph6::PlainGraph;
 use super::{BoardBuilder, *};
 use crate::game::instance::parse_contents;
 
-fn parse(text: &str, options: &GraphOptions) -> Result<(Board, String)> {
+fn parse(text: &str, options: &ReadOptions) -> Result<(Board, String)> {
     let mut notes = Vec::new();
     let graph = parse_graph(text, Source::file(Path::new("-"), options), &mut notes)?;
     Ok((graph.board, notes.join("\n")))
@@ -37,7 +37,7 @@ fn fixtures() -> PathBuf {
 }
 
 fn fixture(name: &str, directed: bool) -> Board {
-    let options = GraphOptions { directed, ..GraphOptions::default() };
+    let options = ReadOptions { directed, ..ReadOptions::default() };
     read_graph(&fixtures().join(name), &options, &mut Vec::new()).unwrap().board
 }
 
@@ -84,7 +84,7 @@ fn fixture(name: &str, directed: bool) -> Board {
 #[case(":Fa@x^\n", "0-1 0-2 1-2 3 4 5-6", "")]
 #[case(">>digraph6<<&DI?AO?\n", "0>2 0>4 3>1 3>4", "")]
 fn a_text_reads_as_meant(#[case] text: &str, #[case] expected: &str, #[case] note: &str) {
-    let (board, notes) = parse(text, &GraphOptions::default()).unwrap();
+    let (board, notes) = parse(text, &ReadOptions::default()).unwrap();
     assert_eq!(outline(&board), expected);
     assert!(notes.contains(note) && notes.is_empty() == note.is_empty(), "{notes}");
 }
@@ -111,7 +111,7 @@ fn a_text_reads_as_meant(#[case] text: &str, #[case] expected: &str, #[case] not
 #[case("graph [\n node [\n id 0\n ]\n]", "GML")]
 #[case("{", "ends too early")]
 fn a_bad_text_is_refused(#[case] text: &str, #[case] cause: &str) {
-    let message = parse(text, &GraphOptions::default()).unwrap_err().to_string();
+    let message = parse(text, &ReadOptions::default()).unwrap_err().to_string();
     assert!(message.contains(cause), "{message}");
 }
 
@@ -148,8 +148,7 @@ fn the_files_of_london_agree() {
     if !folder.exists() {
         return;
     }
-    let options =
-        GraphOptions { positions: Some(folder.join("as-found/stations.txt")), ..Default::default() };
+    let options = ReadOptions { positions: Some(folder.join("as-found/stations.txt")), ..Default::default() };
     let mut notes = Vec::new();
     let [london, graph, connections] = ["london.csv", "as-found/graph.txt", "as-found/connections.txt"]
         .map(|name| read_graph(&folder.join(name), &options, &mut notes).unwrap().board);
@@ -199,7 +198,7 @@ fn what_is_written_is_detected_and_reads_back() {
         losses(&graph, format).unwrap();
         write_graph(&graph, format, &mut text).unwrap();
         let text = String::from_utf8(text).unwrap();
-        let options = GraphOptions {
+        let options = ReadOptions {
             directed: directed && matches!(format, Format::Edges | Format::Csv),
             ..Default::default()
         };
@@ -224,7 +223,7 @@ fn damaged_files_give_a_board_or_an_error() {
                 text.splice(start..end, pieces[rng.random_range(0..pieces.len())].bytes());
             }
             let format = Format::value_variants().get(rng.random_range(0..30)).copied();
-            let options = GraphOptions { format, ..GraphOptions::default() };
+            let options = ReadOptions { format, ..ReadOptions::default() };
             match parse_contents(
                 &String::from_utf8_lossy(&text),
                 Source::file(Path::new("-"), &options),
@@ -246,7 +245,7 @@ fn positions_are_read_as_meant_or_refused(
     #[case] text: &str,
     #[case] expected: std::result::Result<(f64, f64), &str>,
 ) {
-    let (mut board, _) = parse("1 2\n", &GraphOptions::default()).unwrap();
+    let (mut board, _) = parse("1 2\n", &ReadOptions::default()).unwrap();
     let outcome = positions::read(text, &mut board, &mut Vec::new());
     match expected {
         Ok(point) => assert_eq!((outcome.is_ok(), board.position(0)), (true, Some(point))),

@@ -1,23 +1,24 @@
 //! The best move found for the side to move, and what is proved about it.
 //!
-//! Only the solver's [`Standing`] is ever called proved. The scores here merely order the moves.
+//! Only the solver's [`Verdict`] is ever called proved. The scores here merely order the moves.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use super::{Destination, Event, Moment, Tracker};
-use crate::game::{Game, Observation, Position, Side};
+use crate::error::Error;
+use crate::game::{Game, Observation, Position, Side, Verdict};
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Stop};
-use crate::solve::{Options, Session, Standing, TeamMove};
+use crate::limits::{Budget, Halt, Stop, Work, unless_failed};
+use crate::solve::{Goal, Options, Solver};
 
 /// A turn for the side to move.
 #[derive(Debug, Clone)]
 pub(crate) struct Advice {
     pub side: Side,
     /// What is proved about the game if this turn is played.
-    pub standing: Standing,
+    pub verdict: Verdict,
     /// One event, or the two of a double move.
     pub events: Vec<Event>,
     /// The seekers' places in the team, in an order in which they can move.
@@ -28,8 +29,8 @@ impl Advice {
     /// Whether the turn is proved to win for its side. Any other is a heuristic choice.
     pub fn is_proved(&self) -> bool {
         matches!(
-            (self.side, self.standing),
-            (Side::Seekers, Standing::Capture { .. }) | (Side::Hider, Standing::Escape)
+            (self.side, self.verdict),
+            (Side::Seekers, Verdict::SeekersWin { .. }) | (Side::Hider, Verdict::HiderWins)
         )
     }
 }
@@ -37,7 +38,7 @@ impl Advice {
 /// Advises on one game, and keeps what it has proved from one position to the next.
 #[derive(Default)]
 pub(crate) struct Adviser {
-    session: Option<Session>,
+    solver: Option<Solver>,
 }
 
 /// A turn that the hider can take.
@@ -47,11 +48,15 @@ struct Choice {
     after: Position,
     /// The best vertex for him to end on.
     end: Vertex,
-    standing: Standing,
+    verdict: Verdict,
 }
 
-/// The time for the most promising turn in the first pass; each pass takes four times as long.
-const FIRST_LOOK: Duration = Duration::from_millis(20);
+/// The work for the most promising turn in the first pass; each pass takes four times as much.
+const FIRST_LOOK: Work = 20_000_000;
+/// How long a heuristic move may take once the budget has ended.
+const LAST_RESORT: Duration = Duration::from_millis(500);
+/// How widely it looks, if there is time.
+const GUESS_LEVEL: u32 = 6;
 /// What a distance from the nearest seeker is worth to the hider. The last stands for all beyond.
 const SAFETY: [i64; 5] = [0, 0, 100, 130, 140];
 /// What each doubling of the belief out of the seekers' reach is worth, and what he pays for it.
@@ -62,27 +67,52 @@ const DOUBLE_MOVE: i64 = 70;
 impl Adviser {
     /// A turn for the side to move, in a game that is not over. It takes the whole budget unless a
     /// proof comes sooner.
-    pub fn advise(&mut self, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Stop> {
+    pub fn advise(&mut self, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Halt> {
         // What earlier positions left behind is only a head start, so it makes way when memory is full.
-        self.session.take_if(|_| budget.check() == Err(Stop::Memory));
-        let session = match &mut self.session {
-            Some(session) => session,
+        self.solver.take_if(|_| budget.check() == Err(Stop::Memory));
+        let solver = match &mut self.solver {
+            Some(solver) => solver,
             // Setting up is not cut short, since without it there would be no move at all.
-            empty => empty.insert(Session::new(
+            empty => empty.insert(Solver::new(
                 tracker.game,
                 &Options::new(),
                 &budget.grace(Duration::from_secs(60)),
             )?),
         };
         match tracker.now().position.to_move {
-            Side::Seekers => for_seekers(session, tracker, budget),
-            Side::Hider => for_hider(session, tracker, budget),
+            Side::Seekers => for_seekers(solver, tracker, budget),
+            Side::Hider => for_hider(solver, tracker, budget),
         }
     }
 }
 
-fn for_seekers(session: &mut Session, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Stop> {
-    let TeamMove { standing, team, steps } = session.advise(&tracker.now().position, budget)?;
+/// What can be proved within the budget about a position with the seekers to move and a belief that is
+/// not empty. A capture gets at most half of what is left to be made quicker.
+fn judge(solver: &mut Solver, position: &Position, budget: &Budget) -> Result<Verdict, Error> {
+    solver.aim(position);
+    // A limit only leaves the position undecided, or its round not the least.
+    if unless_failed(solver.run(&Goal::Winner, budget))?.is_ok() {
+        let half = budget.allowing(budget.work_left() / 2);
+        let half = budget.remaining().map_or_else(|| half.clone(), |time| half.lasting(time / 2));
+        let _ = unless_failed(solver.run(&Goal::LEAST, &half))?;
+    }
+    Ok(solver.proved().verdict())
+}
+
+fn for_seekers(solver: &mut Solver, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Halt> {
+    let position = &tracker.now().position;
+    let verdict = judge(solver, position, budget)?;
+    let (certifier, extra) = (solver.certifier(), budget.grace(LAST_RESORT));
+    let team = match unless_failed(certifier.seekers_move(
+        position,
+        GUESS_LEVEL,
+        &extra.lasting(LAST_RESORT / 2),
+    ))? {
+        Ok(team) => team,
+        Err(_) => certifier.seekers_move(position, 0, &extra)?,
+    };
+    let steps = tracker.game.steps_between(&position.team, &team);
+    let steps = steps.ok_or_else(|| Halt::fault("the seekers' advice is not a legal turn"))?;
     let goal = |slot: usize| {
         let after = team[slot];
         let options = if tracker.seekers_must_start() { Vec::new() } else { tracker.seeker_options(slot) };
@@ -93,51 +123,55 @@ fn for_seekers(session: &mut Session, tracker: &Tracker<'_>, budget: &Budget) ->
     };
     Ok(Advice {
         side: Side::Seekers,
-        standing,
+        verdict,
         events: vec![Event::Seekers((0..team.len()).map(goal).collect())],
         order: steps.iter().map(|step| step.seeker).collect(),
     })
 }
 
-fn for_hider(session: &mut Session, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Stop> {
+fn for_hider(solver: &mut Solver, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Halt> {
     let mut turns = hider_turns(tracker.game, tracker.now());
-    assess(session, &mut turns, budget);
-    let best = turns.iter().min_by_key(|turn| Reverse(worth(turn.standing))).ok_or(Stop::Exhausted)?;
+    assess(solver, &mut turns, budget)?;
+    let best = turns
+        .iter()
+        .min_by_key(|turn| Reverse(worth(turn.verdict)))
+        .ok_or_else(|| Halt::fault("the hider has no turn in a game that is not over"))?;
     let events = if tracker.hider_may_start() { start_for(tracker, best) } else { moves_of(tracker, best) };
-    Ok(Advice { side: Side::Hider, standing: best.standing, events, order: Vec::new() })
+    Ok(Advice { side: Side::Hider, verdict: best.verdict, events, order: Vec::new() })
 }
 
 /// Orders standings as the hider likes them.
-fn worth(standing: Standing) -> (u8, u32, bool) {
-    match standing {
-        Standing::Capture { by, least } => (0, by, least),
-        Standing::Undecided => (1, 0, false),
-        Standing::Escape => (2, 0, false),
+fn worth(verdict: Verdict) -> (u8, u32, bool) {
+    match verdict {
+        Verdict::SeekersWin { capture_by, least } => (0, capture_by, least),
+        Verdict::Unknown { .. } => (1, 0, false),
+        Verdict::HiderWins => (2, 0, false),
     }
 }
 
-/// Goes over the turns with more and more time, until one escapes or all are settled.
-fn assess(session: &mut Session, turns: &mut [Choice], budget: &Budget) {
+/// Goes over the turns with more and more work, until one escapes or all are settled.
+fn assess(solver: &mut Solver, turns: &mut [Choice], budget: &Budget) -> Result<(), Error> {
     for pass in 0..12 {
-        let any_undecided = turns.iter().any(|turn| turn.standing == Standing::Undecided);
-        let open = turns.iter_mut().filter(|turn| match turn.standing {
-            Standing::Capture { least, .. } => !least && !any_undecided,
+        let any_undecided = turns.iter().any(|turn| matches!(turn.verdict, Verdict::Unknown { .. }));
+        let open = turns.iter_mut().filter(|turn| match turn.verdict {
+            Verdict::SeekersWin { least, .. } => !least && !any_undecided,
             _ => true,
         });
         for (rank, turn) in (1..).zip(open) {
-            if budget.check().is_err() {
-                return;
+            if budget.spend(0).is_err() {
+                return Ok(());
             }
-            let time = (FIRST_LOOK * 4_u32.pow(pass) / rank).max(FIRST_LOOK / 10);
-            match session.assess(&turn.after, &budget.slice(time)) {
-                Standing::Undecided => {}
-                standing => turn.standing = standing,
+            let work = (FIRST_LOOK * 4_u64.pow(pass) / rank).max(FIRST_LOOK / 10);
+            match judge(solver, &turn.after, &budget.allowing(work))? {
+                Verdict::Unknown { .. } => {}
+                verdict => turn.verdict = verdict,
             }
-            if turn.standing == Standing::Escape {
-                return;
+            if turn.verdict == Verdict::HiderWins {
+                return Ok(());
             }
         }
     }
+    Ok(())
 }
 
 /// The turns that the hider has from his whereabouts, the most promising first.
@@ -148,7 +182,12 @@ fn hider_turns(game: &Game, now: &Moment) -> Vec<Choice> {
     let mut public: BTreeMap<_, _> = game.hider_turns(&now.position).into_iter().collect();
     let turn = |(seen, own): (Observation, Position)| {
         let end = own.belief.into_iter().max_by_key(comfort)?;
-        Some(Choice { seen, after: public.remove(&seen)?, end, standing: Standing::Undecided })
+        Some(Choice {
+            seen,
+            after: public.remove(&seen)?,
+            end,
+            verdict: Verdict::Unknown { safe_through: None },
+        })
     };
     let mut turns: Vec<Choice> = game.hider_turns(&now.private()).into_iter().filter_map(turn).collect();
     turns.sort_by_cached_key(|Choice { after, end, .. }| {

@@ -17,7 +17,7 @@ impl Event {
 
 impl Tracker<'_> {
     /// Every move of the hider that the log could take next, as a first or a second one.
-    pub fn hider_options(&self) -> Vec<Event> {
+    pub(crate) fn hider_options(&self) -> Vec<Event> {
         if self.seekers_must_start() || self.ensure_hider_may_move().is_err() {
             return Vec::new();
         }
@@ -31,7 +31,7 @@ impl Tracker<'_> {
     }
 
     /// Whether the hider is to move, and could make it a double move.
-    pub fn may_double(&self) -> bool {
+    pub(crate) fn may_double(&self) -> bool {
         let position = &self.now().position;
         self.to_move() == Some(Side::Hider)
             && position.reserve.doubles > 0

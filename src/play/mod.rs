@@ -1,44 +1,57 @@
-//! A game in progress, with undo: what `sy track`, the terminal game and the page all play on.
+//! A game in progress: following one at the table, and playing a proved strategy.
 //!
-//! Every moment on a table is legal, and an event that is refused changes nothing. A moment holds
+//! Every moment of a [`Tracker`] is legal, and an event that is refused changes nothing. A moment holds
 //! what the seekers know, and the part of their belief that agrees with what the hider has told the
-//! table in private.
+//! tracker in private.
 
 mod adviser;
 mod hider;
 pub(crate) mod log;
 mod seekers;
 pub(crate) mod story;
+mod strategy;
 #[cfg(test)]
 mod tests;
 
+pub use strategy::Strategy;
+
 pub(crate) use adviser::{Advice, Adviser};
 
-use crate::error::{Result, bail};
-use crate::game::{Game, Position, Round, Side, Start, Ticket};
+use crate::error::{ErrorKind, Result, bail};
+use crate::game::{Game, Position, Round, Side, Ticket};
 use crate::graphs::Vertex;
 
 /// One line of a log.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum Event {
+#[non_exhaustive]
+pub enum Event {
     /// Where the hider starts, which only he knows.
     Start(Vertex),
     /// One move of the hider. A second in a row makes a double move.
-    Hider { ticket: Option<Ticket>, at: Option<Vertex> },
+    Hider {
+        /// His ticket, if it is seen or he tells it.
+        ticket: Option<Ticket>,
+        /// Where he ends, if he is shown or he tells it.
+        at: Option<Vertex>,
+    },
     /// The seekers' turn, or their choice of start, in the instance's order.
     Seekers(Vec<Destination>),
 }
 
 /// Where one seeker goes. The ticket may be left out where it makes no difference.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Destination {
+pub struct Destination {
+    /// Its vertex afterwards.
     pub to: Vertex,
+    /// The transport that it rides, or a pass.
     pub ticket: Option<Ticket>,
 }
 
 /// How a game ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ending {
+#[non_exhaustive]
+pub enum Ending {
+    /// The hider is caught in this round.
     Caught(Round),
     /// The hider has no legal move in this round.
     Trapped(Round),
@@ -69,8 +82,21 @@ impl Moment {
     }
 }
 
+/// Follows a game in progress, and knows where the hider can be.
+///
+/// ```
+/// let game = sy::families::fork(3, 5)?;
+/// let mut tracker = sy::play::Tracker::new(&game, sy::Side::Seekers);
+/// for line in ["hider", "seekers -1", "hider"] {
+///     tracker.play_line(line)?;
+/// }
+/// let possible: Vec<_> = tracker.position().belief().iter().map(|&at| game.board().name(at)).collect();
+/// assert_eq!(possible, ["0", "2a", "2b"]);
+/// assert_eq!(tracker.play_line("seekers 4a").unwrap_err().kind(), sy::ErrorKind::IllegalMove);
+/// # Ok::<(), sy::Error>(())
+/// ```
 #[derive(Debug, Clone)]
-pub(crate) struct Tracker<'g> {
+pub struct Tracker<'g> {
     game: &'g Game,
     side: Side,
     /// Never empty.
@@ -80,32 +106,28 @@ pub(crate) struct Tracker<'g> {
 impl<'g> Tracker<'g> {
     /// The start of a game whose log `side` keeps. Only the hider's log may hold his secrets.
     pub fn new(game: &'g Game, side: Side) -> Self {
-        let position = match game.start() {
-            Start::Fixed(team) => game.opening(team.clone()),
-            Start::Chosen { count: 0, .. } => game.opening(Default::default()),
-            Start::Chosen { .. } => game.before_the_start(),
-        };
-        Self { game, side, moments: vec![Moment::public(position)] }
+        Self { game, side, moments: vec![Moment::public(game.first_position())] }
     }
 
-    pub fn game(&self) -> &'g Game {
+    pub(crate) fn game(&self) -> &'g Game {
         self.game
     }
 
-    pub fn side(&self) -> Side {
+    pub(crate) fn side(&self) -> Side {
         self.side
     }
 
-    pub fn now(&self) -> &Moment {
+    pub(crate) fn now(&self) -> &Moment {
         &self.moments[self.moments.len() - 1]
     }
 
     /// Where the hider stands or was caught, if his own log says.
-    pub fn hider_at(&self) -> Option<Vertex> {
+    pub(crate) fn hider_at(&self) -> Option<Vertex> {
         let known = self.moments.iter().rev().find(|moment| !moment.whereabouts.is_empty())?;
         (self.side == Side::Hider && known.whereabouts.len() == 1).then(|| known.whereabouts[0])
     }
 
+    /// How the game has ended, if it has.
     pub fn ending(&self) -> Option<Ending> {
         let now = self.now();
         let round = now.position.round;
@@ -126,21 +148,68 @@ impl<'g> Tracker<'g> {
     }
 
     /// Whether the seekers have yet to choose where they start.
-    pub fn seekers_must_start(&self) -> bool {
+    pub(crate) fn seekers_must_start(&self) -> bool {
         let position = &self.now().position;
         position.round == 0 && position.to_move == Side::Seekers
     }
 
     /// Whether the hider keeps the log, and has yet to say which of several starts is his.
-    pub fn hider_may_start(&self) -> bool {
+    pub(crate) fn hider_may_start(&self) -> bool {
         let now = self.now();
         self.side == Side::Hider
             && (now.position.round, self.to_move()) == (0, Some(Side::Hider))
             && now.whereabouts.len() > 1
     }
 
-    /// Plays an event, or says why it cannot have happened.
+    /// What the seekers know now, with the team in the instance's order.
+    pub fn position(&self) -> &Position {
+        &self.now().position
+    }
+
+    /// Plays a line of a log, such as `hider taxi at 7`, `seekers 1 2:bus` or `undo`. A blank line or a
+    /// comment does nothing.
+    ///
+    /// # Errors
+    /// If the line is no event, or as for [`Tracker::play`].
+    pub fn play_line(&mut self, text: &str) -> Result<()> {
+        self.take(text).map(drop)
+    }
+
+    /// Reads a line, and plays it if it is an event or an undo.
+    pub(crate) fn take(&mut self, text: &str) -> Result<Option<log::Line>> {
+        let line = log::read_line(text, self.game.board(), None)?;
+        match &line {
+            Some(log::Line::Event(event)) => self.play(event.clone())?,
+            Some(log::Line::Undo) => self.undo()?,
+            _ => {}
+        }
+        Ok(line)
+    }
+
+    /// Plays an event.
+    ///
+    /// # Errors
+    /// An [`IllegalMove`](ErrorKind::IllegalMove) that says why it cannot have happened. Nothing changes.
     pub fn play(&mut self, event: Event) -> Result<()> {
+        let next = self.after(&event).map_err(|error| error.of_kind(ErrorKind::IllegalMove))?;
+        self.moments.push(Moment { event: Some(event), ..next });
+        Ok(())
+    }
+
+    fn after(&self, event: &Event) -> Result<Moment> {
+        let board = self.game.board();
+        let fits = |at: Option<Vertex>, ticket: Option<Ticket>| {
+            at.is_none_or(|at| (at as usize) < board.len())
+                && !matches!(ticket, Some(Ticket::Ride(by)) if board.transports().all(|known| known != by))
+        };
+        let on_board = match event {
+            &Event::Start(at) => fits(Some(at), None),
+            &Event::Hider { ticket, at } => fits(at, ticket),
+            Event::Seekers(goals) => goals.iter().all(|goal| fits(Some(goal.to), goal.ticket)),
+        };
+        if !on_board {
+            bail!("the event has a vertex or a transport that the board lacks");
+        }
         match self.ending() {
             Some(Ending::Caught(round)) => bail!("the game is over: the hider was caught in round {round}"),
             Some(Ending::Trapped(round)) => bail!("the game is over: the hider has no move in round {round}"),
@@ -149,19 +218,20 @@ impl<'g> Tracker<'g> {
             }
             None => {}
         }
-        let next = match &event {
-            Event::Seekers(goals) => self.after_seekers(goals)?,
+        match event {
+            Event::Seekers(goals) => self.after_seekers(goals),
             _ if self.seekers_must_start() => {
                 bail!("the seekers choose where to start, so the log begins with a `seekers` line")
             }
-            &Event::Start(at) => self.after_start(at)?,
-            &Event::Hider { ticket, at } => self.after_hider(ticket, at)?,
-        };
-        self.moments.push(Moment { event: Some(event), ..next });
-        Ok(())
+            &Event::Start(at) => self.after_start(at),
+            &Event::Hider { ticket, at } => self.after_hider(ticket, at),
+        }
     }
 
     /// Takes the latest event back.
+    ///
+    /// # Errors
+    /// If there is none.
     pub fn undo(&mut self) -> Result<()> {
         if self.moments.len() == 1 {
             bail!("there is nothing to undo");
@@ -171,7 +241,7 @@ impl<'g> Tracker<'g> {
     }
 
     /// Takes back the latest turn of the log's keeper, and the reply to it.
-    pub fn undo_turn(&mut self) -> Result<()> {
+    pub(crate) fn undo_turn(&mut self) -> Result<()> {
         let own = |moment: &Moment| {
             let by_seekers = |event| matches!(event, &Event::Seekers(_));
             !moment.doubled

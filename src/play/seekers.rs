@@ -7,7 +7,7 @@ use crate::graphs::{Transport, Vertex};
 
 impl Tracker<'_> {
     /// Where one seeker may start, if they have yet to, and else where it may go.
-    pub fn seeker_goals(&self, slot: usize) -> Vec<Destination> {
+    pub(crate) fn seeker_goals(&self, slot: usize) -> Vec<Destination> {
         match self.game.start() {
             Start::Chosen { places, .. } if self.seekers_must_start() => {
                 places.iter().map(|place| Destination { to: place.at(), ticket: None }).collect()

@@ -9,16 +9,16 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
-use crate::error::Result;
+use crate::error::Error;
 use crate::game::{Game, Observation, Position, Round};
-use crate::limits::{Budget, Stop};
-use crate::solve::{Options, Outcome, Session, ensure_engine_plays};
+use crate::limits::{Budget, Halt, Work, unless_failed};
+use crate::solve::{Certifier, Outcome};
 
 /// The most turns of the hider in one story, and the most vertices in all their beliefs.
 const MOST_TURNS: usize = 20_000;
 const MOST_VERTICES: usize = 400_000;
-/// The longest that unfolding may take, and by how much it may pass the time limit.
-const MOST_TIME: Duration = Duration::from_secs(10);
+/// The most work that unfolding may take, and by how much it may pass the time limit.
+const MOST_WORK: Work = 10_000_000_000;
 const OVERTIME: Duration = Duration::from_millis(500);
 /// How far a game with no last round is followed when the hider wins it.
 const ENDLESS_ROUNDS: Round = 24;
@@ -37,29 +37,18 @@ pub(crate) struct Branch {
     pub next: usize,
 }
 
-/// Solves a game, and unfolds it into `story` if the winner is found.
-pub(crate) fn solve(
-    game: &Game,
-    options: &Options,
-    budget: &Budget,
-    story: &mut Option<Story>,
-) -> Result<Outcome> {
-    ensure_engine_plays(game, options.engine)?;
-    let mut session = match Session::new(game, &Options { line: true, ..options.clone() }, budget) {
-        Ok(session) => session,
-        Err(stop) => return Ok(Outcome::unknown(options.engine, Some(stop), budget)),
-    };
-    let outcome = session.conclude(budget, |_| Ok(()))?;
-    let budget = budget.grace(OVERTIME).slice(MOST_TIME);
-    *story = (!outcome.line.is_empty()).then(|| Story::new(game, &session, &outcome, &budget));
-    Ok(outcome)
-}
-
 impl Story {
-    fn new(game: &Game, session: &Session, outcome: &Outcome, budget: &Budget) -> Self {
+    /// Unfolds an outcome that has a line of play. `budget` is that of its solve.
+    pub fn new(
+        game: &Game,
+        certifier: &Certifier,
+        outcome: &Outcome,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let budget = &budget.grace(OVERTIME).allowing(MOST_WORK);
         let mut story = Self { scenes: IndexMap::new() };
         let mut waiting: VecDeque<usize> =
-            outcome.line.iter().map(|beat| story.scene(game, beat.position.clone())).collect();
+            outcome.line.iter().map(|played| story.scene(game, played.position.clone())).collect();
         let (main_line, mut turn_count, mut vertex_count) = (story.scenes.len(), 0, 0);
         let endless = outcome.capture_by.is_none() && game.schedule().last().is_none();
         while let Some(scene) =
@@ -69,7 +58,9 @@ impl Story {
             if endless && position.round >= ENDLESS_ROUNDS {
                 continue;
             }
-            let Ok(turns) = story.unfold(game, session, &position.clone(), budget) else { break };
+            let Ok(turns) = unless_failed(story.unfold(game, certifier, &position.clone(), budget))? else {
+                break;
+            };
             turn_count += turns.len();
             vertex_count += turns.iter().map(|turn| turn.after.belief.len()).sum::<usize>();
             waiting.extend(turns.iter().map(|turn| turn.next));
@@ -78,7 +69,7 @@ impl Story {
             }
             story.scenes[scene] = Some(turns);
         }
-        story
+        Ok(story)
     }
 
     /// The number of a position's scene. One in which the game is over needs no unfolding.
@@ -94,14 +85,14 @@ impl Story {
     fn unfold(
         &mut self,
         game: &Game,
-        session: &Session,
+        certifier: &Certifier,
         position: &Position,
         budget: &Budget,
-    ) -> std::result::Result<Vec<Branch>, Stop> {
+    ) -> Result<Vec<Branch>, Halt> {
         let mut turns = Vec::new();
         for (seen, after) in game.hider_turns(position) {
-            budget.check()?;
-            let next = self.scene(game, session.seekers_play(&after, budget)?);
+            budget.spend(0)?;
+            let next = self.scene(game, after.after_seekers(certifier.seekers_move(&after, 1, budget)?));
             turns.push(Branch { seen, after, next });
         }
         turns

@@ -9,9 +9,9 @@ use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
+use crate::game::Verdict;
 use crate::game::{Seeker, Step, Team};
 use crate::limits::Limits;
-use crate::solve::Standing;
 use crate::testing::{Kind, capture_round, random_game, rng};
 
 const KIND: Kind = Kind { most_vertices: 8, most_seekers: 3, most_rounds: Some(6), tickets: true };
@@ -151,10 +151,13 @@ fn advice_on_both_sides_plays_out_the_value_of_the_game() {
         for side in [Side::Seekers, Side::Hider] {
             let (mut tracker, mut adviser) = (Tracker::new(&game, side), Adviser::default());
             while tracker.ending().is_none() {
-                let advice = adviser.advise(&tracker, &budget.slice(Duration::from_secs(20))).unwrap();
+                let advice = adviser.advise(&tracker, &budget.lasting(Duration::from_secs(20))).unwrap();
                 if side == Side::Seekers {
-                    let expected = value.map_or(Standing::Escape, |by| Standing::Capture { by, least: true });
-                    assert_eq!(advice.standing, expected, "seed {seed}");
+                    let expected = value.map_or(Verdict::HiderWins, |capture_by| Verdict::SeekersWin {
+                        capture_by,
+                        least: true,
+                    });
+                    assert_eq!(advice.verdict, expected, "seed {seed}");
                 }
                 advice.events.into_iter().for_each(|event| tracker.play(event).unwrap());
             }

@@ -2,8 +2,10 @@
 //! Nothing here is validated: the checker doubts all of it.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::refutation::Refutation;
+use super::scopes;
 use crate::game::{Game, Round, Side};
 
 /// The format that this release writes, and the highest that it reads.
@@ -32,24 +34,15 @@ pub(crate) struct Document {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tickets: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub strategy: Option<Strategy>,
+    pub strategy: Option<StrategyGraph>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub escape: Option<Escape>,
 }
 
 impl Document {
     pub fn new(winner: Side) -> Self {
-        let (vertices, tickets) = (Vec::new(), Vec::new());
-        Self {
-            format: FORMAT,
-            winner,
-            capture_by: None,
-            moves: None,
-            vertices,
-            tickets,
-            strategy: None,
-            escape: None,
-        }
+        let (vertices, tickets, capture_by, moves) = (Vec::new(), Vec::new(), None, None);
+        Self { format: FORMAT, winner, capture_by, moves, vertices, tickets, strategy: None, escape: None }
     }
 }
 
@@ -65,24 +58,18 @@ fn known_format<'de, D: serde::Deserializer<'de>>(input: D) -> Result<u64, D::Er
 
 /// A vertex's id, written as a string or an integer.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "WrittenName")]
+#[serde(try_from = "Value")]
 pub(crate) struct Name(pub String);
 
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "a vertex must be a string or an integer")]
-enum WrittenName {
-    Text(String),
-    Signed(i64),
-    Unsigned(u64),
-}
+impl TryFrom<Value> for Name {
+    type Error = &'static str;
 
-impl From<WrittenName> for Name {
-    fn from(written: WrittenName) -> Self {
-        Self(match written {
-            WrittenName::Text(text) => text,
-            WrittenName::Signed(number) => number.to_string(),
-            WrittenName::Unsigned(number) => number.to_string(),
-        })
+    fn try_from(written: Value) -> Result<Self, Self::Error> {
+        match written {
+            Value::String(text) => Ok(Self(text)),
+            Value::Number(number) if !number.is_f64() => Ok(Self(number.to_string())),
+            _ => Err("a vertex must be a string or an integer"),
+        }
     }
 }
 
@@ -92,17 +79,17 @@ pub(crate) type Purse = Box<[Option<u32>]>;
 /// A graph from what the seekers see to how they move.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Strategy {
+pub(crate) struct StrategyGraph {
     pub start: Vec<Index>,
     /// The replies to the hider's first turn.
     pub replies: Vec<Reply>,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<StrategyNode>,
 }
 
 /// One turn of the seekers, who step in the order listed, and their replies to what they see next.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Node {
+pub(crate) struct StrategyNode {
     pub from: Box<[Index]>,
     #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     pub tickets: Box<[Purse]>,
@@ -157,16 +144,17 @@ pub(crate) struct Cut {
 }
 
 impl Cut {
-    /// Why the format allows no such table for `game`, if it does not.
-    pub fn flaw(self, game: &Game) -> Option<&'static str> {
+    /// Fails unless the format allows such a table for `game`.
+    pub fn allowed(self, game: &Game) -> Result<(), String> {
         if game.board().len() > 512 || game.seeker_count() == 0 {
-            Some("a segment table needs a seeker, and a board of at most 512 vertices")
+            return Err("a segment table needs a seeker, and a board of at most 512 vertices".into());
         } else if self.through > 1000 || !game.schedule().reaches(self.through) {
-            Some("a segment table ends within the schedule, and by round 1000")
-        } else if self.stretch == 0 || self.stretch > 1 && game.rules().transport_visible {
-            Some("a stretch has at least one round, and only one if the seekers see tickets")
-        } else {
-            None
+            return Err("a segment table ends within the schedule, and by round 1000".into());
+        }
+        match self.stretch {
+            0 => Err("a stretch has at least one round".into()),
+            1 => scopes::SEGMENTS.require(game, "a segment table"),
+            _ => scopes::LONG_STRETCHES.require(game, "a stretch of more than one round"),
         }
     }
 }

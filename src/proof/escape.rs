@@ -6,19 +6,17 @@
 //! the rounds played, the belief then never runs empty in time.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use ahash::AHashMap;
-use parking_lot::Mutex;
 use smallvec::SmallVec;
 
-use super::all_show::AllShow;
+use super::Rejection::Wrong;
 use super::certificate::{Escape, Fact};
-use super::names::{Names, listed_team};
+use super::lists::{Lists, listed_team};
 use super::regions::Regions;
-use super::segments::Segments;
+use super::tables::Tables;
 use super::walks::Walks;
-use super::{Checked, Rejection, refutation, reject};
+use super::{Checked, refutation, reject, scopes};
 use crate::game::{
     FOREVER, Game, Position, Reserve, Round, Seeker, Side, Team, Ticket, rounds_after, sorted,
 };
@@ -48,86 +46,54 @@ struct Invariant<'g> {
     ways_in: Vec<Vec<(Ticket, Vertex)>>,
     /// For each vertex, the [`signature`] of where he can go.
     ways_out: Vec<u64>,
-    all_show: AllShow<'g>,
-    segments: Segments<'g>,
+    tables: Option<Tables<'g>>,
     regions: Regions<'g>,
     walks: Walks<'g>,
 }
 
 pub(super) fn check(
     game: &Game,
-    names: &Names,
+    lists: &Lists,
     escape: &Escape,
     through: Round,
     budget: &Budget,
 ) -> Checked<()> {
+    if escape.relaxed {
+        scopes::RELAXED.require(game, "`relaxed`").map_err(Wrong)?;
+    }
     let relaxed = escape.relaxed.then(|| game.relaxed());
     let game = relaxed.as_ref().unwrap_or(game);
     if let Some(proof) = &escape.refutation {
-        if !game.is_blind() || !game.seekers_are_simple() || through > crate::game::MAX_ROUNDS as Round {
-            reject!(
-                "a `refutation` needs a last round, and seekers who see nothing, share and have no tickets"
-            );
-        }
-        return refutation::check(game, through, proof, budget)?.map_err(Rejection::Wrong);
+        return refutation::check(game, through, proof, budget);
     }
-    let invariant = Invariant::new(game, names, escape, budget)?;
-    for_all(game.starting_teams(), budget, |team| {
+    let invariant = Invariant::new(game, lists, escape, budget)?;
+    budget.try_for_each(game.starting_teams(), |team| {
         if !invariant.is_safe(&game.opening(team.clone()), through, budget)? {
             let places = listed_team(game.board(), &team);
             reject!("the start: round 0: nothing shows an escape when the seekers start on {places}");
         }
         Ok(())
     })?;
-    for_all(escape.facts.iter().enumerate(), budget, |(index, fact)| {
+    budget.try_for_each(escape.facts.iter().enumerate(), |(index, fact)| {
         if index % 4096 == 0 {
             budget.report(|| format!("checking fact {index} of {}", escape.facts.len()));
         }
         invariant
-            .holds(names, fact, budget)
+            .holds(lists, fact, budget)
             .map_err(|wrong| wrong.at(format!("fact {index}: round {}", fact.round)))
     })
 }
 
-/// Checks every item, on all threads. Of several rejections, that of the earliest item is returned.
-pub(super) fn for_all<T>(
-    items: impl Iterator<Item = T> + Send,
-    budget: &Budget,
-    check: impl Fn(T) -> Checked<()> + Sync,
-) -> Checked<()> {
-    let (items, failed) = (Mutex::new(items.enumerate()), AtomicBool::new(false));
-    let rejections = budget.fan_out(|_| {
-        let mut batch = Vec::new();
-        for size in (0..).map(|taken: usize| 1 + taken.min(4096) / 64).take_while(|_| !failed.load(Relaxed)) {
-            batch.extend(items.lock().by_ref().take(size));
-            let first = batch.first()?.0;
-            let checked = budget.check().map_err(Rejection::from);
-            if let Err(rejection) =
-                checked.and_then(|()| batch.drain(..).try_for_each(|(_, item)| check(item)))
-            {
-                failed.store(true, Relaxed);
-                return Some((first, rejection));
-            }
-        }
-        None
-    });
-    rejections
-        .into_iter()
-        .flatten()
-        .min_by_key(|&(index, _)| index)
-        .map_or(Ok(()), |(_, rejection)| Err(rejection))
-}
-
 /// The position that a fact speaks of, if the hider's turn can end in such a one.
-fn read(game: &Game, names: &Names, fact: &Fact) -> Checked<(Position, Round)> {
+fn read(game: &Game, lists: &Lists, fact: &Fact) -> Checked<(Position, Round)> {
     let (round, survives) = (fact.round, fact.survives.unwrap_or(FOREVER));
     // Only a double move can tell the schedule from its pattern repeated for ever.
     let too_late = game.rules().double_moves > 0 && !game.schedule().reaches(round.saturating_add(survives));
     if round == 0 || round > FOREVER - 3 || too_late {
         reject!("the fact speaks of rounds that the schedule does not have");
     }
-    let team = sorted(&names.team(game, &fact.at, &fact.tickets)?);
-    let mut belief = names.vertices(&fact.belief)?;
+    let team = sorted(&lists.team(game, &fact.at, &fact.tickets)?);
+    let mut belief = lists.vertices(&fact.belief)?;
     belief.sort_unstable();
     belief.dedup();
     if belief.is_empty() {
@@ -144,11 +110,11 @@ fn read(game: &Game, names: &Names, fact: &Fact) -> Checked<(Position, Round)> {
 }
 
 impl<'g> Invariant<'g> {
-    fn new(game: &'g Game, names: &Names, escape: &Escape, budget: &Budget) -> Checked<Self> {
+    fn new(game: &'g Game, lists: &Lists, escape: &Escape, budget: &Budget) -> Checked<Self> {
         let mut claims = AHashMap::<_, Vec<_>>::new();
         for (index, fact) in escape.facts.iter().enumerate() {
             budget.check()?;
-            let (Position { round, team, reserve, belief, .. }, survives) = read(game, names, fact)
+            let (Position { round, team, reserve, belief, .. }, survives) = read(game, lists, fact)
                 .map_err(|wrong| wrong.at(format!("fact {index}: round {}", fact.round)))?;
             let signature = signature(belief.iter().copied());
             let claim = Claim { survives, reserve, belief: belief.into(), signature };
@@ -162,15 +128,14 @@ impl<'g> Invariant<'g> {
                 ways_out[from as usize] |= signature([to]);
             });
         }
-        let all_show = AllShow::new(game, escape.all_show, budget)?;
-        let segments = Segments::new(game, &escape.segments, budget)?;
-        let regions = Regions::new(game, names, &escape.regions, budget)?;
-        Ok(Self { game, claims, ways_in, ways_out, all_show, segments, regions, walks: Walks::new(game) })
+        let tables = Tables::new(game, escape, budget)?;
+        let regions = Regions::new(game, lists, &escape.regions, budget)?;
+        Ok(Self { game, claims, ways_in, ways_out, tables, regions, walks: Walks::new(game) })
     }
 
     /// Whether every turn of the seekers from the fact's position leaves the hider safe.
-    fn holds(&self, names: &Names, fact: &Fact, budget: &Budget) -> Checked<()> {
-        let (position, survives) = read(self.game, names, fact)?;
+    fn holds(&self, lists: &Lists, fact: &Fact, budget: &Budget) -> Checked<()> {
+        let (position, survives) = read(self.game, lists, fact)?;
         if survives == 0 && position.belief.len() > position.team.len() {
             return Ok(());
         }
@@ -203,8 +168,7 @@ impl<'g> Invariant<'g> {
         Ok(!position.belief.is_empty()
             && (left == 0
                 || self.moves_into_a_fact(position, left)
-                || self.all_show.is_safe(position, left)
-                || self.segments.is_safe(position, left)
+                || self.tables.as_ref().is_some_and(|tables| tables.is_safe(position, left))
                 || self.regions.is_safe(position, left)
                 || self.doubles_into_a_fact(position, left)
                 || self.walks.is_safe(position, left, budget)?))

@@ -1,12 +1,12 @@
 //! Certificates as JSON, read as a stream so that the limits hold however large the file is.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
 use super::Certificate;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::files;
-use crate::limits::{Budget, Limits, Stop};
+use crate::limits::{Budget, Halt, Limits, Stop};
 
 impl Certificate {
     /// Reads a certificate from JSON. Reading does not check the proof.
@@ -25,8 +25,8 @@ impl Certificate {
     /// If the file cannot be read, is not a certificate, or does not fit in memory.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        read(path, &Limits::new().start())?
-            .map_err(|stop| Error::new(stop.to_string()).at(files::label(path)))
+        let too_large = |stop: Stop| Error::new(stop.to_string()).of_kind(ErrorKind::TooLarge).in_file(path);
+        read(path, &Limits::new().start()).map_err(|halt| halt.stop().map_or_else(|error| error, too_large))
     }
 
     /// Writes the certificate whole or not at all; compressed, if the name ends in `.gz`.
@@ -36,6 +36,11 @@ impl Certificate {
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         files::write_whole(path.as_ref(), |out| self.write(out))
+    }
+
+    /// The certificate as JSON.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(&self.0).expect("a certificate is plain data")
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -48,19 +53,20 @@ impl Certificate {
 }
 
 fn malformed(error: &serde_json::Error) -> Error {
-    match error.classify() {
+    let malformed = match error.classify() {
         serde_json::error::Category::Eof if error.column() == 0 && error.line() == 1 => {
             Error::new("the file is empty")
         }
         serde_json::error::Category::Eof => Error::new(format!("the certificate is cut short: {error}")),
         _ => Error::new(format!("not a certificate: {error}")),
-    }
+    };
+    malformed.placed(Some(error.line()), None)
 }
 
 /// A stream that ends in an error when the budget does.
-pub(crate) struct Watched<'b, R> {
-    pub input: R,
-    pub budget: &'b Budget,
+struct Watched<'b, R> {
+    input: R,
+    budget: &'b Budget,
 }
 
 impl<R: Read> Read for Watched<'_, R> {
@@ -71,27 +77,14 @@ impl<R: Read> Read for Watched<'_, R> {
 }
 
 /// Reads a certificate, unless the budget ends first.
-pub(crate) fn read(path: &Path, budget: &Budget) -> Result<std::result::Result<Certificate, Stop>> {
-    let mut input = files::open(path)?;
-    let head = input.fill_buf().map_err(|error| files::io_error(path, &error))?;
-    let parsed = if matches!(head, [0xef | 0xfe | 0xff, ..] | [0, ..] | [_, 0, ..]) {
-        // An editor has saved it with a byte order mark or as UTF-16.
-        let mut bytes = Vec::new();
-        input
-            .take(files::MAX_FILE_BYTES)
-            .read_to_end(&mut bytes)
-            .map_err(|error| files::io_error(path, &error))?;
-        files::decode(bytes, &mut Vec::new()).and_then(|text| Certificate::from_json(&text))
-    } else {
-        match serde_json::from_reader(BufReader::with_capacity(1 << 16, Watched { input, budget })) {
-            Ok(document) => Ok(Certificate(document)),
-            Err(error) if error.is_io() => {
-                let error = io::Error::from(error);
-                let stop = error.get_ref().and_then(|cause| cause.downcast_ref::<Stop>());
-                return stop.map(|&stop| Err(stop)).ok_or_else(|| files::io_error(path, &error));
-            }
-            Err(error) => Err(malformed(&error)),
+pub(crate) fn read(path: &Path, budget: &Budget) -> std::result::Result<Certificate, Halt> {
+    let text = encoding_rs_io::DecodeReaderBytes::new(Watched { input: files::open(path)?, budget });
+    serde_json::from_reader(BufReader::with_capacity(1 << 16, text)).map(Certificate).map_err(|error| {
+        if !error.is_io() {
+            return malformed(&error).in_file(path).into();
         }
-    };
-    parsed.map(Ok).map_err(|error| error.at(files::label(path)))
+        io::Error::from(error)
+            .downcast()
+            .map_or_else(|error| files::io_error(path, &error).into(), Halt::Stopped)
+    })
 }

@@ -1,32 +1,38 @@
 //! Certificates, and the checker that judges them by the rules alone.
 //!
-//! This folder uses `game`, the limits and, for SAT refutations, the encoder in `reduce`. It shares
-//! no code with the search, and `tests/layers.rs` keeps it so. `docs/certificates.md` says why each
-//! check is sound.
+//! This folder is all the code that a verdict of the checker rests on, besides the rules in `game`
+//! and the reader of the instance. It uses nothing of the search, and `tests/layers.rs` keeps it so.
+//! The SAT engine does use `refutation`, so a refutation is checked against the very encoding that
+//! it was found with. `docs/certificates.md` says why each check is sound.
 
-mod all_show;
 pub(crate) mod certificate;
 mod escape;
 pub(crate) mod file;
-mod moves;
-mod names;
+mod lists;
+pub(crate) mod moves;
 mod placings;
 pub(crate) mod refutation;
 mod regions;
-mod segments;
-mod strategy;
+pub(crate) mod scopes;
+pub(crate) mod strategy;
+mod stretch;
+mod tables;
 mod walks;
 
 pub use certificate::Certificate;
 
-use crate::game::{FOREVER, Game, Round, Side};
+pub(crate) use lists::Lists;
+
+use crate::game::{Bracket, FOREVER, Game, Round, Side, Verdict};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Limits, Stop};
-use names::Names;
 
 /// What a valid certificate proves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Established {
+    /// What the other fields come to. It is never [`Verdict::Unknown`].
+    pub verdict: Verdict,
     /// Who wins the game.
     pub winner: Side,
     /// A round by which the seekers capture for certain.
@@ -47,7 +53,7 @@ impl Established {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Rejection {
-    /// The proof is wrong. The text names the place and the broken rule.
+    /// The proof is wrong. The text lists the place and the broken rule.
     #[error("{0}")]
     Wrong(String),
     /// A limit ended the check, which says nothing about the proof.
@@ -55,7 +61,7 @@ pub enum Rejection {
     Stopped(#[from] Stop),
 }
 
-type Checked<T> = Result<T, Rejection>;
+pub(crate) type Checked<T> = Result<T, Rejection>;
 
 impl Rejection {
     fn at(self, place: impl std::fmt::Display) -> Self {
@@ -91,12 +97,34 @@ pub fn check(game: &Game, certificate: &Certificate, limits: &Limits) -> Result<
     check_within(game, certificate, &limits.start())
 }
 
+/// Verifies a guess: that the seekers, if they stand on `moves[0]` at the start and on `moves[r]` after
+/// round r, catch the hider whatever he does. It returns the round of the capture, and takes time
+/// linear in the board for each round, which puts the hide-only game in NP.
+///
+/// ```
+/// let schedule = sy::Schedule::showing(2, &[])?;
+/// let game = sy::Game::builder(sy::families::path(3)?, schedule).rules(sy::Rules::cops()).build()?;
+/// let limits = sy::Limits::new();
+/// assert_eq!(sy::check_moves(&game, &[vec![0], vec![1], vec![2]], &limits), Ok(2));
+/// assert!(sy::check_moves(&game, &[vec![0], vec![2]], &limits).unwrap_err().to_string().contains("illegal"));
+/// # Ok::<(), sy::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// A [`Rejection`] if a step is illegal or the hider may escape, or if the game has tickets, double
+/// moves or seekers who may not share.
+pub fn check_moves(game: &Game, moves: &[Vec<Vertex>], limits: &Limits) -> Result<Round, Rejection> {
+    moves::check(game, moves, &limits.start())
+}
+
 pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budget) -> Checked<Established> {
+    scopes::CERTIFICATE.require(game, "a certificate").map_err(Rejection::Wrong)?;
     let document = &certificate.0;
-    let names = Names::new(game, document);
+    let lists = Lists::new(game, document);
     let capture_by = match (document.winner, &document.moves, &document.strategy) {
-        (Side::Seekers, Some(list), None) => Some(moves::check(game, list, budget)?),
-        (Side::Seekers, None, Some(graph)) => Some(strategy::check(game, &names, graph, budget)?),
+        (Side::Seekers, Some(list), None) => Some(moves::check(game, &moves::vertices(game, list)?, budget)?),
+        (Side::Seekers, None, Some(graph)) => Some(strategy::check(game, &lists, graph, budget)?),
         (Side::Seekers, ..) => reject!("a win for the seekers needs either `moves` or `strategy`"),
         (Side::Hider, None, None) => None,
         (Side::Hider, ..) => {
@@ -122,8 +150,9 @@ pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budg
         _ => {}
     }
     if let Some((escape, through)) = document.escape.as_ref().zip(through) {
-        escape::check(game, &names, escape, through, budget)?;
+        escape::check(game, &lists, escape, through, budget)?;
     }
-    let safe_through: Option<Round> = through.filter(|&through| through != FOREVER);
-    Ok(Established { winner: document.winner, capture_by, safe_through })
+    let verdict = Bracket::between(through, capture_by).within(game.schedule()).verdict();
+    let safe_through = through.filter(|&through| through != FOREVER);
+    Ok(Established { verdict, winner: document.winner, capture_by, safe_through })
 }

@@ -1,22 +1,18 @@
 //! The guess-and-verify checker that puts the hide-only game in NP: each step follows an edge, and
 //! the belief runs empty by the last round. It takes time linear in the board for each round.
 
+use super::Rejection::Wrong;
 use super::certificate::Name;
-use super::names::listed;
+use super::lists::listed;
 use super::strategy::step_to;
-use super::{Checked, Rejection, reject};
+use super::{Checked, Rejection, reject, scopes};
 use crate::game::{Game, Position, Round, Seeker, Team};
 use crate::graphs::Vertex;
 use crate::limits::Budget;
 
 /// The round in which the seekers, standing as `list` says, have caught the hider for certain.
-pub(super) fn check(game: &Game, list: &[Vec<Name>], budget: &Budget) -> Checked<Round> {
-    let rules = game.rules();
-    if !game.seekers_are_simple() || rules.black_tickets > 0 || rules.double_moves > 0 {
-        reject!(
-            "a list of `moves` needs seekers who share, no tickets and no double moves; use a `strategy`"
-        );
-    }
+pub(super) fn check(game: &Game, list: &[Vec<Vertex>], budget: &Budget) -> Checked<Round> {
+    scopes::MOVES.require(game, "a list of `moves`").map_err(Wrong)?;
     let teams = legal_teams(game, list)?;
     let mut position = game.opening(teams[0].clone());
     while !position.belief.is_empty() {
@@ -33,18 +29,27 @@ pub(super) fn check(game: &Game, list: &[Vec<Name>], budget: &Budget) -> Checked
     Ok(position.round)
 }
 
+/// The vertices that a certificate's list names.
+pub(crate) fn vertices(game: &Game, list: &[Vec<Name>]) -> Checked<Vec<Vec<Vertex>>> {
+    let team = |(round, names): (usize, &Vec<Name>)| {
+        let vertices: Result<_, _> = names.iter().map(|name| game.board().require(&name.0)).collect();
+        vertices.map_err(|error| Wrong(format!("round {round}: {error}")))
+    };
+    list.iter().enumerate().map(team).collect()
+}
+
 /// The team of each round, from a legal start by legal steps. It is never empty.
-fn legal_teams(game: &Game, list: &[Vec<Name>]) -> Checked<Vec<Team>> {
+pub(crate) fn legal_teams(game: &Game, list: &[Vec<Vertex>]) -> Checked<Vec<Team>> {
     let mut teams: Vec<Team> = Vec::new();
-    for (round, names) in list.iter().enumerate() {
-        let vertices =
-            names.iter().map(|name| game.board().require(&name.0).map_err(|error| error.to_string()));
-        let team =
-            vertices.collect::<Result<Vec<Vertex>, String>>().and_then(|vertices| match teams.last() {
-                None => game.team_starting_on(&vertices).map_err(|cause| format!("wrong start: {cause}")),
-                Some(team) => walk(game, team, &vertices),
-            });
-        teams.push(team.map_err(|cause| Rejection::Wrong(cause).at(format!("round {round}")))?);
+    for (round, vertices) in list.iter().enumerate() {
+        let team = match teams.last() {
+            _ if vertices.iter().any(|&at| at as usize >= game.board().len()) => {
+                Err("there is no such vertex".into())
+            }
+            None => game.team_starting_on(vertices).map_err(|cause| format!("wrong start: {cause}")),
+            Some(team) => walk(game, team, vertices),
+        };
+        teams.push(team.map_err(|cause| Wrong(cause).at(format!("round {round}")))?);
     }
     if teams.is_empty() {
         reject!("round 0: wrong start: the list of moves is empty");
@@ -71,5 +76,5 @@ fn any_move(game: &Game, position: &Position) -> Position {
 
 pub(super) fn still_free(game: &Game, position: &Position, cause: &str) -> Rejection {
     let places = listed(game.board(), position.belief.iter().copied());
-    Rejection::Wrong(format!("round {}: {cause}, and the hider may still be at {places}", position.round))
+    Wrong(format!("round {}: {cause}, and the hider may still be at {places}", position.round))
 }

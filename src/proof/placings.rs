@@ -3,8 +3,6 @@
 //! The hider is safe on u before a shown round if he has a move to a vertex that is safe after it
 //! for *every* next placing. That intersection is taken over one seeker's steps at a time.
 
-use super::Checked;
-use super::escape::for_all;
 use crate::game::{Game, Position};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
@@ -13,7 +11,7 @@ use crate::limits::{Budget, Stop};
 pub(super) type Layer = Vec<u64>;
 
 pub(super) struct Placings<'g> {
-    game: &'g Game,
+    pub game: &'g Game,
     /// The words in a set.
     pub words: usize,
     /// `counts[m][v]` is the number of placings of m seekers on the vertices below v.
@@ -44,12 +42,12 @@ fn clear(set: &mut [u64], vertices: &[Vertex]) {
 
 impl<'g> Placings<'g> {
     /// The game must have a seeker.
-    pub fn new(game: &'g Game, budget: &Budget) -> Checked<Self> {
+    pub fn new(game: &'g Game, budget: &Budget) -> Result<Self, Stop> {
         let (vertices, seekers) = (game.board().vertices(), game.seeker_count());
         let count = (0..seekers).fold(1.0, |count, m| count * (vertices.len() + m) as f64 / (m + 1) as f64);
         let words = vertices.len().div_ceil(64);
         if count > f64::from(u32::MAX) {
-            return Err(Stop::Memory.into());
+            return Err(Stop::Memory);
         }
         budget.reserve((count * (16 * words + 16 * seekers * seekers) as f64) as u64)?;
         let mut counts = vec![vec![1; vertices.len() + 1]];
@@ -129,7 +127,7 @@ impl<'g> Placings<'g> {
 
     /// The vertices from which the hider, shown after an ordinary move, is sure to end the round in
     /// `after`.
-    pub fn before_a_show(&self, after: &[u64], budget: &Budget) -> Checked<Layer> {
+    pub fn before_a_show(&self, after: &[u64], budget: &Budget) -> Result<Layer, Stop> {
         budget.reserve(8 * after.len() as u64)?;
         let mut layer = vec![0; after.len()];
         let mut rest = &mut layer[..];
@@ -137,7 +135,7 @@ impl<'g> Placings<'g> {
             let size = self.words * self.counts[self.joined.len() - 1][top + 1];
             (top as Vertex, rest.split_off_mut(..size).unwrap_or_default())
         });
-        for_all(blocks, budget, |(top, block)| self.fill(after, &mut vec![top], block, budget))?;
+        budget.try_for_each(blocks, |(top, block)| self.fill(after, &mut vec![top], block, budget))?;
         Ok(layer)
     }
 
@@ -150,7 +148,7 @@ impl<'g> Placings<'g> {
         placed: &mut Vec<Vertex>,
         cells: &mut [u64],
         budget: &Budget,
-    ) -> Checked<()> {
+    ) -> Result<(), Stop> {
         let (words, below) = (self.words, self.joined.len() - placed.len());
         let mover = placed[placed.len() - 1] as usize;
         let mut common = vec![u64::MAX; words * self.counts[below][self.reach.len()]];

@@ -7,9 +7,10 @@
 
 use ahash::AHashMap;
 
+use super::Rejection::Wrong;
 use super::certificate::Index;
-use super::names::Names;
-use super::{Checked, reject};
+use super::lists::Lists;
+use super::{Checked, reject, scopes};
 use crate::game::{Game, Position, Round};
 use crate::graphs::Vertex;
 use crate::limits::Budget;
@@ -32,12 +33,12 @@ struct Region {
 }
 
 impl<'g> Regions<'g> {
-    pub fn new(game: &'g Game, names: &Names, orders: &[Vec<Index>], budget: &Budget) -> Checked<Self> {
-        if !orders.is_empty() && !game.is_blind() {
-            reject!("`regions` need seekers who see nothing");
+    pub fn new(game: &'g Game, lists: &Lists, orders: &[Vec<Index>], budget: &Budget) -> Checked<Self> {
+        if !orders.is_empty() {
+            scopes::REGIONS.require(game, "`regions`").map_err(Wrong)?;
         }
         let region = |(index, order): (usize, &Vec<Index>)| {
-            let region = names.vertices(order).and_then(|order| Region::new(game, &order, budget));
+            let region = lists.vertices(order).and_then(|order| Region::new(game, &order, budget));
             region.map_err(|rejection| rejection.at(format!("region {index}")))
         };
         Ok(Self { game, regions: orders.iter().enumerate().map(region).collect::<Checked<_>>()? })

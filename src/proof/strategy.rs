@@ -5,10 +5,11 @@
 //! distributes over unions, so the union is caught exactly when each part is. Every belief is
 //! computed here; the certificate stores none.
 
-use super::certificate::{Node, Reply, Strategy};
+use super::Rejection::Wrong;
+use super::certificate::{Reply, StrategyGraph, StrategyNode};
+use super::lists::{Lists, listed_team};
 use super::moves::still_free;
-use super::names::{Names, listed_team};
-use super::{Checked, Rejection, reject};
+use super::{Checked, reject};
 use crate::game::{Game, Observation, Position, Reserve, Round, Seeker, Side, Step, Team, Ticket, sorted};
 use crate::graphs::{Transport, Vertex};
 use crate::limits::Budget;
@@ -22,16 +23,16 @@ struct Arrival {
 
 struct Replay<'a> {
     game: &'a Game,
-    names: &'a Names<'a>,
-    nodes: &'a [Node],
+    lists: &'a Lists<'a>,
+    nodes: &'a [StrategyNode],
     arrivals: Vec<Vec<Arrival>>,
     latest_capture: Round,
 }
 
 /// The latest round in which the strategy catches the hider.
-pub(super) fn check(game: &Game, names: &Names, strategy: &Strategy, budget: &Budget) -> Checked<Round> {
+pub(super) fn check(game: &Game, lists: &Lists, strategy: &StrategyGraph, budget: &Budget) -> Checked<Round> {
     let arrivals = strategy.nodes.iter().map(|_| Vec::new()).collect();
-    let mut replay = Replay { game, names, nodes: &strategy.nodes, arrivals, latest_capture: 0 };
+    let mut replay = Replay { game, lists, nodes: &strategy.nodes, arrivals, latest_capture: 0 };
     replay.start(strategy).map_err(|rejection| rejection.at("the start"))?;
     for index in 0..strategy.nodes.len() {
         if index % 4096 == 0 {
@@ -43,8 +44,8 @@ pub(super) fn check(game: &Game, names: &Names, strategy: &Strategy, budget: &Bu
 }
 
 impl Replay<'_> {
-    fn start(&mut self, strategy: &Strategy) -> Checked<()> {
-        match self.game.team_starting_on(&self.names.vertices(&strategy.start)?) {
+    fn start(&mut self, strategy: &StrategyGraph) -> Checked<()> {
+        match self.game.team_starting_on(&self.lists.vertices(&strategy.start)?) {
             Ok(team) => self.answer(&self.game.opening(sorted(&team)), &strategy.replies, 0),
             Err(cause) => reject!("round 0: wrong start: {cause}"),
         }
@@ -54,35 +55,15 @@ impl Replay<'_> {
         let node = &self.nodes[index];
         let arrivals = std::mem::take(&mut self.arrivals[index]);
         let Some(first) = arrivals.first() else { return Ok(()) };
-        let team =
-            self.team_after(node).map_err(|rejection| rejection.at(format!("round {}", first.round)))?;
+        let team = steps(self.game, self.lists, node)
+            .map(|(_, _, after)| sorted(&after))
+            .map_err(|rejection| rejection.at(format!("round {}", first.round)))?;
         for Arrival { round, reserve, belief } in arrivals {
             budget.check()?;
             let position = Position { round, to_move: Side::Seekers, team: Team::new(), reserve, belief };
             self.answer(&position.after_seekers(team.clone()), &node.replies, index + 1)?;
         }
         Ok(())
-    }
-
-    /// The sorted team after the node's steps, if they are legal.
-    fn team_after(&self, node: &Node) -> Checked<Team> {
-        let mut team = self.names.team(self.game, &node.from, &node.tickets)?;
-        let before = team.clone();
-        if node.to.len() != team.len() {
-            reject!("{} seekers move, but there are {}", node.to.len(), team.len());
-        }
-        let mut steps = Vec::new();
-        for (slot, to) in self.names.vertices(&node.to)?.into_iter().enumerate() {
-            let by = node.by.get(slot).map(|by| by.map(|index| self.names.ticket(index)).transpose());
-            steps.push(match by.transpose()? {
-                None => step_to(self.game, &team, slot, to),
-                Some(None) => Step { seeker: slot, to, by: None },
-                Some(Some(Ticket::Ride(by))) => Step { seeker: slot, to, by: Some(by) },
-                Some(Some(_)) => reject!("seeker {slot} rides a ticket that only the hider has"),
-            });
-            team[slot] = team[slot].moved(to);
-        }
-        self.game.play_steps(&before, &steps).map(|team| sorted(&team)).map_err(Rejection::Wrong)
     }
 
     /// Sends each turn of the hider on to its reply, which must be node `earliest` or a later one.
@@ -96,8 +77,7 @@ impl Replay<'_> {
         }
         // If he has no legal move, he is caught in the coming round.
         self.latest_capture = self.latest_capture.max(position.round + 1);
-        let replies = self
-            .by_observation(replies)
+        let replies = by_observation(self.game, self.lists, replies)
             .map_err(|wrong| wrong.at(format!("round {}", position.round + 1)))?;
         for (seen, after) in self.game.hider_turns(position) {
             let round = after.round;
@@ -113,24 +93,11 @@ impl Replay<'_> {
         Ok(())
     }
 
-    fn by_observation(&self, replies: &[Reply]) -> Checked<Vec<(Observation, usize)>> {
-        let read = |&Reply(node, first, second): &Reply| {
-            let second = second.map(|second| self.names.sighting(second)).transpose()?;
-            Ok((Observation { first: self.names.sighting(first)?, second }, node as usize))
-        };
-        let mut replies = replies.iter().map(read).collect::<Checked<Vec<_>>>()?;
-        replies.sort_unstable();
-        if let Some(pair) = replies.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            reject!("two replies when the seekers see {}", pair[0].0.describe(self.game.board()));
-        }
-        Ok(replies)
-    }
-
     fn arrive(&mut self, next: usize, position: Position) -> Checked<()> {
         let Some(node) = self.nodes.get(next) else {
             reject!("the reply leads to node {next}, which does not exist")
         };
-        if sorted(&self.names.team(self.game, &node.from, &node.tickets)?) != position.team {
+        if sorted(&self.lists.team(self.game, &node.from, &node.tickets)?) != position.team {
             let places = listed_team(self.game.board(), &position.team);
             reject!("the seekers stand on {places}, but node {next} is for other vertices or tickets");
         }
@@ -147,8 +114,50 @@ impl Replay<'_> {
     }
 }
 
-/// The step to `to` when no transport is named: a legal one if there is any.
-pub(super) fn step_to(game: &Game, team: &[Seeker], slot: usize, to: Vertex) -> Step {
+/// The team that plays a node, its steps if they are legal, and the team after them.
+pub(crate) fn steps(game: &Game, lists: &Lists, node: &StrategyNode) -> Checked<(Team, Vec<Step>, Team)> {
+    let before = lists.team(game, &node.from, &node.tickets)?;
+    if node.to.len() != before.len() {
+        reject!("{} seekers move, but there are {}", node.to.len(), before.len());
+    } else if !node.by.is_empty() && node.by.len() != before.len() {
+        reject!("`by` has {} entries, but there are {} seekers", node.by.len(), before.len());
+    }
+    let (mut team, mut steps) = (before.clone(), Vec::new());
+    for (slot, to) in lists.vertices(&node.to)?.into_iter().enumerate() {
+        let by = node.by.get(slot).map(|by| by.map(|index| lists.ticket(index)).transpose());
+        steps.push(match by.transpose()? {
+            None => step_to(game, &team, slot, to),
+            Some(None) => Step { seeker: slot, to, by: None },
+            Some(Some(Ticket::Ride(by))) => Step { seeker: slot, to, by: Some(by) },
+            Some(Some(_)) => reject!("seeker {slot} rides a ticket that only the hider has"),
+        });
+        team[slot] = team[slot].moved(to);
+    }
+    let after = game.play_steps(&before, &steps).map_err(Wrong)?;
+    Ok((before, steps, after))
+}
+
+/// The node that each observation leads to, sorted.
+pub(crate) fn by_observation(
+    game: &Game,
+    lists: &Lists,
+    replies: &[Reply],
+) -> Checked<Vec<(Observation, usize)>> {
+    let read = |&Reply(node, first, second): &Reply| {
+        let second = second.map(|second| lists.sighting(second)).transpose()?;
+        Ok((Observation { glimpse: None, first: lists.sighting(first)?, second }, node as usize))
+    };
+    let mut replies = replies.iter().map(read).collect::<Checked<Vec<_>>>()?;
+    replies.sort_unstable();
+    if let Some(pair) = replies.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+        reject!("two replies when the seekers see {}", pair[0].0.describe(game.board()));
+    }
+    Ok(replies)
+}
+
+/// The step to `to` when no transport is named: a stay if that is legal, and else the legal ride whose
+/// transport the board names last.
+pub(crate) fn step_to(game: &Game, team: &[Seeker], slot: usize, to: Vertex) -> Step {
     let mut step = Step { seeker: slot, to, by: (to != team[slot].at()).then_some(Transport::NONE) };
     game.seeker_steps(team, slot, |by, after| {
         if after.at() == to {

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use ahash::AHashSet;
 
+use super::scopes;
 use crate::game::{FOREVER, Game, Position, Round};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
@@ -27,7 +28,7 @@ impl<'g> Walks<'g> {
 
     /// Looks for a walk of `left` moves, depth first and farthest from the seekers first.
     pub fn is_safe(&self, position: &Position, left: Round, budget: &Budget) -> Result<bool, Stop> {
-        if left == FOREVER {
+        if left == FOREVER || !scopes::WALKS.admits(self.game) {
             return Ok(false);
         }
         let distance = self.distances(position);

@@ -144,7 +144,7 @@ fn literal(word: &str) -> Result<Literal> {
     match parsed {
         Ok(literal) if literal != Literal::MIN => Ok(literal),
         _ if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-            bail!("variable {} is past the limit of {}", excerpt(word), Literal::MAX)
+            bail!(TooLarge: "variable {} is past the limit of {}", excerpt(word), Literal::MAX)
         }
         _ => bail!("expected a literal such as 3 or -3, but found {:?}", excerpt(word)),
     }
@@ -213,7 +213,7 @@ impl Reader {
             bail!("the header must read `p cnf VARIABLES CLAUSES`, with two whole numbers");
         };
         if variables > Literal::MAX as usize {
-            bail!("the header declares {variables} variables, and the limit is {}", Literal::MAX);
+            bail!(TooLarge: "the header declares {variables} variables, and the limit is {}", Literal::MAX);
         }
         self.header = Some(clauses);
         self.formula.matrix.variables = variables;

@@ -1,19 +1,18 @@
-//! A game as a formula for outside solvers, and their models back as moves.
+//! A game as a formula for outside solvers.
 //!
 //! The formula is the textbook one: a variable for each seeker, round and vertex, and one for each
 //! vertex that may be in the belief. In a show round, universal variables spell the place of one
 //! vertex in the round's list, and only that vertex has to stay in the belief.
 
-use ahash::AHashSet;
-
 use super::{Cnf, Literal, Qbf, Quantifier};
-use crate::error::{self, bail};
-use crate::game::{Game, Round, Seeker};
+use crate::error::{self, Error, ErrorKind, bail};
+use crate::game::{Feature, Game, Round, Scope};
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Limits, Stop};
-use crate::proof::refutation::cells::{Unrolled, Way};
+use crate::limits::{Budget, Stop};
 use crate::proof::refutation::clauses::{Clauses, TRUE};
-use crate::proof::refutation::tracks::{Narrowing, Tracks};
+use crate::proof::refutation::{Narrowing, Tracks};
+use crate::proof::refutation::{Unrolled, Way};
+use crate::proof::scopes;
 
 /// A formula that is true exactly when the seekers win.
 pub(crate) struct Export {
@@ -50,20 +49,12 @@ impl Show {
     }
 }
 
+/// The formula knows only the shows, and seekers whose steps depend on their vertices alone.
+const SCOPE: Scope = scopes::REFUTATION.with(&[Feature::Shows]);
+
 /// The last round of a game that can be exported, or what stands in the way.
 pub(crate) fn exportable(game: &Game) -> error::Result<Round> {
-    let rules = game.rules();
-    let beyond = [
-        ("`seekers_share: false`", !rules.seekers_share),
-        ("`transport_visible`", rules.transport_visible),
-        ("`tickets`", game.purse_bits() > 0),
-        ("`black_tickets`", rules.black_tickets > 0),
-        ("`double_moves`", rules.double_moves > 0),
-    ];
-    let names: Vec<_> = beyond.into_iter().filter_map(|(name, set)| set.then_some(name)).collect();
-    if !names.is_empty() {
-        bail!("the export does not support {}", names.join(", "));
-    }
+    SCOPE.require(game, "the export").map_err(|cause| Error::new(cause).of_kind(ErrorKind::Unsupported))?;
     match game.schedule().last() {
         Some(last) => Ok(last),
         None => bail!("a game with no last round cannot be exported; give it one with --rounds N"),
@@ -120,38 +111,4 @@ fn move_variables(unrolled: &Unrolled, tracks: &Tracks) -> Vec<MoveVariable> {
         }
     }
     moves
-}
-
-/// The seekers' positions in a model of the game's export, before round 1 and after each round up
-/// to the capture. Whether they are legal and catch him is for the checker to say.
-pub(crate) fn moves_from_model(game: &Game, model: &[Literal]) -> Result<Vec<Vec<Vertex>>, String> {
-    let last = exportable(game).map_err(|error| error.to_string())?;
-    if !game.is_blind() {
-        return Err("the game shows the hider, so its export is a QBF, and no model is a strategy".into());
-    }
-    let budget = Limits::new().start();
-    let unrolled = Unrolled::new(game, last, usize::MAX, &budget).map_err(|stop| stop.to_string())?;
-    let known = Narrowing::nothing(&unrolled);
-    let tracks =
-        Tracks::encode(&unrolled, &known, &mut Clauses::new(&budget)).map_err(|stop| stop.to_string())?;
-    let model: AHashSet<Literal> = model.iter().copied().collect();
-    let mut moves = tracks.moves(&unrolled, &known, |literal| model.contains(&literal))?;
-    if let Some(round) = capture_round(game, &moves) {
-        moves.truncate(round as usize + 1);
-    }
-    Ok(moves)
-}
-
-/// The round in which these positions, taken as legal, empty the belief in a blind game.
-pub(crate) fn capture_round(game: &Game, moves: &[Vec<Vertex>]) -> Option<Round> {
-    let mut teams = moves.iter().map(|team| team.iter().map(|&vertex| Seeker::on(vertex)).collect());
-    let mut position = game.opening(teams.next()?);
-    while !position.belief.is_empty() {
-        let team = teams.next()?;
-        match game.hider_moves(&position).pop() {
-            Some((_, moved)) => position = moved.after_seekers(team),
-            None => return Some(position.round + 1),
-        }
-    }
-    Some(position.round)
 }

@@ -10,27 +10,40 @@ use std::sync::Arc;
 
 use super::{Cnf, Literal};
 use crate::error::{Result, bail};
-use crate::game::{Game, HiderStart, MAX_ROUNDS, MAX_SEEKERS, Rules, Schedule, SeekerStart, Setup};
-use crate::graphs::{BoardBuilder, MAX_VERTICES, Vertex};
+use crate::game::{Game, HiderStart, MAX_ROUNDS, MAX_SEEKERS, Position, Rules, Schedule, SeekerStart, Setup};
+use crate::graphs::{BoardBuilder, MAX_VERTICES};
 
-/// The board of a formula, with its starts and its 2m + 2 hidden rounds.
-pub(crate) fn sat_board(cnf: &Cnf, name: Option<String>) -> Result<Game> {
+/// The board of a formula of m clauses, with a seeker for each variable and 2m + 2 hidden rounds. The
+/// seekers win exactly when the formula is satisfiable.
+///
+/// ```
+/// use sy::reduce::{Cnf, assignment, sat_board};
+///
+/// let game = sat_board(&Cnf::new([vec![1, 2], vec![-1]])?)?;
+/// let outcome = sy::solve(&game, &sy::Options::new().line(true), &sy::Limits::new())?;
+/// assert_eq!(assignment(&game, &outcome.line[1].position), [-1, 2]);
+/// # Ok::<(), sy::Error>(())
+/// ```
+///
+/// # Errors
+/// If the board would pass a limit.
+pub fn sat_board(cnf: &Cnf) -> Result<Game> {
     let (n, m) = (cnf.variables, cnf.clauses.len());
     if n > MAX_SEEKERS {
-        bail!("{n} variables need as many seekers, and the limit is {MAX_SEEKERS}");
+        bail!(TooLarge: "{n} variables need as many seekers, and the limit is {MAX_SEEKERS}");
     } else if 2 * m + 2 > MAX_ROUNDS {
-        bail!("{m} clauses need {} rounds, and the limit is {MAX_ROUNDS}", 2 * m + 2);
+        bail!(TooLarge: "{m} clauses need {} rounds, and the limit is {MAX_ROUNDS}", 2 * m + 2);
     }
     let vertices = n * (8 * m + 4) + 7 * m + 1;
     if vertices > MAX_VERTICES {
-        bail!("{n} variables and {m} clauses need {vertices} vertices, and the limit is {MAX_VERTICES}");
+        bail!(TooLarge: "{n} variables and {m} clauses need {vertices} vertices, and the limit is {MAX_VERTICES}");
     }
     let mut gadgets = Gadgets { board: BoardBuilder::default(), clauses: m };
     gadgets.board.vertex("v0")?;
     cnf.clauses.iter().zip(1..).try_for_each(|(clause, j)| gadgets.clause(clause, j))?;
     (1..=n as Literal).try_for_each(|i| gadgets.lane(i))?;
     Game::new(Setup {
-        name,
+        name: None,
         board: Arc::new(gadgets.board.build(true)),
         hider: HiderStart::Among(vec!["v0".into()]),
         seekers: SeekerStart::at((1..=n).map(|i| format!("x{i}"))),
@@ -39,9 +52,10 @@ pub(crate) fn sat_board(cnf: &Cnf, name: Option<String>) -> Result<Game> {
     })
 }
 
-/// The assignment that the seekers spell by standing on `first_move` after round 1.
-pub(crate) fn read_assignment(game: &Game, first_move: &[Vertex]) -> Vec<Literal> {
-    let taken: BTreeSet<&str> = first_move.iter().map(|&vertex| game.board().name(vertex)).collect();
+/// The assignment that the seekers of a [`sat_board`] spell in a position after their move in round 1:
+/// a literal for each variable, in their order. It satisfies the formula if that move wins.
+pub fn assignment(game: &Game, position: &Position) -> Vec<Literal> {
+    let taken: BTreeSet<&str> = position.team.iter().map(|seeker| game.board().name(seeker.at())).collect();
     let value = |i: Literal| if taken.contains(literal_vertex(i, 1).as_str()) { i } else { -i };
     (1..=game.seeker_count() as Literal).map(value).collect()
 }

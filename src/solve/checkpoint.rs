@@ -1,13 +1,16 @@
-//! A solve that saves what it has proved as it goes, and starts from what was saved.
+//! The file in which a solve saves what it has proved as it goes, and from which it starts.
 //!
 //! Nothing is saved until all of the old checkpoint is in memory, so a save never loses a fact.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::{Options, Outcome, Session, ensure_engine_plays};
-use crate::error::Result;
+use super::record_file::{self, Header, Reader};
+use super::{Archive, Solver};
+use crate::error::{Error, bail};
+use crate::files;
 use crate::game::Game;
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, Halt};
 
 /// The wait before the first save, and the least between two.
 const SHORTEST_WAIT: Duration = Duration::from_secs(2);
@@ -34,34 +37,67 @@ impl Pace {
     }
 }
 
-/// Where a checkpoint is kept.
-pub(crate) trait Store {
-    /// Puts all that was saved into `session`, unless the budget ends first.
-    fn restore(&self, session: &mut Session, budget: &Budget) -> Result<std::result::Result<(), Stop>>;
-    /// A failure here must not end the search, so the store reports it itself.
-    fn save(&self, session: &Session);
+/// Fails now if progress could not be saved in `path` and read back.
+pub(crate) fn ensure_storable(path: &Path) -> Result<(), Error> {
+    files::ensure_writable(path)?;
+    if files::is_standard(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
+        bail!("{}: progress can be saved only in an ordinary file", path.display());
+    }
+    Ok(())
 }
 
-pub(crate) fn solve(game: &Game, options: &Options, budget: &Budget, store: &impl Store) -> Result<Outcome> {
-    ensure_engine_plays(game, options.engine)?;
-    let unknown = |stop| Ok(Outcome::unknown(options.engine, Some(stop), budget));
-    let mut session = match Session::new(game, options, budget) {
-        Ok(session) => session,
-        Err(stop) => return unknown(stop),
-    };
-    let started = Instant::now();
-    budget.report(|| "reading the checkpoint".into());
-    if let Err(stop) = store.restore(&mut session, budget)? {
-        return unknown(stop);
+pub(crate) struct Checkpoint<'a> {
+    path: &'a Path,
+    header: Header,
+    pace: Pace,
+    /// Takes a kind of message, `note` or `warning`, and its text.
+    tell: &'a dyn Fn(&str, String),
+}
+
+impl<'a> Checkpoint<'a> {
+    pub fn new(path: &'a Path, game: &Game, tell: &'a dyn Fn(&str, String)) -> Result<Self, Error> {
+        ensure_storable(path)?;
+        Ok(Self { path, header: Header::checkpoint(game), pace: Pace::after_reading(Instant::now()), tell })
     }
-    let mut pace = Pace::after_reading(started);
-    let outcome = session.conclude(budget, |session| {
-        if !session.is_done(!options.decide) {
-            pace.save_if_due(budget, || store.save(session));
+
+    fn read(&self, solver: &mut Solver, budget: &Budget) -> Result<u64, Halt> {
+        budget.report(|| "reading the checkpoint".into());
+        Reader::open(self.path, &self.header)?.verify(budget)?;
+        Reader::open(self.path, &self.header)?.restore(solver, budget)
+    }
+}
+
+impl Archive for Checkpoint<'_> {
+    fn restore(&mut self, solver: &mut Solver, budget: &Budget) -> Result<(), Halt> {
+        if !self.path.exists() {
+            return Ok(());
         }
-        Ok(())
-    })?;
-    budget.report(|| "writing the checkpoint".into());
-    store.save(&session);
-    Ok(outcome)
+        let (label, started) = (files::label(self.path), Instant::now());
+        let restored = self.read(solver, budget);
+        self.pace = Pace::after_reading(started);
+        match &restored {
+            Ok(count) => (self.tell)("note", format!("{label}: resuming from {count} records")),
+            Err(Halt::Stopped(stop)) => {
+                (self.tell)("note", format!("{label}: not read to its end, and left as it is: {stop}"))
+            }
+            Err(Halt::Failed(error)) => {
+                bail!("{label}: {error}; it is left as it is, so remove it or name another file")
+            }
+        }
+        restored.map(drop)
+    }
+
+    fn save(&mut self, solver: &Solver, last: bool, budget: &Budget) {
+        let write = || {
+            if let Err(error) = record_file::write(self.path, &self.header, None::<&()>, solver) {
+                (self.tell)("warning", format!("no checkpoint was written: {error}"));
+            }
+        };
+        if last {
+            budget.report(|| "writing the checkpoint".into());
+            write();
+        } else {
+            self.pace.save_if_due(budget, write);
+        }
+    }
 }

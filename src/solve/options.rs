@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use clap::ValueEnum;
-
 /// A way to solve a game.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Engine {
     /// Every engine that suits the game, in turns, sharing what they prove
@@ -27,16 +26,18 @@ pub enum Engine {
 
 impl fmt::Display for Engine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_possible_value().map_or(Ok(()), |value| f.write_str(value.get_name()))
+        f.write_str(&format!("{self:?}").to_lowercase())
     }
 }
 
 /// Something that `auto` does for speed alone, and that can be switched off to measure its worth.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Technique {
     Beam,
     Cores,
     Counting,
+    Opening,
     Relaxation,
     Sat,
     Segments,
@@ -54,13 +55,12 @@ pub struct Options {
     pub(crate) engine: Engine,
     pub(crate) decide: bool,
     pub(crate) certificate: bool,
-    /// Whether to work out a line of best play.
     pub(crate) line: bool,
     pub(crate) without: Vec<Technique>,
 }
 
 impl Options {
-    /// The winner and the least capture round, by [`Engine::Auto`], with no certificate.
+    /// The winner and the least capture round, by [`Engine::Auto`], with no certificate and no line of play.
     pub fn new() -> Self {
         Self::default()
     }
@@ -81,5 +81,11 @@ impl Options {
     #[must_use]
     pub fn certificate(self, certificate: bool) -> Self {
         Self { certificate, ..self }
+    }
+
+    /// Asks for a [line](crate::Outcome::line) of best play.
+    #[must_use]
+    pub fn line(self, line: bool) -> Self {
+        Self { line, ..self }
     }
 }

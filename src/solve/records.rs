@@ -1,229 +1,149 @@
-//! A file of the solver's memory: a checkpoint, or the result of one part of a split game.
-//!
-//! The whole file is one gzip stream, whose checksum covers all of this:
-//!
-//! ```text
-//! {"sy":"checkpoint","format":1,"game":"…"}\n    the header
-//! [length: u32, little-endian][postcard]        for each record
-//! [0: u32]                                      the end marker
-//! ```
-//!
-//! Postcard numbers the variants of [`Memory`], so within a format new ones may only come last.
+//! A workspace as records, for checkpoints and for the parts of a split game.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::path::Path;
+use serde::{Deserialize, Serialize};
 
-use flate2::{Compression, read::MultiGzDecoder, write::GzEncoder};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::json;
-use sha2::{Digest, Sha256};
-
-use super::{Memory, Session};
-use crate::error::{Error, Result, bail};
-use crate::files;
-use crate::game::{Game, SeekerStart, Start};
+use super::engines::Workspace;
+use super::moves::{Moves, Node};
+use crate::game::{Bracket, FOREVER, Game, Position, Reserve, Round, Seeker, Team};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
+use crate::proof::certificate::Cut;
+use crate::proof::scopes;
+use crate::subset::Set;
 
-const FORMAT: u32 = 1;
-const LONGEST_HEADER: u64 = 4096;
-const LONGEST_RECORD: u32 = 64 << 20;
-
-/// What a file holds, and for which game.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Header {
-    sy: String,
-    format: u32,
-    game: String,
-    /// Which part of which split, in a result.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    part: Option<String>,
+/// One piece of a workspace. Vertices and purses are in the game's own numbering, so a record means
+/// something only for the very game that made it. Files number the variants, so a new one must come
+/// last.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) enum Record {
+    /// The position, the rounds that the capture needs, and the next team.
+    Won(Packed, Round, Vec<(Vertex, u64)>),
+    /// The position, and the rounds that the hider survives.
+    Lost(Packed, Round),
+    /// The all-show table has this many rounds.
+    AllShow(Round),
+    Region(Vec<Vertex>),
+    /// The beam has come to this level of effort.
+    Effort(u32),
+    Segments(Cut),
 }
 
-impl Header {
-    pub fn checkpoint(game: &Game) -> Self {
-        Self { sy: "checkpoint".into(), format: FORMAT, game: game_digest(game), part: None }
-    }
+/// The round, the team, the black tickets, the double moves and the belief.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Packed(Round, Vec<(Vertex, u64)>, u32, u32, Vec<Vertex>);
 
-    /// The header of the result of a part of the same game.
-    pub(crate) fn of_part(&self, part: String) -> Self {
-        Self { sy: "result".into(), part: Some(part), ..self.clone() }
+impl Record {
+    /// The records of what is `proved` about a position with a sorted team, which must follow from what
+    /// a workspace holds. A capture has one only with `next`, the move that leads to it, slot by slot.
+    pub fn of(
+        game: &Game,
+        position: &Position,
+        proved: Bracket,
+        next: Option<&Team>,
+    ) -> impl Iterator<Item = Self> + use<> {
+        let packed = || pack(position.round, &position.team, position.reserve, position.belief.clone());
+        let survives = match proved.safe_through(game.schedule().last()) {
+            None if proved == Bracket::NEVER => Some(FOREVER),
+            through => through.and_then(|through| through.checked_sub(position.round)),
+        };
+        let won = next
+            .zip(proved.capture_by())
+            .map(|(next, round)| Self::Won(packed(), round - position.round, pack_team(next)));
+        survives.map(|survives| Self::Lost(packed(), survives)).into_iter().chain(won)
     }
+}
 
-    fn accept(&self, line: &[u8]) -> Result<()> {
-        let kind = &self.sy;
-        match serde_json::from_slice::<Self>(line).ok().filter(|found| found.sy == *kind) {
-            None => bail!("this is not a {kind} of sy"),
-            Some(found) if found.format > FORMAT => {
-                bail!(
-                    "this {kind} has format {}, and this sy reads format {FORMAT}: upgrade sy",
-                    found.format
-                )
-            }
-            Some(found) if found.game != self.game => {
-                bail!("this {kind} belongs to another game, or to its vertices in another order")
-            }
-            Some(found) if found != *self => {
-                bail!("this {kind} belongs to another part, or to another split")
-            }
-            Some(_) => Ok(()),
+fn pack_team(team: &[Seeker]) -> Vec<(Vertex, u64)> {
+    team.iter().map(|seeker| (seeker.at(), seeker.purse())).collect()
+}
+
+fn pack(round: Round, team: &[Seeker], reserve: Reserve, belief: Vec<Vertex>) -> Packed {
+    Packed(round, pack_team(team), reserve.black, reserve.doubles, belief)
+}
+
+pub(super) fn export<S: Set>(
+    workspace: &Workspace<S>,
+    visit: &mut dyn FnMut(Record) -> std::io::Result<()>,
+) -> std::io::Result<()> {
+    let Workspace { store, bounds, experience, .. } = workspace;
+    visit(Record::Effort(experience.level))?;
+    bounds.all_show.iter().try_for_each(|table| visit(Record::AllShow(table.rounds())))?;
+    bounds.segments.cuts().try_for_each(|cut| visit(Record::Segments(cut)))?;
+    (0..bounds.counting.len())
+        .try_for_each(|region| visit(Record::Region(bounds.counting.order(region).into())))?;
+    store.try_for_each(|team, chains| {
+        for won in &chains.won {
+            let position = pack(won.round, team, won.reserve, won.set.iter().collect());
+            visit(Record::Won(position, won.needs, pack_team(&won.next)))?;
         }
-    }
-}
-
-pub(crate) fn hex(digest: &[u8]) -> String {
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// A digest of all that gives a record its meaning: the game and its numbering, but not its name or
-/// its coordinates. Files keep it, so it must not change within a format.
-fn game_digest(game: &Game) -> String {
-    let (board, rules) = (game.board(), game.rules());
-    let mut hasher = Sha256::new();
-    let mut add = |part: serde_json::Value| hasher.update(part.to_string());
-    for vertex in board.vertices() {
-        let arcs: Vec<_> = board.arcs(vertex).iter().map(|&(to, by)| (to, by.0)).collect();
-        add(json!([board.name(vertex), arcs]));
-    }
-    add(board.transports().map(|by| board.transport_name(by)).collect());
-    let (seekers, distinct) = match game.start() {
-        Start::Fixed(team) => (&team[..], None),
-        Start::Chosen { places, distinct, .. } => (&places[..], Some(distinct)),
-    };
-    let places: Vec<_> = seekers.iter().map(|seeker| seeker.at()).collect();
-    add(json!([game.hider_start(), game.seeker_count(), places, distinct]));
-    if let SeekerStart::At(seekers) = &game.setup().seekers {
-        add(seekers.iter().map(|seeker| json!(seeker.tickets)).collect());
-    }
-    add(json!([game.schedule().pattern(), game.schedule().last()]));
-    add(json!([rules.hider_may_pass, rules.seekers_may_pass, rules.seekers_block, rules.seekers_share]));
-    add(json!([
-        rules.transport_visible,
-        rules.tickets,
-        rules.black_tickets,
-        rules.black_only,
-        rules.double_moves
-    ]));
-    hex(&hasher.finalize())
-}
-
-/// Writes all that `session` knows, after `first` if there is one, whole or not at all.
-pub(crate) fn write(
-    path: &Path,
-    header: &Header,
-    first: Option<&impl Serialize>,
-    session: &Session,
-) -> Result<()> {
-    let fill = |out: &mut dyn Write| {
-        let mut writer = Writer { out: BufWriter::with_capacity(1 << 18, out), bytes: Vec::new() };
-        writeln!(writer.out, "{}", json!(header))?;
-        first.iter().try_for_each(|first| writer.add(first))?;
-        session.export(|relaxed, memory| writer.add(&(relaxed, memory)))?;
-        writer.out.write_all(&[0; 4])?;
-        writer.out.flush()
-    };
-    files::write_whole(path, |out| {
-        // `write_whole` itself compresses a file of this name.
-        if path.extension().is_some_and(|extension| extension == "gz") {
-            return fill(out);
-        }
-        let mut packed = GzEncoder::new(out, Compression::fast());
-        fill(&mut packed)?;
-        packed.try_finish()
+        chains.lost.iter().try_for_each(|lost| {
+            visit(Record::Lost(
+                pack(lost.round, team, lost.reserve, lost.set.iter().collect()),
+                lost.survives,
+            ))
+        })
     })
 }
 
-struct Writer<'a> {
-    out: BufWriter<&'a mut dyn Write>,
-    bytes: Vec<u8>,
-}
-
-impl Writer<'_> {
-    fn add(&mut self, record: &impl Serialize) -> io::Result<()> {
-        self.bytes.clear();
-        self.bytes =
-            postcard::to_extend(record, std::mem::take(&mut self.bytes)).map_err(io::Error::other)?;
-        self.out.write_all(&(self.bytes.len() as u32).to_le_bytes())?;
-        self.out.write_all(&self.bytes)
-    }
-}
-
-/// A file that is being read. Only its end vouches for its records, so read it once with
-/// [`Reader::verify`] before anything is taken from it. Errors do not name the file.
-pub(crate) struct Reader<R> {
-    input: BufReader<MultiGzDecoder<R>>,
-    bytes: Vec<u8>,
-    damaged: Error,
-}
-
-impl Reader<File> {
-    pub fn open(path: &Path, header: &Header) -> Result<Self> {
-        Self::new(File::open(path).map_err(|error| files::cause(&error))?, header)
-    }
-}
-
-impl<R: Read> Reader<R> {
-    pub fn new(raw: R, header: &Header) -> Result<Self> {
-        let damaged = Error::new(format!("the {} is damaged or cut short", header.sy));
-        let (mut input, mut bytes) =
-            (BufReader::with_capacity(1 << 16, MultiGzDecoder::new(raw)), Vec::new());
-        let unreadable = input.by_ref().take(LONGEST_HEADER).read_until(b'\n', &mut bytes).is_err();
-        if unreadable && input.get_ref().header().is_some() {
-            return Err(damaged);
+/// Takes a record in, and says whether it fits the game. Tables are computed again.
+pub(super) fn import<S: Set>(
+    workspace: &mut Workspace<S>,
+    record: Record,
+    budget: &Budget,
+) -> Result<bool, Stop> {
+    let Workspace { moves, store, bounds, experience, .. } = workspace;
+    let game = &moves.game;
+    match record {
+        Record::Won(position, needs, next) => {
+            let next = unpack_team(game, &next, game.seeker_count()).filter(|_| needs != FOREVER);
+            let Some((node, next)) = unpack(moves, &position, needs).zip(next) else { return Ok(false) };
+            store.add_won(&node, needs, &next);
         }
-        header.accept(&bytes)?;
-        Ok(Self { input, bytes, damaged })
-    }
-
-    /// Reads the next record's bytes, unless the file ends here as it should.
-    fn advance(&mut self) -> Result<bool> {
-        let mut read = || {
-            let mut length = [0; 4];
-            self.input.read_exact(&mut length)?;
-            match u32::from_le_bytes(length) {
-                // Reading to the very end makes the decoder compare its checksum.
-                0 if self.input.fill_buf()?.is_empty() => return Ok(false),
-                length @ 1..=LONGEST_RECORD => self.bytes.resize(length as usize, 0),
-                _ => return Err(io::Error::from(io::ErrorKind::InvalidData)),
-            }
-            self.input.read_exact(&mut self.bytes).map(|()| true)
-        };
-        read().map_err(|_| self.damaged.clone())
-    }
-
-    fn decode<T: DeserializeOwned>(&self) -> Result<T> {
-        postcard::from_bytes(&self.bytes).map_err(|_| self.damaged.clone())
-    }
-
-    /// The record that stands before the solver's memory.
-    pub fn first<T: DeserializeOwned>(&mut self) -> Result<T> {
-        if self.advance()? { self.decode() } else { Err(self.damaged.clone()) }
-    }
-
-    /// Reads to the end, unless the budget ends first.
-    pub fn verify(mut self, budget: &Budget) -> Result<std::result::Result<(), Stop>> {
-        let mut ending = budget.check();
-        while ending.is_ok() && self.advance()? {
-            ending = budget.check();
+        Record::Lost(position, survives) => {
+            let Some(node) = unpack(moves, &position, survives) else { return Ok(false) };
+            store.add_lost(&node, node.set.clone(), survives);
         }
-        Ok(ending)
-    }
-
-    /// Adds the remaining records to `session`, and returns their number unless the budget ends first.
-    pub fn restore(
-        mut self,
-        session: &mut Session,
-        budget: &Budget,
-    ) -> Result<std::result::Result<u64, Stop>> {
-        let mut count = 0;
-        while self.advance()? {
-            let (relaxed, memory): (bool, Memory) = self.decode()?;
-            match session.import(relaxed, memory, budget) {
-                Ok(true) => count += 1,
-                Ok(false) => return Err(self.damaged),
-                Err(stop) => return Ok(Err(stop)),
+        Record::AllShow(rounds) if scopes::ALL_SHOW.admits(game) && game.seeker_count() > 0 => {
+            let table = bounds.begin_all_show(moves, budget)?;
+            while table.rounds() < rounds && !table.is_settled() {
+                table.deepen(moves, budget)?;
             }
         }
-        Ok(Ok(count))
+        Record::Segments(cut) if cut.allowed(game).is_ok() => bounds.segments.add(moves, cut, budget)?,
+        Record::Region(order)
+            if scopes::REGIONS.admits(game) && order.len() <= 128 && on_board(game, &order) =>
+        {
+            bounds.counting.add(moves, order, budget)?;
+        }
+        Record::Effort(level) => experience.level = level,
+        Record::AllShow(_) | Record::Segments(_) | Record::Region(_) => return Ok(false),
     }
+    Ok(true)
+}
+
+fn on_board(game: &Game, vertices: &[Vertex]) -> bool {
+    vertices.iter().all(|&vertex| (vertex as usize) < game.board().len())
+}
+
+fn unpack_team(game: &Game, team: &[(Vertex, u64)], size: usize) -> Option<Team> {
+    let seeker = |&(at, purse): &(Vertex, u64)| {
+        (on_board(game, &[at]) && purse >> game.purse_bits() == 0).then(|| Seeker::with_purse(at, purse))
+    };
+    team.iter().map(seeker).collect::<Option<Team>>().filter(|team| team.len() == size)
+}
+
+/// The node, if it is one of this game from which the schedule goes on for `rounds`.
+fn unpack<S: Set>(
+    moves: &Moves<S>,
+    Packed(round, team, black, doubles, belief): &Packed,
+    rounds: Round,
+) -> Option<Node<S>> {
+    let game = &moves.game;
+    let team = unpack_team(game, team, if *round == 0 { 0 } else { game.seeker_count() })?;
+    let lasts = rounds == FOREVER
+        || game.schedule().reaches(round.saturating_add(rounds))
+        || game.rules().double_moves == 0;
+    let fits = *round < FOREVER / 2 && lasts && !belief.is_empty() && on_board(game, belief);
+    let reserve = Reserve { black: *black, doubles: *doubles };
+    fits.then(|| Node { round: *round, team, reserve, set: S::of(moves.vertices, belief.iter().copied()) })
 }

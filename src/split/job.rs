@@ -1,7 +1,7 @@
 //! The files of a split game: `split.json`, a job `part-N.json` for each part, and its `part-N.result`.
 //!
 //! A job is `split.json` with the number of its part, and holds the whole instance. A result is a
-//! file of [records](super::records) that opens with the part's progress.
+//! file of [records](crate::solve::record_file) that opens with the part's progress.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -13,10 +13,10 @@ use super::{MOST_LEVELS, MOST_PARTS, Opening, Progress, Split};
 use crate::error::{Result, bail};
 use crate::files::json::Json;
 use crate::game::{Game, instance};
-use crate::graphs::{self, GraphOptions, Source};
-use crate::limits::{Budget, Stop};
-use crate::solve::Session;
-use crate::solve::records::{Header, Reader, hex};
+use crate::graphs::{self, ReadOptions, Source};
+use crate::limits::{Budget, Halt};
+use crate::solve::Solver;
+use crate::solve::record_file::{Header, Reader, hex};
 
 pub(crate) const MANIFEST: &str = "split.json";
 pub(crate) const INSTANCE: &str = "instance.json";
@@ -43,7 +43,7 @@ pub(crate) fn write(split: &Split, part: Option<usize>, out: &mut dyn Write) -> 
 
 /// Reads a job or a manifest, and the job's part.
 pub(crate) fn read(path: &Path) -> Result<(Split, Option<usize>)> {
-    graphs::with_text(path, &mut Vec::new(), |text, _| parse(text))
+    crate::files::with_text(path, &mut Vec::new(), |text, _| parse(text))
 }
 
 pub(crate) fn parse(text: &str) -> Result<(Split, Option<usize>)> {
@@ -61,7 +61,7 @@ pub(crate) fn parse(text: &str) -> Result<(Split, Option<usize>)> {
     let part = object.get("part").map(|part| from_one(part, parts)).transpose()?;
     let depth = object.require("depth")?.count(MOST_LEVELS as u64)? as usize;
     let decide = object.require("decide")?.boolean()?;
-    let (options, inside) = (GraphOptions::default(), object.require("instance")?.object()?);
+    let (options, inside) = (ReadOptions::default(), object.require("instance")?.object()?);
     let game =
         Game::new(instance::instance(&inside, Source::sealed(&options), &mut Vec::new())?.complete()?)?;
     let opening = Opening::new(&game, depth)?;
@@ -110,28 +110,23 @@ impl<'s> Results<'s> {
     }
 
     /// The progress in a result, once all of the file is found whole. Errors do not name the file.
-    pub fn verified(&self, part: usize, path: &Path, budget: &Budget) -> Limited<Progress> {
-        self.read(part, path, |progress, reader| Ok(reader.verify(budget)?.map(|()| progress)))
+    pub fn verified(&self, part: usize, path: &Path, budget: &Budget) -> std::result::Result<Progress, Halt> {
+        let (progress, reader) = self.open(part, path)?;
+        reader.verify(budget).map(|()| progress)
     }
 
-    /// Adds the proofs of a verified result to `session`, and returns the number of records.
-    pub fn restore(&self, part: usize, path: &Path, session: &mut Session, budget: &Budget) -> Limited<u64> {
-        self.read(part, path, |_, reader| reader.restore(session, budget))
-    }
-
-    fn read<T>(
+    /// Adds the proofs of a verified result to `solver`, and returns the number of records.
+    pub fn restore(
         &self,
         part: usize,
         path: &Path,
-        finish: impl FnOnce(Progress, Reader<File>) -> Result<std::result::Result<T, Stop>>,
-    ) -> Limited<T> {
-        let begun = Reader::open(path, &self.header(part)).and_then(|reader| self.begin(part, reader));
-        match begun.and_then(|(progress, reader)| finish(progress, reader)) {
-            Ok(ending) => ending.map(Ok),
-            Err(error) => Ok(Err(error)),
-        }
+        solver: &mut Solver,
+        budget: &Budget,
+    ) -> std::result::Result<u64, Halt> {
+        self.open(part, path)?.1.restore(solver, budget)
+    }
+
+    fn open(&self, part: usize, path: &Path) -> Result<(Progress, Reader<File>)> {
+        self.begin(part, Reader::open(path, &self.header(part))?)
     }
 }
-
-/// What a reading found, unless a limit ended it.
-type Limited<T> = std::result::Result<Result<T>, Stop>;

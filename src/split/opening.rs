@@ -9,8 +9,7 @@ use std::ops::{ControlFlow, Range};
 use indexmap::IndexSet;
 
 use crate::error::{Result, bail};
-use crate::game::{Game, Position, Round, Side, Team, sorted};
-use crate::solve::{Bounds, Session};
+use crate::game::{Bracket, Game, Position, Round, Side, Team, sorted};
 
 pub(crate) const MOST_LEVELS: usize = 128;
 const MOST_NODES: usize = 1 << 21;
@@ -29,7 +28,7 @@ enum State {
 struct Node {
     state: State,
     /// What the rules say without any search.
-    given: Bounds,
+    given: Bracket,
     next: Vec<usize>,
 }
 
@@ -42,9 +41,9 @@ pub(crate) struct Opening {
 }
 
 /// The bounds of a position whose side to move chooses among `options`, which are not none.
-pub(super) fn choose(side: Side, options: impl Iterator<Item = Bounds>) -> Bounds {
+pub(super) fn choose(side: Side, options: impl Iterator<Item = Bracket>) -> Bracket {
     let best = if side == Side::Seekers { Round::min } else { Round::max };
-    let both = |a: Bounds, b: Bounds| Bounds {
+    let both = |a: Bracket, b: Bracket| Bracket {
         earliest: best(a.earliest, b.earliest),
         latest: best(a.latest, b.latest),
     };
@@ -55,7 +54,7 @@ impl Opening {
     fn start(game: &Game) -> Self {
         let root = Node {
             state: State::Seekers(game.before_the_start()),
-            given: Bounds::not_before(0),
+            given: Bracket::not_before(0),
             next: Vec::new(),
         };
         Self { nodes: vec![root], depth: 0, leaves: vec![0] }
@@ -65,7 +64,7 @@ impl Opening {
         let mut opening = Self::start(game);
         for _ in 0..depth {
             if opening.deepen(game).is_break() {
-                bail!("the first {depth} turns of this game are too many to list");
+                bail!(TooLarge: "the first {depth} turns of this game are too many to list");
             }
         }
         Ok(opening)
@@ -77,7 +76,7 @@ impl Opening {
         while widest.0 < wanted && opening.depth < MOST_LEVELS && !opening.leaves.is_empty() {
             match opening.deepen(game) {
                 ControlFlow::Break(()) if widest.0 == 1 => {
-                    bail!(
+                    bail!(TooLarge:
                         "the first choice in this game has too many options to split: the limit is {MOST_NODES}"
                     )
                 }
@@ -126,10 +125,10 @@ impl Opening {
                             .iter()
                             .all(|&vertex| team.iter().any(|one| one.at() == vertex)) =>
                     {
-                        Bounds::exactly(round)
+                        Bracket::exactly(round)
                     }
-                    round if game.schedule().reaches(round + 1) => Bounds::not_before(round + 1),
-                    _ => Bounds::NEVER,
+                    round if game.schedule().reaches(round + 1) => Bracket::not_before(round + 1),
+                    _ => Bracket::NEVER,
                 };
                 self.nodes.push(Node { state: State::Hider { from, team }, given, next: Vec::new() });
             }
@@ -147,14 +146,14 @@ impl Opening {
                 self.nodes[from].next.push(first + level.insert_full(after).0);
             }
             if self.nodes[from].next.is_empty() {
-                self.nodes[from].given = Bounds::exactly(position.round + 1);
+                self.nodes[from].given = Bracket::exactly(position.round + 1);
             }
             if first + level.len() > MOST_NODES || vertices > MOST_VERTICES {
                 return ControlFlow::Break(());
             }
         }
         let node = |position: Position| Node {
-            given: Bounds::not_before(position.round),
+            given: Bracket::not_before(position.round),
             state: State::Seekers(position),
             next: Vec::new(),
         };
@@ -171,16 +170,16 @@ impl Opening {
     }
 
     /// The bounds of a node before any search.
-    pub(super) fn given(&self, node: usize) -> Bounds {
+    pub(super) fn given(&self, node: usize) -> Bracket {
         self.nodes[node].given
     }
 
-    pub(super) fn all_given(&self) -> Vec<Bounds> {
+    pub(super) fn all_given(&self) -> Vec<Bracket> {
         self.nodes.iter().map(|node| node.given).collect()
     }
 
     /// Carries the bounds of the leaves up to the start.
-    pub(super) fn back_up(&self, bounds: &mut [Bounds]) {
+    pub(super) fn back_up(&self, bounds: &mut [Bracket]) {
         for (index, node) in self.nodes.iter().enumerate().rev().filter(|(_, node)| !node.next.is_empty()) {
             let side = if matches!(node.state, State::Seekers(_)) { Side::Seekers } else { Side::Hider };
             bounds[index] = choose(side, node.next.iter().map(|&next| bounds[next]));
@@ -192,7 +191,7 @@ impl Opening {
     /// Only those rounds bear on the start. A round that is open at a node is open at one of its
     /// options, and more knowledge opens no round. So when every part has emptied the ranges of its
     /// own leaves, each by what it alone knows, no round is open at the start.
-    pub(super) fn open_rounds(&self, bounds: &[Bounds], rounds: Range<Round>) -> Vec<Range<Round>> {
+    pub(super) fn open_rounds(&self, bounds: &[Bracket], rounds: Range<Round>) -> Vec<Range<Round>> {
         let mut open = vec![0..0; self.nodes.len()];
         open[0] = bounds[0].open(&rounds);
         for (index, node) in self.nodes.iter().enumerate() {
@@ -207,15 +206,17 @@ impl Opening {
         open
     }
 
-    /// Enters the bounds of the inner nodes in a session that knows the proofs of the leaves.
-    pub(super) fn record(&self, bounds: &[Bounds], session: &Session) {
-        for (node, &own) in self.nodes.iter().zip(bounds).rev() {
-            let best = node.next.iter().min_by_key(|&&next| bounds[next].latest);
-            if let (State::Seekers(position), Some(State::Hider { team, .. })) =
-                (&node.state, best.map(|&best| &self.nodes[best].state))
-            {
-                session.record(position, own, Some(team));
+    /// Each inner node with the seekers to move, the deepest first, with its bracket and their best move.
+    pub(super) fn inner_choices(
+        &self,
+        bounds: &[Bracket],
+    ) -> impl Iterator<Item = (&Position, Bracket, &Team)> {
+        self.nodes.iter().zip(bounds).rev().filter_map(|(node, &own)| {
+            let best = *node.next.iter().min_by_key(|&&next| bounds[next].latest)?;
+            match (&node.state, &self.nodes[best].state) {
+                (State::Seekers(position), State::Hider { team, .. }) => Some((position, own, team)),
+                _ => None,
             }
-        }
+        })
     }
 }

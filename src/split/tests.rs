@@ -6,24 +6,30 @@ use crate::proof::check;
 use crate::solve::solve;
 use crate::testing::{Kind, random_game};
 
-/// Runs the parts for which `present` holds, each in a session of its own, and merges them.
+/// Runs the parts for which `present` holds, each in a solver of its own, and merges them.
 fn merged(split: &Split, present: impl Fn(usize) -> bool) -> Outcome {
     let budget = Limits::new().threads(1).start();
-    let (mut merger, mut whole) = (Merger::new(split), split.session(&budget).unwrap());
+    let (mut merger, mut records) = (Merger::new(split), Vec::new());
     for part in (1..=split.parts).filter(|&part| present(part)) {
-        let (mut progress, mut session) = (split.fresh_progress(part), split.session(&budget).unwrap());
-        split.run_part(part, &mut progress, &mut session, &budget, |_, _| {}).unwrap();
+        let (mut progress, mut solver) = (split.fresh_progress(part), split.solver(&budget).unwrap());
+        split.run_part(part, &mut progress, &mut solver, &budget, |_, _| {}).unwrap();
         assert!(progress.finished && split.fits(part, &progress));
         merger.add(part, &progress);
-        let carry = |relaxed, memory| {
-            assert_eq!(whole.import(relaxed, memory, &budget), Ok(true));
+        let mut keep = |relaxed, record| {
+            records.push((relaxed, record));
             Ok(())
         };
-        session.export(carry).unwrap();
+        solver.export(&mut keep).unwrap();
     }
+    let parts = |whole: &mut Solver| {
+        for (relaxed, record) in records.clone() {
+            assert!(whole.import(relaxed, record, &budget)?);
+        }
+        Ok(())
+    };
     match merger.outcome(&budget) {
         open if open.winner.is_none() => open,
-        _ => merger.certify(whole, &budget).unwrap(),
+        _ => merger.certify(&parts, &budget).unwrap(),
     }
 }
 

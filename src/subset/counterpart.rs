@@ -13,56 +13,89 @@ use std::ops::ControlFlow;
 use indexmap::IndexSet;
 
 use crate::game::{Game, Position, Side, Start, sorted};
-use crate::limits::{Budget, Stop, drop_in_background};
+use crate::limits::{Budget, Limits, Stop, drop_in_background};
 
-/// The positions that play can reach, found breadth first from position 0. Teams are sorted.
-pub(crate) struct Counterpart<'g> {
-    game: &'g Game,
+/// The perfect-information counterpart of a game, as a graph to walk: every position that play can
+/// reach, numbered breadth first from the start, 0. Each position's seekers are sorted. They win on
+/// reaching one with an empty belief.
+///
+/// ```
+/// let game = sy::families::fork(3, 5)?;
+/// let counterpart = sy::subset::Counterpart::new(&game, &sy::Limits::new())?;
+/// let after_his_move = counterpart.position(counterpart.successors(0).next().unwrap());
+/// assert_eq!((after_his_move.round(), after_his_move.belief().len()), (1, 2));
+/// assert!(counterpart.positions().any(|position| position.belief().is_empty()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Counterpart {
+    game: Game,
     positions: IndexSet<Position, ahash::RandomState>,
     /// The moves from each position that has been expanded.
     next: Vec<Vec<u32>>,
     most: usize,
 }
 
-impl<'g> Counterpart<'g> {
+impl Counterpart {
+    /// Builds all of it. Its size can be exponential in the board's.
+    ///
+    /// # Errors
+    /// The limit that was reached.
+    pub fn new(game: &Game, limits: &Limits) -> Result<Self, Stop> {
+        let (mut counterpart, budget) = (Self::start(game, usize::MAX), limits.start());
+        while counterpart.grow(&budget)? {}
+        Ok(counterpart)
+    }
+
+    /// Every position, by its number.
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = &Position> {
+        self.positions.iter()
+    }
+
+    /// The numbers of the positions that one move leads to, in rising order.
+    pub fn successors(&self, index: usize) -> impl ExactSizeIterator<Item = usize> {
+        self.next(index).iter().map(|&next| next as usize)
+    }
+
     /// The start alone. Growing past `most` positions is [`Stop::Exhausted`].
-    pub fn new(game: &'g Game, most: usize) -> Self {
+    pub(crate) fn start(game: &Game, most: usize) -> Self {
         let start = match game.start() {
             Start::Fixed(team) => game.opening(sorted(team)),
             Start::Chosen { .. } => game.before_the_start(),
         };
         Self {
-            game,
+            game: game.clone(),
             positions: [start].into_iter().collect(),
             next: Vec::new(),
             most: most.min(u32::MAX as usize),
         }
     }
 
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.positions.len()
     }
 
+    /// The position of this number. It panics if there is none.
     pub fn position(&self, index: usize) -> &Position {
         &self.positions[index]
     }
 
     /// The moves from a position; none if it has not been expanded.
-    pub fn next(&self, index: usize) -> &[u32] {
+    pub(crate) fn next(&self, index: usize) -> &[u32] {
         self.next.get(index).map_or(&[], Vec::as_slice)
     }
 
     /// The positions that have been found but not expanded.
-    pub fn frontier(&self) -> impl Iterator<Item = &Position> {
+    pub(crate) fn frontier(&self) -> impl Iterator<Item = &Position> {
         self.positions.as_slice()[self.next.len()..].iter()
     }
 
     /// Expands the frontier by one move, and says whether a frontier is left.
-    pub fn grow(&mut self, budget: &Budget) -> Result<bool, Stop> {
+    pub(crate) fn grow(&mut self, budget: &Budget) -> Result<bool, Stop> {
+        let game = &self.game.clone();
         for index in self.next.len()..self.len() {
             let position = self.positions[index].clone();
             let mut next = Vec::new();
-            let game = self.game;
             let walked = moves(game, &position, |after| {
                 let interned = self.intern(after, budget).map(|index| next.push(index));
                 interned.map_or_else(ControlFlow::Break, ControlFlow::Continue)
@@ -70,7 +103,9 @@ impl<'g> Counterpart<'g> {
             walked.break_value().map_or(Ok(()), Err)?;
             next.sort_unstable();
             next.dedup();
+            let work = (1 + next.len()) * (200 + 10 * position.belief.len());
             self.next.push(next);
+            budget.spend(work as u64)?;
         }
         Ok(self.next.len() < self.len())
     }
@@ -88,7 +123,7 @@ impl<'g> Counterpart<'g> {
     }
 }
 
-impl Drop for Counterpart<'_> {
+impl Drop for Counterpart {
     fn drop(&mut self) {
         let large = self.len() > 20_000;
         drop_in_background(

@@ -8,6 +8,7 @@ mod counterpart;
 mod relation;
 mod set;
 
-pub(crate) use counterpart::Counterpart;
+pub use counterpart::Counterpart;
+
 pub(crate) use relation::Relation;
 pub(crate) use set::{Bits, Set, Wide};

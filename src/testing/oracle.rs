@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::game::{Game, HiderStart, Round, SeekerStart, Setup, Tickets};
+use crate::game::{Game, HiderStart, Round, Seeker, SeekerStart, Setup, Tickets};
 
 #[derive(Clone)]
 struct Hider {
@@ -35,6 +35,8 @@ struct Oracle<'g> {
     setup: &'g Setup,
     /// From, to and transport, in both directions if the board has none.
     rides: Vec<(String, String, String)>,
+    /// Where a seeker stands, and a vertex that it sees from there after its turn.
+    views: Vec<(String, String)>,
     deadline: Round,
 }
 
@@ -59,7 +61,12 @@ pub(crate) fn capture_round(game: &Game) -> Option<Round> {
     };
     let hiders: Vec<Hider> = starts.iter().map(hider).collect();
     let teams = starting_teams(setup, &everywhere);
-    let mut oracle = Oracle { setup, rides, deadline: 0 };
+    let seen_from = |at| game.in_view(&[Seeker::on(at)]).into_iter().map(move |seen| (at, seen));
+    let views = board
+        .vertices()
+        .flat_map(seen_from)
+        .map(|(at, seen)| (board.name(at).into(), board.name(seen).into()));
+    let mut oracle = Oracle { setup, rides, views: views.collect(), deadline: 0 };
     (0..=setup.schedule.last().expect("a last round")).find(|&deadline| {
         oracle.deadline = deadline;
         teams.iter().any(|team| oracle.wins_after_move(team, &hiders))
@@ -104,7 +111,10 @@ impl Oracle<'_> {
         }
         let mut histories = BTreeMap::<Vec<String>, Vec<Hider>>::new();
         for hider in free {
+            let sees = |one: &Detective| self.views.contains(&(one.at.clone(), hider.at().into()));
+            let glimpse = if team.iter().any(sees) { hider.at() } else { "?" };
             for (heard, moved) in self.hider_moves(hider, team) {
+                let heard = format!("{glimpse} {heard}");
                 let seconds = if moved.doubles > 0 { self.hider_moves(&moved, team) } else { Vec::new() };
                 for (also_heard, again) in seconds {
                     let again = Hider { doubles: again.doubles - 1, ..again };

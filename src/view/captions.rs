@@ -1,8 +1,9 @@
 //! The sentences that pictures and pages share with the commands.
 
 use crate::game::Side;
+use crate::game::Verdict;
 use crate::play::Ending;
-use crate::solve::{Outcome, Standing};
+use crate::solve::Outcome;
 
 /// The verdict, in one or two sentences.
 pub(crate) fn verdict(outcome: &Outcome) -> String {
@@ -41,11 +42,13 @@ pub(crate) fn ending(ending: Ending) -> String {
     }
 }
 
-pub(crate) fn standing(standing: Standing) -> String {
+pub(crate) fn standing(standing: Verdict) -> String {
     match standing {
-        Standing::Capture { by, .. } => format!("Proved: the seekers can catch the hider by round {by}."),
-        Standing::Escape => "Proved: no capture is certain, though luck may bring one.".into(),
-        Standing::Undecided => "Undecided: nothing was proved in the time.".into(),
+        Verdict::SeekersWin { capture_by: by, .. } => {
+            format!("Proved: the seekers can catch the hider by round {by}.")
+        }
+        Verdict::HiderWins => "Proved: no capture is certain, though luck may bring one.".into(),
+        Verdict::Unknown { .. } => "Undecided: nothing was proved in the time.".into(),
     }
 }
 

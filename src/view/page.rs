@@ -11,13 +11,14 @@ use serde_json::{Value, json};
 use super::captions::{ending, standing, verdict};
 use super::picture::{Key, Map};
 use crate::files::escape::xml_text;
+use crate::game::Verdict;
 use crate::game::{Game, Position, Seeker, Side, Sighting};
 use crate::graphs::Transport;
 use crate::graphs::{Board, Vertex};
 use crate::play::log::{write_event, write_goal};
 use crate::play::story::{Branch, Story};
 use crate::play::{Advice, Event, Tracker};
-use crate::solve::{Outcome, Standing};
+use crate::solve::Outcome;
 
 /// A page's own controls, and its script.
 type Part = (&'static str, &'static str);
@@ -142,7 +143,7 @@ pub(crate) fn advice(board: &Board, advice: &Advice) -> Value {
         Event::Seekers(goals) => goals.iter().map(|goal| goal.to).collect(),
     };
     let mut fields = advice_json(board, advice);
-    fields["standing"] = json!(standing(advice.standing));
+    fields["standing"] = json!(standing(advice.verdict));
     fields["vertices"] = advice.events.iter().flat_map(ends).collect();
     fields
 }
@@ -156,17 +157,17 @@ pub(crate) fn paid(game: &Game, team: &[Seeker]) -> Vec<Transport> {
 }
 
 /// What is proved, with the field names of a *result*.
-fn standing_json(standing: Standing) -> Value {
+fn standing_json(standing: Verdict) -> Value {
     let (winner, by, least) = match standing {
-        Standing::Capture { by, least } => ("seekers", Some(by), least),
-        Standing::Escape => ("hider", None, false),
-        Standing::Undecided => ("unknown", None, false),
+        Verdict::SeekersWin { capture_by: by, least } => ("seekers", Some(by), least),
+        Verdict::HiderWins => ("hider", None, false),
+        Verdict::Unknown { .. } => ("unknown", None, false),
     };
     json!({"winner": winner, "capture_round": by.filter(|_| least), "capture_by": by})
 }
 
 pub(crate) fn advice_json(board: &Board, advice: &Advice) -> Value {
-    let mut fields = standing_json(advice.standing);
+    let mut fields = standing_json(advice.verdict);
     fields["proved"] = json!(advice.is_proved());
     fields["lines"] = advice.events.iter().map(|event| write_event(event, board)).collect();
     fields["order"] = advice.order.iter().map(|slot| slot + 1).collect();

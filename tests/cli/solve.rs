@@ -59,20 +59,21 @@ fn ctrl_c_ends_with_what_is_proved() {
     let handles_it = || {
         let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
         let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
-        u64::from_str_radix(caught.trim(), 16).unwrap() >> (libc::SIGINT - 1) & 1 == 1
+        u64::from_str_radix(caught.trim(), 16).unwrap() >> (rustix::process::Signal::INT.as_raw() - 1) & 1
+            == 1
     };
     while !handles_it() {
         std::thread::sleep(std::time::Duration::from_millis(5));
     }
-    // SAFETY: the process is our own child, and has not been waited for.
-    unsafe { libc::kill(child.id() as i32, libc::SIGINT) };
+    rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT)
+        .unwrap();
     let output = child.wait_with_output().unwrap();
     let result: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((output.status.code(), &result["winner"]), (Some(3), &json!("unknown")));
 }
 
 #[rstest]
-#[case("sat", "the `sat` engine needs")]
+#[case("sat", "the `sat` engine does not support shows")]
 #[case("fixpoint", "no last round")]
 fn an_engine_refuses_a_game_that_it_does_not_play(#[case] engine: &str, #[case] cause: &str) {
     sy(&["solve", "instances/fork.json", "--engine", engine]).assert_refused(cause);

@@ -9,11 +9,13 @@ use std::path::Path;
 
 use self::spreadsheet::Spreadsheet;
 use super::{WordList, ends, spelling};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result};
+use crate::files::Loaded;
+use crate::files::with_text;
 use crate::files::wording::{counted, excerpt};
-use crate::graphs::with_text;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum ListForm {
     /// One name a line, commas and all
     Lines,
@@ -38,6 +40,16 @@ pub(crate) struct WordOptions {
 struct Entry {
     line: usize,
     text: String,
+}
+
+impl WordList {
+    /// Reads a list of names, one a line, separated by commas or in a table. Repeats are dropped.
+    ///
+    /// # Errors
+    /// If the file cannot be read, has no words, or leaves it unclear where they are.
+    pub fn read(path: impl AsRef<Path>) -> Result<Loaded<Self>> {
+        Loaded::by(|notes| read_words(path.as_ref(), &WordOptions::default(), notes))
+    }
 }
 
 /// Errors and notes name the file.
@@ -99,11 +111,14 @@ fn in_brackets(text: &str) -> Result<Option<Vec<Entry>>> {
             Some((name, after)) => (name.to_owned(), after),
             None => match strings.next() {
                 Some(Ok(name)) if opening.starts_with('[') => (name, &rest[strings.byte_offset()..]),
-                _ => bail!(
-                    "line {line}: a list in brackets holds only quoted names and ends with `]`, but found `{}`; \
+                _ => {
+                    return Err(Error::new(format!(
+                        "a list in brackets holds only quoted names and ends with `]`, but found `{}`; \
                      --layout lines reads it as plain text",
-                    excerpt(rest)
-                ),
+                        excerpt(rest)
+                    ))
+                    .on_line(line));
+                }
             },
         };
         entries.push(Entry { line, text: tidy(&name) });

@@ -108,7 +108,7 @@ impl<'a> Spreadsheet<'a> {
                 if self.text.matches('"').count() % 2 == 1
                     && last.line < self.text.trim_end().lines().count() =>
             {
-                bail!("line {}: a quotation mark is never closed", last.line)
+                Err(Error::new("a quotation mark is never closed").on_line(last.line))
             }
             _ => Ok(()),
         }

@@ -125,8 +125,8 @@ impl Drop for ProcessTree {
         self.take_census();
         #[cfg(unix)]
         if !self.members.is_empty() {
-            // SAFETY: the call takes no pointer, and the group is the one that we made.
-            unsafe { libc::killpg(self.leader.id() as libc::pid_t, libc::SIGKILL) };
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
         }
         self.processes().for_each(|process| _ = process.kill());
         let _ = self.leader.kill();
@@ -136,8 +136,9 @@ impl Drop for ProcessTree {
 
 #[cfg(unix)]
 fn is_in_group(pid: Pid, group: u32) -> bool {
-    // SAFETY: the call takes no pointer.
-    pid.as_u32() != 0 && unsafe { libc::getpgid(pid.as_u32() as libc::pid_t) } == group as libc::pid_t
+    let own =
+        rustix::process::Pid::from_raw(pid.as_u32() as i32).map(|pid| rustix::process::getpgid(Some(pid)));
+    matches!(own, Some(Ok(own)) if own.as_raw_pid() as u32 == group)
 }
 
 #[cfg(not(unix))]

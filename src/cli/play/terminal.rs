@@ -75,7 +75,7 @@ impl Match<'_> {
                 console::print(text::tracking::state(&self.tracker))?;
             }
             if self.tracker.ending().is_none() {
-                console::print(crate::view::captions::standing(advice.standing) + "\n")?;
+                console::print(crate::view::captions::standing(advice.verdict) + "\n")?;
             }
         }
         match self.tracker.ending() {

@@ -56,7 +56,7 @@ pub(crate) fn write_row(
         at_least: (!answer.one_team && winner != Some(Side::Hider)).then_some(answer.at_least),
         at_most: (winner == Some(Side::Seekers)).then_some(answer.team),
         capture_by: answer.rounds.capture_by(),
-        safe_through: answer.rounds.safe_through(),
+        safe_through: answer.rounds.safe_through(None),
     };
     match (style, graph6) {
         (Style::Json, _) => serde_json::to_writer(&mut *out, &row)?,

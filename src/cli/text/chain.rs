@@ -6,11 +6,11 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use super::wrap::{section, wrapped};
-use crate::chain::{Choices, Letter, Level, Report, Totals, Word, WordList};
+use crate::chain::{ChainReport, Choices, Letter, Level, Totals, Word, WordList};
 use crate::files::wording::counted;
 use crate::view::captions::winner;
 
-pub(crate) fn text(list: &WordList, report: &Report) -> String {
+pub(crate) fn text(list: &WordList, report: &ChainReport) -> String {
     let (words, letters) = (counted(list.len(), "word"), counted(list.letters().len(), "letter"));
     let mut text = format!("{words} on {letters}. ");
     text += &match report.choices.mover_wins() {
@@ -28,7 +28,7 @@ pub(crate) fn text(list: &WordList, report: &Report) -> String {
 }
 
 /// The replies after `played`, which ends with `last`.
-pub(crate) fn replies(list: &WordList, last: Word, report: &Report) -> String {
+pub(crate) fn replies(list: &WordList, last: Word, report: &ChainReport) -> String {
     let (name, letter) = (list.name(last), list.symbol(list.step(last).to));
     let verdict = match report.choices.mover_wins() {
         _ if report.choices.words.is_empty() => "has none left, and has lost",
@@ -102,11 +102,11 @@ fn letter_graph(list: &WordList) -> String {
     )
 }
 
-fn stopped(report: &Report) -> String {
+fn stopped(report: &ChainReport) -> String {
     report.stop.map_or_else(String::new, |stop| format!("Stopped: {stop}.\n"))
 }
 
-pub(crate) fn json(list: &WordList, played: &[Word], report: &Report, time: Duration) -> Value {
+pub(crate) fn json(list: &WordList, played: &[Word], report: &ChainReport, time: Duration) -> Value {
     let (network, counts) = (list.network(), list.letter_counts());
     let names = |words: &Vec<Word>| list.names(words);
     let (winning, open) = (report.choices.words_that(Some(true)), report.choices.words_that(None));

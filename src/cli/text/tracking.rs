@@ -58,7 +58,7 @@ pub(crate) fn advice(board: &Board, advice: &Advice) -> String {
         turn += &format!(" (move them in the order {})", order.join(", "));
     }
     let kind = if advice.is_proved() { "proved" } else { "heuristic" };
-    format!("Advice ({kind}): {turn}\n  {}\n", standing(advice.standing))
+    format!("Advice ({kind}): {turn}\n  {}\n", standing(advice.verdict))
 }
 
 fn listed(board: &Board, vertices: &[Vertex]) -> String {

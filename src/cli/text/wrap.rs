@@ -1,21 +1,19 @@
 //! Long lists, folded to the width of a terminal.
 
-const WIDTH: usize = 100;
+use textwrap::core::Word;
+use textwrap::wrap_algorithms::wrap_first_fit;
+
+const WIDTH: f64 = 100.0;
 
 /// The items on indented lines, with `joint` after each but the last. Control characters are blanked.
 pub(super) fn wrapped(items: &[impl AsRef<str>], joint: &str) -> String {
-    let (mut text, mut column) = (String::new(), 0);
-    for (place, item) in items.iter().enumerate() {
-        let joint = if place + 1 < items.len() { joint } else { "" };
-        let width = 1 + item.as_ref().chars().count() + joint.chars().count();
-        if column == 0 || column + width > WIDTH {
-            text += if column == 0 { " " } else { "\n " };
-            column = 1;
-        }
-        text += &format!(" {}{joint}", item.as_ref().replace(char::is_control, " "));
-        column += width;
-    }
-    if items.is_empty() { text } else { text + "\n" }
+    let blanked: Vec<_> = items.iter().map(|item| item.as_ref().replace(char::is_control, " ")).collect();
+    // An item is never split, so the lines break only at a mark that no item holds.
+    let marked = blanked.join(&format!("{joint} \n"));
+    let words: Vec<_> = marked.split('\n').take(items.len()).map(Word::from).collect();
+    let line =
+        |words: &&[Word]| words.iter().fold(" ".to_owned(), |line, word| line + " " + word.word) + "\n";
+    wrap_first_fit(&words, &[WIDTH - 2.0]).iter().filter(|words| !words.is_empty()).map(line).collect()
 }
 
 /// A heading with a count, and the items below it.

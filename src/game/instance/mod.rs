@@ -15,10 +15,10 @@ pub(crate) use schedule::pattern;
 pub(crate) use write::write_instance;
 
 use super::{Game, HiderStart, MAX_SEEKERS, Rules, Schedule, SeekerSetup, SeekerStart, Setup};
-use crate::error::{Error, Result, bail};
-use crate::files;
+use crate::error::{Error, Result};
+use crate::files::Loaded;
 use crate::files::json::{Json, Kind, Object};
-use crate::graphs::{self, Board, GraphOptions, MAX_VERTICES, Source};
+use crate::graphs::{self, Board, MAX_VERTICES, ReadOptions, Source};
 
 /// The JSON Schema of an instance.
 pub(crate) const SCHEMA: &str = include_str!("schema.json");
@@ -45,7 +45,9 @@ pub(crate) struct Instance {
 impl Instance {
     pub fn complete(self) -> Result<Setup> {
         match self.missing.first() {
-            Some(field) => bail!("the field `{field}` is missing"),
+            Some(field) => {
+                Err(Error::new(format!("the field `{field}` is missing")).placed(None, Some(field)))
+            }
             None => Ok(self.setup),
         }
     }
@@ -64,21 +66,17 @@ pub(crate) fn bare_setup(board: impl Into<Arc<Board>>) -> Setup {
 }
 
 /// Reads an instance or a bare graph. Errors and notes name the file.
-pub(crate) fn read_instance(
-    path: &Path,
-    options: &GraphOptions,
-    notes: &mut Vec<String>,
-) -> Result<Contents> {
+pub(crate) fn read_instance(path: &Path, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Contents> {
     read_with_start(path, options, notes).map(|(contents, _)| contents)
 }
 
 /// [`read_instance`], with the `start` of a graph that is a game of Geography.
 pub(crate) fn read_with_start(
     path: &Path,
-    options: &GraphOptions,
+    options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<(Contents, Option<String>)> {
-    let (mut contents, start) = graphs::with_text(path, notes, |text, notes| {
+    let (mut contents, start) = crate::files::with_text(path, notes, |text, notes| {
         parse_with_start(text, Source::file(path, options), notes)
     })?;
     let board = match &mut contents {
@@ -185,7 +183,7 @@ impl Game {
     /// If the text is not a legal instance; the message gives the place and the cause.
     pub fn from_json(text: &str) -> std::result::Result<Self, Error> {
         let object = Json::parse(text.trim_start_matches('\u{feff}'))?.object()?;
-        let options = GraphOptions::default();
+        let options = ReadOptions::default();
         Self::new(instance(&object, Source::file(Path::new("-"), &options), &mut Vec::new())?.complete()?)
     }
 
@@ -199,13 +197,31 @@ impl Game {
     /// # Errors
     /// If the file cannot be read or is not a legal instance. A bare graph is not one.
     pub fn load(path: impl AsRef<Path>) -> std::result::Result<Self, Error> {
+        Ok(Self::read(path, &ReadOptions::new())?.value)
+    }
+
+    /// [`Game::load`], with the notes on what was assumed.
+    ///
+    /// # Errors
+    /// As for [`Game::load`].
+    pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> std::result::Result<Loaded<Self>, Error> {
         let path = path.as_ref();
-        let game = match read_instance(path, &GraphOptions::default(), &mut Vec::new())? {
-            Contents::Instance(instance) => instance.complete().and_then(Self::new),
-            Contents::Graph(_) => {
-                Err(Error::new("this is a graph, with no `hider`, `seekers` or `schedule`"))
-            }
-        };
-        game.map_err(|error| error.at(files::label(path)))
+        Loaded::by(|notes| {
+            let game = match read_instance(path, options, notes)? {
+                Contents::Instance(instance) => instance.complete().and_then(Self::new),
+                Contents::Graph(_) => {
+                    Err(Error::new("this is a graph, with no `hider`, `seekers` or `schedule`"))
+                }
+            };
+            game.inspect(|game| notes.extend(unused_transports(game.setup())))
+                .map_err(|error| error.in_file(path))
+        })
+    }
+
+    /// The game as an instance that [`Game::from_json`] and the command read back.
+    pub fn to_json(&self) -> String {
+        let mut json = Vec::new();
+        write_instance(self.setup(), &mut json).expect("memory takes any write");
+        String::from_utf8(json).expect("JSON is UTF-8")
     }
 }

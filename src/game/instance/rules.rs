@@ -7,8 +7,8 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::files::json::{Json, Kind};
 use crate::files::wording::{excerpt, unknown};
-use crate::game::{Rules, SeekerStart, Setup, Tickets};
-use crate::graphs::{Transport, transport_name};
+use crate::game::{Rules, SeekerStart, Setup, Tickets, builder};
+use crate::graphs::Transport;
 
 const NAMES: [&str; 10] = [
     "preset",
@@ -92,11 +92,7 @@ fn supply(value: Json<'_>) -> Result<u32> {
 }
 
 fn transport(written: &str, place: Json<'_>) -> Result<String> {
-    let name = transport_name(written);
-    if name == "black" || name == "pass" {
-        return Err(place.error(format!("`{name}` is the name of a ticket, so it cannot name a transport")));
-    }
-    Ok(name)
+    builder::transport(written).map_err(|error| place.locate(error))
 }
 
 pub(super) fn tickets(value: Json<'_>) -> Result<Tickets> {

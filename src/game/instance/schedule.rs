@@ -49,7 +49,7 @@ fn rounds(value: Json<'_>) -> Result<Vec<bool>> {
 /// Reads `hhs`; `true` is a show.
 pub(crate) fn pattern(letters: &str) -> Result<Vec<bool>> {
     let round = |(index, letter): (usize, char)| match letter {
-        _ if index == MAX_ROUNDS => bail!("more than {MAX_ROUNDS} rounds, which is the limit"),
+        _ if index == MAX_ROUNDS => bail!(TooLarge: "more than {MAX_ROUNDS} rounds, which is the limit"),
         'h' | 'H' => Ok(false),
         's' | 'S' => Ok(true),
         _ => bail!("round {} is {letter:?}, but each must be `h` (hide) or `s` (show)", index + 1),

@@ -6,8 +6,8 @@
 use super::dfpn::{Brood, Child, Expand};
 use super::key::{Field, Packing};
 use super::numbers::Numbers;
-use crate::geography::{Meter, Network, Uses};
-use crate::limits::Stop;
+use crate::geography::{Network, Uses};
+use crate::limits::{Meter, Stop};
 
 const MOST_VERTICES: usize = u64::BITS as usize;
 

@@ -6,8 +6,7 @@
 use super::numbers::Numbers;
 use super::priors::Priors;
 use super::transpositions::Transpositions;
-use crate::geography::Meter;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 /// Lists the positions that follow a reduced position.
 pub(super) trait Expand {

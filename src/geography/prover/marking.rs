@@ -12,9 +12,9 @@
 //! Loops, and undirected edges, must have been cancelled down to at most one of each.
 
 use crate::geography::network::group;
-use crate::geography::{Hop, Meter, Network, Uses};
+use crate::geography::{Hop, Network, Uses};
 use crate::graphs::Vertex;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Mark {

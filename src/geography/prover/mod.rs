@@ -22,8 +22,8 @@ use self::openings::Openings;
 use self::priors::Priors;
 use self::sparse::Sparse;
 use self::transpositions::Transpositions;
-use super::{Hop, Meter, Network};
-use crate::limits::{Budget, Stop};
+use super::{Hop, Network};
+use crate::limits::{Budget, Meter, Stop};
 
 /// The effort of a first round. It is too short to be worth a second thread.
 pub(super) const FIRST_EFFORT: u64 = 1 << 16;
@@ -59,7 +59,7 @@ impl Prover {
             effort,
         };
         let threads = if effort > FIRST_EFFORT { budget.threads().min(round.roots.len()) } else { 1 };
-        let endings = budget.with_threads(threads).fan_out(|_| {
+        let endings = budget.with_threads(threads).fan_out(|_, budget| {
             let meter = &mut Meter::new(budget);
             if Dense::fits(core) {
                 round.work(Search::new(Dense::new(core, layout), &self.table, &self.priors), meter)

@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 
 use super::key::Packing;
 use super::marking::Marker;
-use crate::geography::{Hop, Link, Meter, Network, Uses};
+use crate::geography::{Hop, Link, Network, Uses};
 use crate::graphs::Vertex;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 pub(super) struct Openings {
     /// The steps that matter after some first move, with the largest supply that any leaves.

@@ -4,9 +4,9 @@ use super::dfpn::{Brood, Child, Expand};
 use super::key::Packing;
 use super::marking::Marker;
 use super::numbers::Numbers;
-use crate::geography::{Meter, Network};
+use crate::geography::Network;
 use crate::graphs::Vertex;
-use crate::limits::Stop;
+use crate::limits::{Meter, Stop};
 
 pub(super) struct Sparse<'a> {
     network: &'a Network,

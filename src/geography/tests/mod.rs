@@ -95,8 +95,8 @@ fn both_engines_follow_the_rules(
             start.moves().filter(|next| !next.mover_wins()).map(|next| next.at).collect();
         winning.sort_unstable();
         winning.dedup();
-        for engine in [Engine::Plain, Engine::Auto] {
-            let analysis = solve(&board, 0, variant, engine, &budget());
+        for engine in [Approach::Plain, Approach::Auto] {
+            let analysis = solve_within(&board, 0, variant, engine, &budget());
             assert_eq!(analysis.moves_that(Some(true)).collect::<Vec<_>>(), winning, "{board:?}");
             for (to_go, position) in replay(&board, variant, &analysis).iter().rev().enumerate() {
                 assert_eq!(position.mover_wins(), to_go % 2 == 1, "the winner erred in {board:?}");
@@ -108,8 +108,8 @@ fn both_engines_follow_the_rules(
 /// Holds `auto`, and proof numbers and zones each on their own, to the plain engine.
 fn assert_agrees_with_plain(board: &Board, variant: Variant) -> Method {
     let budget = &budget();
-    let plain = solve(board, 0, variant, Engine::Plain, budget);
-    let auto = solve(board, 0, variant, Engine::Auto, budget);
+    let plain = solve_within(board, 0, variant, Approach::Plain, budget);
+    let auto = solve_within(board, 0, variant, Approach::Auto, budget);
     assert_eq!((&auto.wins, auto.stop), (&plain.wins, None), "{board:?}");
     replay(board, variant, &auto);
     let network = network_of(board, 0, variant, budget).unwrap();
@@ -172,7 +172,7 @@ fn splitting_each_arc_in_three_changes_no_answer() {
             .flat_map(|(edge, new)| [(edge.from, new), (new, new + 1), (new + 1, edge.to)]);
         let split = board(12 + 2 * 36, true, split);
         let [whole, split] =
-            [whole, split].map(|board| solve(&board, 0, Variant::Edge, Engine::Auto, &budget()));
+            [whole, split].map(|board| solve_within(&board, 0, Variant::Edge, Approach::Auto, &budget()));
         assert_eq!(whole.first_player_wins(), split.first_player_wins());
     }
 }
@@ -224,7 +224,7 @@ fn elimination_solves_grids(#[case] rows: u32, #[case] columns: u32, #[case] fir
     let across = (0..rows * columns).filter(|cell| (cell + 1) % columns != 0).map(|cell| (cell, cell + 1));
     let down = (columns..rows * columns).map(|cell| (cell - columns, cell));
     let grid = board(rows * columns, false, across.chain(down));
-    let analysis = solve(&grid, 0, Variant::Edge, Engine::Auto, &budget());
+    let analysis = solve_within(&grid, 0, Variant::Edge, Approach::Auto, &budget());
     assert_eq!(analysis.first_player_wins(), Some(first_wins));
     replay(&grid, Variant::Edge, &analysis);
 }
@@ -240,7 +240,7 @@ fn winning_moves_agree_with_a_librarys_matchings() {
             let edges = edges.filter(|(from, to)| from != to && !gone.contains(from) && !gone.contains(to));
             petgraph::algo::maximum_matching(&petgraph::graph::UnGraph::<(), ()>::from_edges(edges)).len()
         };
-        let analysis = solve(&board, 0, Variant::Vertex, Engine::Auto, &budget());
+        let analysis = solve_within(&board, 0, Variant::Vertex, Approach::Auto, &budget());
         for (&to, &wins) in analysis.moves.iter().zip(&analysis.wins) {
             assert_eq!(wins, Some(matched_without(&[0, to]) == matched_without(&[0])));
         }
@@ -252,19 +252,19 @@ fn winning_moves_agree_with_a_librarys_matchings() {
 fn a_deep_game_needs_no_deep_stack(
     #[values(Variant::Vertex, Variant::Edge)] variant: Variant,
     #[values(true, false)] directed: bool,
-    #[values(Engine::Plain, Engine::Auto)] engine: Engine,
+    #[values(Approach::Plain, Approach::Auto)] engine: Approach,
 ) {
     const LENGTH: u32 = 50_001;
     let ring = board(LENGTH, directed, (0..LENGTH).map(|vertex| (vertex, (vertex + 1) % LENGTH)));
-    let analysis = solve(&ring, 0, variant, engine, &budget());
+    let analysis = solve_within(&ring, 0, variant, engine, &budget());
     assert_eq!(analysis.first_player_wins(), Some(variant == Variant::Edge));
     assert_eq!(analysis.line.len() as u32, LENGTH + u32::from(variant == Variant::Edge));
 }
 
 #[rstest]
-fn out_of_time_is_no_win(#[values(Engine::Plain, Engine::Auto)] engine: Engine) {
+fn out_of_time_is_no_win(#[values(Approach::Plain, Approach::Auto)] engine: Approach) {
     let ring = (0..400).flat_map(|vertex| [1, 7, 31, 90].map(|stride| (vertex, (vertex + stride) % 400)));
     let budget = Limits::new().time(Duration::from_millis(30)).start();
-    let analysis = solve(&board(400, true, ring), 0, Variant::Edge, engine, &budget);
+    let analysis = solve_within(&board(400, true, ring), 0, Variant::Edge, engine, &budget);
     assert_eq!((analysis.first_player_wins(), analysis.stop), (None, Some(Stop::Time)));
 }

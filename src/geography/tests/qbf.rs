@@ -55,8 +55,8 @@ fn the_winning_moves_are_the_values_that_make_the_formula_true(
             (Quantifier::Exists, block) => [block[0], -block[0]].map(|literal| Some(holds(&qbf, &[literal]))),
             (Quantifier::ForAll, _) => [Some(holds(&qbf, &[])); 2],
         };
-        for engine in [Engine::Auto, Engine::Plain] {
-            assert_eq!(solve(&board, start, variant, engine, &budget()).wins, expected, "{qbf:?}");
+        for engine in [Approach::Auto, Approach::Plain] {
+            assert_eq!(solve_within(&board, start, variant, engine, &budget()).wins, expected, "{qbf:?}");
         }
         true_ones += u32::from(holds(&qbf, &[]));
     }

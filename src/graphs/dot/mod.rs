@@ -8,7 +8,7 @@ use ahash::HashMap;
 use tokens::{Token, Tokens};
 
 use super::attributes::EdgeAttributes;
-use super::{Board, BoardBuilder, GraphOptions, MAX_EDGES, Transport, Vertex};
+use super::{Board, BoardBuilder, MAX_EDGES, ReadOptions, Transport, Vertex};
 use crate::error::{Error, Result, bail};
 use crate::files::wording::{excerpt, on_line};
 
@@ -19,7 +19,7 @@ pub(super) fn recognises(text: &str) -> bool {
     parser.heading().is_ok() && parser.tokens.current == Token::Symbol("{")
 }
 
-pub(super) fn read(text: &str, options: &GraphOptions, notes: &mut Vec<String>) -> Result<Board> {
+pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Board> {
     let mut parser = Parser::new(text);
     parser.graph().map_err(|error| on_line(parser.tokens.line())(error))?;
     notes.extend(parser.attributes.note());
@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
         match self.tokens.current {
             Token::End => Ok(()),
             Token::Symbol("strict" | "graph" | "digraph") => {
-                bail!("a second graph begins, and one is wanted here")
+                bail!(TooLarge: "a second graph begins, and one is wanted here")
             }
             _ => Err(self.expected("nothing after the last `}`")),
         }
@@ -197,7 +197,7 @@ impl<'a> Parser<'a> {
 
     fn join(&mut self, tails: &[Vertex], heads: &[Vertex], transport: Transport) -> Result<()> {
         if tails.len().saturating_mul(heads.len()) > MAX_EDGES {
-            bail!("more than {MAX_EDGES} edges, which is the limit");
+            bail!(TooLarge: "more than {MAX_EDGES} edges, which is the limit");
         }
         for (from, to) in tails.iter().flat_map(|&from| heads.iter().map(move |&to| (from, to))) {
             let key = if self.directed { (from, to) } else { (from.min(to), from.max(to)) };

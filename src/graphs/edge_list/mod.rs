@@ -5,7 +5,7 @@ mod layout;
 
 use layout::Heading;
 
-use super::{Board, BoardBuilder, GraphOptions};
+use super::{Board, BoardBuilder, ReadOptions};
 use crate::error::{Result, bail};
 use crate::files::rows::{Delimited, Row, is_quantity, is_quoted};
 use crate::files::wording::{excerpt, on_line};
@@ -13,7 +13,7 @@ use crate::files::wording::{excerpt, on_line};
 /// The comment with which a list may open, to say that no row below it is a title or a header.
 pub(super) const PLAIN_HEADER: &str = "# from to";
 
-pub(super) fn read(text: &str, options: &GraphOptions, notes: &mut Vec<String>) -> Result<Board> {
+pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Board> {
     let table = Delimited::new(text);
     let comment = text.lines().next().filter(|line| line.trim_end_matches(" transport") == PLAIN_HEADER);
     let layout = comment.map_or_else(|| layout::survey(table, notes), |line| Ok(Heading::commented(line)))?;
@@ -86,7 +86,7 @@ impl Reader {
         self.builder.edge(from, to, transport)
     }
 
-    fn finish(self, options: &GraphOptions, notes: &mut Vec<String>) -> Result<Board> {
+    fn finish(self, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Board> {
         if let Some(promised) = self.layout.promised.filter(|&promised| promised != self.edges) {
             bail!("the first line promises {promised} edges, but the file has {}", self.edges);
         }

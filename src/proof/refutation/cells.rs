@@ -163,7 +163,7 @@ impl Links {
         (1..first.len()).for_each(|cell| first[cell] += first[cell - 1]);
         let mut cells = vec![0; self.cells.len()];
         for from in (0..first.len() as Cell - 1).rev() {
-            poll(budget, from as usize)?;
+            budget.poll(from as usize)?;
             for &to in self.of(from) {
                 first[to as usize] -= 1;
                 cells[first[to as usize] as usize] = from;
@@ -171,11 +171,6 @@ impl Links {
         }
         Ok(Self { first, cells })
     }
-}
-
-/// Checks the budget once in 1,024 values of a counter.
-pub(crate) fn poll(budget: &Budget, counter: usize) -> Result<(), Stop> {
-    if counter.is_multiple_of(1024) { budget.check() } else { Ok(()) }
 }
 
 struct Unroller<'a> {
@@ -206,7 +201,7 @@ impl Unroller<'_> {
             self.budget.check()?;
             let first_link = forward.cells.len();
             for (cell, &from) in vertices.iter().enumerate().skip(first[round as usize - 1] as usize) {
-                poll(self.budget, cell)?;
+                self.budget.poll(cell)?;
                 moves(from, &mut ends);
                 self.sort(&mut ends);
                 layer.extend(

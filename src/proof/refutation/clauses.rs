@@ -1,9 +1,10 @@
 //! A CNF under construction. Variable 1 is true, so that constants are literals like any other,
 //! and no clause or formula is ever empty.
 
-use super::cells::poll;
 use crate::limits::{Budget, Stop};
-use crate::reduce::Literal;
+
+/// A variable's number, negated for its negation, as in DIMACS.
+pub type Literal = i32;
 
 pub const TRUE: Literal = 1;
 pub const FALSE: Literal = -1;
@@ -62,7 +63,7 @@ impl Clauses {
             return Err(Stop::Memory);
         }
         self.first.push(self.literals.len() as u32);
-        poll(&self.budget, self.len())
+        self.budget.poll(self.len())
     }
 
     pub fn exactly_one(&mut self, literals: &[Literal]) -> Result<(), Stop> {

@@ -5,6 +5,7 @@ use super::facts::Facts;
 use super::{Cell, Unrolled};
 use crate::game::Round;
 use crate::limits::{Budget, Stop};
+use crate::proof::{Checked, reject};
 
 /// Cells of one round, of which one must hold a seeker.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,13 +39,13 @@ impl<'a> Deduction<'a> {
     }
 
     /// Proves landmarks: the hider escapes if one is left empty, in each case of `split`.
-    pub fn prove(&mut self, split: Option<usize>, claims: Vec<Landmark>) -> Result<Result<(), String>, Stop> {
+    pub fn prove(&mut self, split: Option<usize>, claims: Vec<Landmark>) -> Checked<()> {
         let cases: Box<dyn Iterator<Item = Vec<Cell>>> =
             match split.map(|number| (number, self.cases(number))) {
                 None => Box::new(std::iter::once(Vec::new())),
                 Some((_, Some(cases))) => Box::new(cases),
                 Some((number, None)) => {
-                    return Ok(Err(format!("it splits on landmark {number}, which is in no pin")));
+                    reject!("it splits on landmark {number}, which is in no pin")
                 }
             };
         for others in cases {
@@ -58,51 +59,33 @@ impl<'a> Deduction<'a> {
             })?;
             if let Some(place) = unproved {
                 let (number, round) = (self.proved() + place, claims[place].round);
-                return Ok(Err(format!(
-                    "landmark {number}, round {round}: leaving it empty gives the hider no sure escape"
-                )));
+                reject!("landmark {number}, round {round}: leaving it empty gives the hider no sure escape");
             }
         }
         self.landmarks.extend(claims.into_iter().map(|landmark| (landmark, false)));
-        Ok(Ok(()))
+        Ok(())
     }
 
     /// Pins a round: as many disjoint landmarks as seekers hold one each, and the rest is empty.
-    pub fn pin(&mut self, numbers: &[usize]) -> Result<Result<(), String>, Stop> {
-        let (round, outside) = match self.outside(numbers) {
-            Ok(found) => found,
-            Err(flaw) => return Ok(Err(flaw)),
-        };
-        numbers.iter().for_each(|&number| self.landmarks[number].1 = true);
-        let landmarks = numbers.iter().map(|&number| self.landmarks[number].0.cells.clone()).collect();
-        self.facts.known.pins.insert(round, landmarks);
-        self.facts.clear(outside).map(Ok)
-    }
-
-    /// The round of a sound pin, and its cells that are in none of the landmarks.
-    fn outside(&self, numbers: &[usize]) -> Result<(Round, Vec<Cell>), String> {
+    pub fn pin(&mut self, numbers: &[usize]) -> Checked<()> {
         let unrolled = self.facts.unrolled;
         let seekers = unrolled.game.seeker_count();
-        let landmark = |number: usize| match self.landmarks.get(number) {
-            Some((landmark, _)) => Ok(landmark),
-            None => Err(format!("it pins landmark {number}, which is not proved")),
-        };
         if numbers.len() != seekers || seekers == 0 {
-            return Err(format!("it pins {} landmarks, but there are {seekers} seekers", numbers.len()));
+            reject!("it pins {} landmarks, but there are {seekers} seekers", numbers.len());
+        } else if let Some(number) = numbers.iter().find(|&&number| number >= self.proved()) {
+            reject!("it pins landmark {number}, which is not proved");
         }
-        let round = landmark(numbers[0])?.round;
-        let mut inside = std::collections::BTreeSet::new();
-        for &number in numbers {
-            let landmark = landmark(number)?;
+        let landmarks = numbers.iter().map(|&number| &self.landmarks[number].0);
+        let (round, mut inside) = (self.landmarks[numbers[0]].0.round, std::collections::BTreeSet::new());
+        for landmark in landmarks.clone() {
             if landmark.round != round {
-                return Err(format!("it pins landmarks of rounds {round} and {}", landmark.round));
+                reject!("it pins landmarks of rounds {round} and {}", landmark.round);
             } else if let Some(&shared) = landmark.cells.iter().find(|&&cell| !inside.insert(cell)) {
-                return Err(format!(
-                    "round {round}: the pinned landmarks overlap on {:?}",
-                    unrolled.name(shared)
-                ));
+                reject!("round {round}: the pinned landmarks overlap on {:?}", unrolled.name(shared));
             }
         }
-        Ok((round, unrolled.seekers.round(round).filter(|cell| !inside.contains(cell)).collect()))
+        self.facts.known.pins.insert(round, landmarks.map(|landmark| landmark.cells.clone()).collect());
+        numbers.iter().for_each(|&number| self.landmarks[number].1 = true);
+        Ok(self.facts.clear(unrolled.seekers.round(round).filter(|cell| !inside.contains(cell)))?)
     }
 }

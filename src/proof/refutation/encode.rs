@@ -4,7 +4,7 @@
 //! A hider's cell is *doomed* if every such walk from it is stopped, there or later. That is so
 //! when one of its guards is occupied, or when all the cells after it are doomed.
 
-use super::cells::{Cell, Unrolled, Way, poll};
+use super::cells::{Cell, Unrolled, Way};
 use super::clauses::{Clauses, FALSE, TRUE};
 use super::tracks::{Narrowing, Tracks};
 use crate::limits::{Budget, Stop};
@@ -22,7 +22,7 @@ pub(crate) fn encode(
     // The cells that he reaches whatever the seekers do. They must be doomed.
     let mut certain = vec![false; hider.len()];
     for cell in hider.cells() {
-        poll(budget, cell as usize)?;
+        budget.poll(cell as usize)?;
         let leads_here = |&before: &Cell| certain[before as usize] && is_free(before);
         certain[cell as usize] =
             hider.round(0).contains(&cell) || hider.next(Way::Backward, cell).iter().any(leads_here);
@@ -31,7 +31,7 @@ pub(crate) fn encode(
     let mut doomed = vec![TRUE; hider.len()];
     let mut onward = Vec::new();
     for cell in hider.cells().rev() {
-        poll(budget, cell as usize)?;
+        budget.poll(cell as usize)?;
         onward.clear();
         onward.extend(hider.next(Way::Forward, cell).iter().map(|&next| doomed[next as usize]));
         onward.retain(|&literal| literal != TRUE);

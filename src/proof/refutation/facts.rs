@@ -5,7 +5,7 @@
 //! *escapes*, and no such play exists. Between calls, the facts are closed under these rules, unless
 //! he escapes.
 
-use super::{Cell, Narrowing, Unrolled, Way, poll};
+use super::{Cell, Narrowing, Unrolled, Way};
 use crate::limits::{Budget, Stop};
 
 #[derive(Debug, Clone, Copy)]
@@ -18,11 +18,11 @@ pub(crate) enum Consequence {
 
 pub(crate) struct Facts<'a> {
     pub unrolled: &'a Unrolled<'a>,
-    pub(super) known: Narrowing,
+    pub known: Narrowing,
     walk: [Vec<bool>; 2],
     escapes: bool,
     /// The facts of the current suppositions, oldest first.
-    trail: Vec<Consequence>,
+    pub trail: Vec<Consequence>,
     budget: &'a Budget,
 }
 
@@ -42,10 +42,6 @@ impl<'a> Facts<'a> {
         }
         facts.close(0)?;
         Ok(facts)
-    }
-
-    pub fn known(&self) -> &Narrowing {
-        &self.known
     }
 
     pub fn escapes(&self) -> bool {
@@ -70,7 +66,7 @@ impl<'a> Facts<'a> {
         self.close(start)
     }
 
-    /// Takes `cells` as empty while `look` runs. It is also told where in [`Facts::since`] the
+    /// Takes `cells` as empty while `look` runs. It is also told where in the trail the
     /// consequences begin.
     pub fn suppose<T>(
         &mut self,
@@ -88,10 +84,6 @@ impl<'a> Facts<'a> {
         }
         self.escapes = escaped;
         seen
-    }
-
-    pub fn since(&self, start: usize) -> &[Consequence] {
-        &self.trail[start..]
     }
 
     fn set_empty(&mut self, cell: Cell) {
@@ -116,7 +108,7 @@ impl<'a> Facts<'a> {
         let unrolled = self.unrolled;
         while let Some(&fact) = self.trail.get(next).filter(|_| !self.escapes) {
             next += 1;
-            poll(self.budget, next)?;
+            self.budget.poll(next)?;
             match fact {
                 Consequence::Walk(way, cell) => {
                     unrolled.hider.next(way, cell).iter().for_each(|&to| self.extend_walk(way, to))

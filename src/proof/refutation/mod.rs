@@ -4,25 +4,26 @@
 //! The CNF is rebuilt from the game and the checked steps, and never stored. `docs/refutations.md`
 //! has the format and the argument.
 
-pub(crate) mod cells;
+mod cells;
 pub(crate) mod clauses;
 mod deduction;
 mod encode;
 mod facts;
 mod lrat;
-pub(crate) mod tracks;
+mod tracks;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use cells::{Cell, Unrolled, Way, poll};
-pub(crate) use clauses::Clauses;
+pub(crate) use cells::{Cell, Unrolled, Way};
+pub(crate) use clauses::{Clauses, Literal};
 pub(crate) use deduction::{Deduction, Landmark};
 pub(crate) use encode::encode;
 pub(crate) use facts::{Consequence, Facts};
-pub(crate) use tracks::Narrowing;
+pub(crate) use tracks::{Narrowing, Tracks};
 
-use crate::game::{Game, Round};
-use crate::limits::{Budget, Stop};
+use super::{Checked, Rejection, reject, scopes};
+use crate::game::{Game, MAX_ROUNDS, Round};
+use crate::limits::Budget;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -46,58 +47,39 @@ pub(crate) enum Inference {
     Pin(Vec<usize>),
 }
 
-/// Checks that no capture is certain by round `horizon`. The inner error says why the proof is wrong.
-pub(crate) fn check(
-    game: &Game,
-    horizon: Round,
-    refutation: &Refutation,
-    budget: &Budget,
-) -> Result<Result<(), String>, Stop> {
-    if !game.is_blind() || !game.seekers_are_simple() {
-        return Ok(Err("a refutation needs seekers who see nothing, may share and have no tickets".into()));
-    } else if !game.schedule().reaches(horizon) {
-        return Ok(Err(format!("the game has no round {horizon}")));
+/// Checks that no capture is certain by round `horizon`.
+pub(crate) fn check(game: &Game, horizon: Round, refutation: &Refutation, budget: &Budget) -> Checked<()> {
+    scopes::REFUTATION.require(game, "a `refutation`").map_err(Rejection::Wrong)?;
+    if horizon as usize > MAX_ROUNDS {
+        reject!("a `refutation` needs a last round");
     }
     let unrolled = Unrolled::new(game, horizon, usize::MAX, budget)?;
     let mut deduction = Deduction::new(&unrolled, budget)?;
     for (step, number) in refutation.steps.iter().zip(1_usize..) {
         budget.check()?;
-        if let Err(flaw) = take(step, &mut deduction)? {
-            return Ok(Err(format!("step {number}: {flaw}")));
-        }
+        let taken = match step {
+            Inference::Pin(numbers) => deduction.pin(numbers),
+            Inference::Landmarks { split, sets } => {
+                let claims: Checked<_> =
+                    sets.iter().map(|(round, names)| landmark(&unrolled, *round, names)).collect();
+                claims.and_then(|claims| deduction.prove(*split, claims))
+            }
+        };
+        taken.map_err(|wrong| wrong.at(format!("step {number}")))?;
     }
     if deduction.facts.escapes() {
-        return Ok(Ok(()));
+        return Ok(());
     }
-    let (cnf, _) = encode(&unrolled, deduction.facts.known(), budget)?;
-    lrat::check(&cnf, &refutation.lrat, budget)
+    lrat::check(&encode(&unrolled, &deduction.facts.known, budget)?.0, &refutation.lrat, budget)
 }
 
-fn take(step: &Inference, deduction: &mut Deduction) -> Result<Result<(), String>, Stop> {
-    match step {
-        Inference::Pin(numbers) => deduction.pin(numbers),
-        Inference::Landmarks { split, sets } => {
-            match sets
-                .iter()
-                .map(|(round, names)| landmark(deduction.facts.unrolled, *round, names))
-                .collect()
-            {
-                Ok(claims) => deduction.prove(*split, claims),
-                Err(flaw) => Ok(Err(flaw)),
-            }
-        }
-    }
-}
-
-fn landmark(unrolled: &Unrolled, round: Round, names: &[String]) -> Result<Landmark, String> {
+fn landmark(unrolled: &Unrolled, round: Round, names: &[String]) -> Checked<Landmark> {
     if round > unrolled.horizon {
-        return Err(format!(
-            "a landmark in round {round}, but the proof ends with round {}",
-            unrolled.horizon
-        ));
+        reject!("a landmark in round {round}, but the proof ends with round {}", unrolled.horizon);
     }
-    let cell = |name: &String| {
-        unrolled.find(round, name).ok_or_else(|| format!("round {round}: no seeker can be on {name:?}"))
+    let cell = |name: &String| match unrolled.find(round, name) {
+        Some(cell) => Ok(cell),
+        None => reject!("round {round}: no seeker can be on {name:?}"),
     };
-    Ok(Landmark { round, cells: names.iter().map(cell).collect::<Result<_, _>>()? })
+    Ok(Landmark { round, cells: names.iter().map(cell).collect::<Checked<_>>()? })
 }

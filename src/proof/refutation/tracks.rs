@@ -9,12 +9,11 @@ use std::collections::BTreeMap;
 
 use ahash::AHashSet;
 
+use super::Literal;
 use super::cells::{Cell, Unrolled, Way};
 use super::clauses::{Clauses, FALSE};
 use crate::game::{Round, Start};
-use crate::graphs::Vertex;
 use crate::limits::Stop;
-use crate::reduce::Literal;
 
 /// What holds in every play that catches the hider by the horizon.
 pub(crate) struct Narrowing {
@@ -110,35 +109,6 @@ impl Tracks {
     /// The literals of which any one stops a hider who moves to his `cell`.
     pub fn guards(&self, unrolled: &Unrolled, cell: Cell) -> impl Iterator<Item = Literal> {
         unrolled.guards(cell).map(|guard| self.occupied[guard as usize])
-    }
-
-    /// The seekers' vertices in a model, round by round and in the instance's order.
-    pub fn moves(
-        &self,
-        unrolled: &Unrolled,
-        known: &Narrowing,
-        mut is_true: impl FnMut(Literal) -> bool,
-    ) -> Result<Vec<Vec<Vertex>>, String> {
-        let mut track_of = self.first_track.clone();
-        let mut moves = Vec::new();
-        for (choices, round) in self.choices.iter().zip(0..) {
-            let landmarks = known.pins.get(&round).into_iter().flatten().enumerate();
-            let new_track: BTreeMap<Cell, usize> =
-                landmarks.flat_map(|(track, cells)| cells.iter().map(move |&cell| (cell, track))).collect();
-            let mut team = Vec::new();
-            for (track, seeker) in track_of.iter_mut().zip(1..) {
-                let mut cells = choices[*track].iter().filter(|&&(_, stands)| is_true(stands));
-                let (Some(&(cell, _)), None) = (cells.next(), cells.next()) else {
-                    return Err(format!(
-                        "round {round}: the model does not put seeker {seeker} on exactly one vertex"
-                    ));
-                };
-                team.push(unrolled.seekers.vertex(cell));
-                *track = new_track.get(&cell).copied().unwrap_or(*track);
-            }
-            moves.push(team);
-        }
-        Ok(moves)
     }
 }
 

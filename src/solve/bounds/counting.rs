@@ -10,8 +10,9 @@ use hashbrown::HashMap;
 use super::regions;
 use crate::game::Round;
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Stop};
-use crate::solve::tuned::Arena;
+use crate::limits::{Budget, Meter, Stop};
+use crate::solve::hashing::HASHER;
+use crate::solve::moves::Moves;
 use crate::subset::Set;
 
 struct Region<S> {
@@ -22,15 +23,14 @@ struct Region<S> {
     enough: Vec<u32>,
 }
 
-pub(in crate::solve) struct Counting<S> {
+pub(crate) struct Counting<S> {
     regions: Vec<Region<S>>,
-    /// The regions still to measure, the cheapest last. `None` until they are listed.
-    waiting: Option<Vec<Vec<Vertex>>>,
+    unfinished: Option<Spread>,
 }
 
 impl<S: Set> Counting<S> {
     pub fn new() -> Self {
-        Self { regions: Vec::new(), waiting: None }
+        Self { regions: Vec::new(), unfinished: None }
     }
 
     /// A region's vertices, in the order to sweep them.
@@ -42,25 +42,23 @@ impl<S: Set> Counting<S> {
         self.regions.len()
     }
 
-    /// Measures one more region, or ends with [`Stop::Exhausted`].
-    pub fn extend(&mut self, arena: &Arena<S>, budget: &Budget) -> Result<(), Stop> {
-        if self.waiting.is_none() {
-            self.waiting = Some(regions::promising(arena, budget)?);
-        }
-        let order = self.waiting.as_mut().and_then(|waiting| waiting.last()).ok_or(Stop::Exhausted)?.clone();
-        match self.add(arena, order, budget) {
-            Ok(()) | Err(Stop::Exhausted) => drop(self.waiting.as_mut().and_then(Vec::pop)),
-            Err(stop) => return Err(stop),
-        }
-        Ok(())
+    /// Measures a promising region. It goes on where it was stopped, and one too wide is
+    /// [`Stop::Exhausted`].
+    pub fn add_promising(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<(), Stop> {
+        let begun = self.unfinished.as_ref().map(|spread| spread.order.clone());
+        self.add(moves, begun.unwrap_or_else(|| regions::promising(moves, budget)), budget)
     }
 
     /// Measures the region that `order` sweeps.
-    pub fn add(&mut self, arena: &Arena<S>, order: Vec<Vertex>, budget: &Budget) -> Result<(), Stop> {
+    pub fn add(&mut self, moves: &Moves<S>, order: Vec<Vertex>, budget: &Budget) -> Result<(), Stop> {
         if self.regions.iter().all(|region| region.order != order) {
-            let spread = spread(&regions::rows(arena, &order), budget)?;
-            let set = S::of(arena.vertices, order.iter().copied());
-            self.regions.push(Region { enough: enough(&spread, regions::cut(arena)), order, set });
+            let begun = self.unfinished.take().filter(|spread| spread.order == order);
+            let mut begun = begun.unwrap_or_else(|| Spread::new(moves, order.clone()));
+            let spread = begun.run(budget).inspect_err(|&stop| {
+                self.unfinished = (!matches!(stop, Stop::Memory | Stop::Exhausted)).then_some(begun);
+            })?;
+            let set = S::of(moves.vertices, order.iter().copied());
+            self.regions.push(Region { enough: enough(&spread, regions::cut(moves)), order, set });
         }
         Ok(())
     }
@@ -104,22 +102,42 @@ fn enough(spread: &[u8], cut: u32) -> Vec<u32> {
 /// More states than this make a region too wide to measure, for the checker too.
 const MOST_STATES: usize = 1 << 20;
 
-/// For each s, the least number of bits in the union of s or more of `rows`, by dynamic programming
-/// over which bits of the later rows are already covered.
-fn spread(rows: &[u128], budget: &Budget) -> Result<Vec<u8>, Stop> {
-    let stride = (rows.len() + 1).next_multiple_of(16);
-    let mut states = vec![0_u128];
-    let mut sizes = vec![u8::MAX; stride];
-    sizes[0] = 0;
-    let mut index = HashMap::with_hasher(crate::solve::tuned::HASHER);
-    for (done, &row) in rows.iter().enumerate() {
-        let live = rows[done + 1..].iter().fold(0, |live, row| live | row);
-        let (mut next_states, mut next_sizes) = (Vec::new(), Vec::with_capacity(sizes.len()));
-        index.clear();
-        for (count, (&covered, sizes)) in states.iter().zip(sizes.chunks_exact(stride)).enumerate() {
-            if count % 1024 == 0 {
-                budget.check()?;
-            }
+/// For each s, the least number of successors in a region that s or more of its vertices have, by
+/// dynamic programming over which successors of the later vertices are already covered.
+struct Spread {
+    order: Vec<Vertex>,
+    rows: Vec<u128>,
+    /// The rows that are taken in.
+    done: usize,
+    states: Vec<u128>,
+    /// For each state, the least size for each number of rows.
+    sizes: Vec<u8>,
+}
+
+impl Spread {
+    fn new<S: Set>(moves: &Moves<S>, order: Vec<Vertex>) -> Self {
+        let mut sizes = vec![u8::MAX; (order.len() + 1).next_multiple_of(16)];
+        sizes[0] = 0;
+        Self { rows: regions::rows(moves, &order), order, done: 0, states: vec![0], sizes }
+    }
+
+    fn run(&mut self, budget: &Budget) -> Result<Vec<u8>, Stop> {
+        while self.done < self.rows.len() {
+            self.take_a_row(&mut Meter::new(budget))?;
+            budget.spend(0)?;
+        }
+        let mut sizes = self.sizes[..=self.done].to_vec();
+        (0..self.done).rev().for_each(|count| sizes[count] = sizes[count].min(sizes[count + 1]));
+        Ok(sizes)
+    }
+
+    fn take_a_row(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        let (row, stride) = (self.rows[self.done], self.sizes.len() / self.states.len());
+        let live = self.rows[self.done + 1..].iter().fold(0, |live, row| live | row);
+        let (mut next_states, mut next_sizes) = (Vec::new(), Vec::with_capacity(self.sizes.len()));
+        let mut index = HashMap::with_capacity_and_hasher(self.states.len(), HASHER);
+        for (&covered, sizes) in self.states.iter().zip(self.sizes.chunks_exact(stride)) {
+            meter.overdraw(40 + stride / 2)?;
             let mut relax = |covered: u128, taken: usize, added: u8| {
                 let slot = *index.entry(covered & live).or_insert_with(|| {
                     next_states.push(covered & live);
@@ -138,9 +156,7 @@ fn spread(rows: &[u128], budget: &Budget) -> Result<Vec<u8>, Stop> {
         if next_states.len() > MOST_STATES {
             return Err(Stop::Exhausted);
         }
-        (states, sizes) = (next_states, next_sizes);
+        (self.states, self.sizes, self.done) = (next_states, next_sizes, self.done + 1);
+        Ok(())
     }
-    sizes.truncate(rows.len() + 1);
-    (0..rows.len()).rev().for_each(|count| sizes[count] = sizes[count].min(sizes[count + 1]));
-    Ok(sizes)
 }

@@ -1,18 +1,25 @@
-//! Proofs that the hider survives which need no search. Each has its own check in `proof`.
+//! Proofs that the hider survives which need no search. Each has its own check in `proof`, and is
+//! used only within its scope in [`proof::scopes`](scopes).
 
+mod all_show;
 mod counting;
 mod placings;
 mod regions;
 mod segments;
+mod shown;
 mod stretch;
-mod table;
 mod walks;
 
+pub(super) use all_show::AllShow;
 pub(super) use counting::Counting;
-pub(super) use placings::Placings;
 pub(super) use segments::Segments;
-pub(super) use table::Table;
 pub(super) use walks::Walks;
+
+use super::moves::{Moves, Node, ORDINARY};
+use crate::game::{Round, Seeker};
+use crate::limits::{Budget, Meter, Stop};
+use crate::proof::scopes;
+use crate::subset::Set;
 
 /// The bound that settled a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +28,105 @@ pub(super) enum Bound {
     Walk,
     /// The count in this region.
     Counting(usize),
-    Table,
+    AllShow,
     /// This one of the segment tables.
     Segments(usize),
+}
+
+/// The bounds of one game, as far as the engines have built them.
+pub(super) struct Bounds<S> {
+    pub walks: Walks<S>,
+    uses_walks: bool,
+    pub all_show: Option<AllShow>,
+    pub segments: Segments,
+    pub counting: Counting<S>,
+}
+
+/// The work of reading a cell of a table.
+const CELL_WORK: usize = 30;
+
+impl<S: Set> Bounds<S> {
+    pub fn new(moves: &Moves<S>, uses_walks: bool) -> Self {
+        Self {
+            walks: Walks::new(moves),
+            uses_walks: uses_walks && scopes::WALKS.admits(&moves.game),
+            all_show: None,
+            segments: Segments::default(),
+            counting: Counting::new(),
+        }
+    }
+
+    /// The all-show table, which is begun with no layer if there is none.
+    pub fn begin_all_show(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<&mut AllShow, Stop> {
+        let table = self.all_show.take().map_or_else(|| AllShow::new(moves, budget), Ok)?;
+        Ok(self.all_show.insert(table))
+    }
+
+    /// A part of the belief with which a bound lets the hider, to move, survive `left` rounds. It
+    /// lies inside `kept` as far as it can. The belief must not be empty.
+    #[inline(always)]
+    pub fn safe_part(
+        &self,
+        moves: &Moves<S>,
+        node: &Node<S>,
+        left: Round,
+        kept: &S,
+        meter: &mut Meter,
+    ) -> Option<(S, Bound)> {
+        let one_of = |safe: S| {
+            safe.clone().and(kept).first().or_else(|| safe.first()).map(|vertex| moves.only(vertex))
+        };
+        if left == 0 {
+            return one_of(node.set.clone()).map(|part| (part, Bound::Walk));
+        }
+        if self.uses_walks
+            && let Some(starts) = self.walks.starts(moves, node, left, meter)
+        {
+            return one_of(starts).map(|part| (part, Bound::Walk));
+        }
+        meter.count(CELL_WORK * (usize::from(self.all_show.is_some()) + self.segments.cuts().len()));
+        let safe = self.all_show.as_ref().and_then(|table| table.safe(&node.team, &node.set, left));
+        if let Some(part) = safe.and_then(one_of) {
+            return Some((part, Bound::AllShow));
+        }
+        if let Some((index, safe)) = self.segments.safe(node.round, &node.team, &node.set, left) {
+            return one_of(safe).map(|part| (part, Bound::Segments(index)));
+        }
+        if self.counting.is_empty() {
+            return None;
+        }
+        let forward = &moves.ordinary().forward;
+        let moved = moves.unblocked(forward.image(&node.set), &node.team);
+        let seekers = node.team.len() as u32;
+        let (region, target) = self.counting.sufficient(&moved, seekers, left - 1, || forward.image(kept))?;
+        Some((moves.origins(Some(ORDINARY), &target, &node.set, kept.clone()), Bound::Counting(region)))
+    }
+
+    /// The all-show table, once it is deep enough to tell good moves from bad.
+    #[inline(always)]
+    pub fn guide(&self, moves: &Moves<S>) -> Option<&AllShow> {
+        let last = moves.game.schedule().last();
+        self.all_show
+            .as_ref()
+            .filter(|table| table.is_settled() || last.is_some_and(|last| table.depth() >= last))
+    }
+
+    /// How good a belief looks for the hider: large, with many ways on, and far from the seekers.
+    #[inline(always)]
+    pub fn appeal(&self, moves: &Moves<S>, set: &S, team: &[Seeker]) -> u32 {
+        let next = moves.ordinary().forward.image(set);
+        match self.guide(moves) {
+            Some(table) => (4.0 * table.hardness(team, set, 1.0) + table.hardness(team, &next, 1.0)) as u32,
+            None => {
+                self.walks.remoteness(next, team) + 2 * self.walks.remoteness(set.clone(), team) + set.len()
+            }
+        }
+    }
+
+    /// The work of rating one belief, by [`Bounds::appeal`] or the like.
+    #[inline(always)]
+    pub fn rating_work(&self, moves: &Moves<S>, set: &S) -> usize {
+        let guided = self.guide(moves).map(|table| CELL_WORK + 6 * table.depth().min(24) as usize);
+        guided.unwrap_or(20 + 4 * moves.game.seeker_count()) + 2 * moves.image_work(set)
+    }
 }

@@ -10,8 +10,8 @@ use smallvec::SmallVec;
 
 use crate::game::{Seeker, Team};
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Stop};
-use crate::solve::tuned::Arena;
+use crate::limits::{Budget, Stop, Work};
+use crate::solve::moves::Moves;
 use crate::subset::Set;
 
 /// The places of the seekers, in rising order.
@@ -49,7 +49,7 @@ impl Layer {
     }
 }
 
-pub(in crate::solve) struct Placings {
+pub(super) struct Placings {
     pub(super) seekers: usize,
     /// The vertex on each place, and each vertex's place.
     pub(super) order: Vec<Vertex>,
@@ -64,26 +64,33 @@ pub(in crate::solve) struct Placings {
 
 impl Placings {
     /// The number of placings, which may be far too many.
-    pub fn estimate<S>(arena: &Arena<S>) -> f64 {
-        (0..arena.game.seeker_count())
-            .fold(1.0, |count, m| count * (arena.vertices + m) as f64 / (m + 1) as f64)
+    pub fn estimate<S>(moves: &Moves<S>) -> f64 {
+        (0..moves.game.seeker_count())
+            .fold(1.0, |count, m| count * (moves.vertices + m) as f64 / (m + 1) as f64)
+    }
+
+    /// The work of taking a shown round back, for each placing.
+    pub fn work_each<S: Set>(moves: &Moves<S>) -> f64 {
+        let steps = (moves.game.seeker_count() * moves.reach.size()) as f64 / moves.vertices as f64;
+        let image = if S::FIXED { moves.vertices as f64 / 8.0 } else { 2.0 * moves.reach.size() as f64 };
+        1.3 * (steps * (1.0 + S::width(moves.vertices) as f64 / 4.0) + image)
     }
 
     /// The placings of at least one seeker, if a few layers of them fit in memory.
-    pub(super) fn new<S: Set>(arena: &Arena<S>, budget: &Budget) -> Result<Self, Stop> {
-        let seekers = arena.game.seeker_count();
+    pub(super) fn new<S: Set>(moves: &Moves<S>, budget: &Budget) -> Result<Self, Stop> {
+        let seekers = moves.game.seeker_count();
         if seekers == 0 {
             return Err(Stop::Exhausted);
         }
-        if Self::estimate(arena) > f64::from(u32::MAX) {
+        if Self::estimate(moves) > f64::from(u32::MAX) {
             return Err(Stop::Memory);
         }
-        budget.reserve_for_a_table(Self::estimate(arena) as u64 * 8 * 3 * S::width(arena.vertices) as u64)?;
-        let order = narrow_order(arena);
+        budget.reserve_for_a_table(Self::estimate(moves) as u64 * 8 * 3 * S::width(moves.vertices) as u64)?;
+        let order = narrow_order(moves);
         let mut place = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&vertex, index)| place[vertex as usize] = index);
         let steps_from =
-            |&vertex: &Vertex| arena.reach.of(vertex).iter().map(|&to| place[to as usize] as usize).collect();
+            |&vertex: &Vertex| moves.reach.of(vertex).iter().map(|&to| place[to as usize] as usize).collect();
         let steps: Vec<Vec<usize>> = order.iter().map(steps_from).collect();
         let mut highest = 0;
         let ceiling = steps.iter().map(|steps| {
@@ -110,12 +117,13 @@ impl Placings {
     }
 
     /// The layer of the vertices on which no seeker stands.
-    pub(super) fn free<S: Set>(&self, arena: &Arena<S>, budget: &Budget) -> Result<Layer, Stop> {
+    pub(super) fn free<S: Set>(&self, moves: &Moves<S>, budget: &Budget) -> Result<Layer, Stop> {
         let (mut layer, mut placing) = (self.layer::<S>(budget)?, self.placing(0));
-        for cells in layer.chunks_mut(S::width(arena.vertices) << 16) {
+        for cells in layer.chunks_mut(S::width(moves.vertices) << 16) {
             budget.check()?;
-            for cell in cells.chunks_exact_mut(S::width(arena.vertices)) {
-                cell.copy_from_slice(self.outside(arena, &placing).words());
+            budget.count(4 * cells.len() as Work);
+            for cell in cells.chunks_exact_mut(S::width(moves.vertices)) {
+                cell.copy_from_slice(self.outside(moves, &placing).words());
                 Self::advance(&mut placing);
             }
         }
@@ -123,8 +131,8 @@ impl Placings {
     }
 
     #[inline(always)]
-    pub(super) fn outside<S: Set>(&self, arena: &Arena<S>, placing: &[usize]) -> S {
-        let mut free = arena.all.clone();
+    pub(super) fn outside<S: Set>(&self, moves: &Moves<S>, placing: &[usize]) -> S {
+        let mut free = moves.all.clone();
         placing.iter().for_each(|&place| free.remove(self.order[place]));
         free
     }
@@ -238,10 +246,10 @@ impl Successors {
 }
 
 /// The vertices breadth first from an outlying one, so that neighbours get close numbers.
-fn narrow_order<S: Set>(arena: &Arena<S>) -> Vec<Vertex> {
+fn narrow_order<S: Set>(moves: &Moves<S>) -> Vec<Vertex> {
     let from = |first: Vertex| {
-        let (mut order, mut seen) = (Vec::new(), arena.empty());
-        for root in std::iter::once(first).chain(arena.game.board().vertices()) {
+        let (mut order, mut seen) = (Vec::new(), moves.empty());
+        for root in std::iter::once(first).chain(moves.game.board().vertices()) {
             let mut found = vec![root];
             let mut done = order.len();
             loop {
@@ -252,13 +260,13 @@ fn narrow_order<S: Set>(arena: &Arena<S>) -> Vec<Vertex> {
                     }
                 }
                 let Some(&vertex) = order.get(done) else { break };
-                found.extend(arena.reach.of(vertex));
+                found.extend(moves.reach.of(vertex));
                 done += 1;
             }
         }
         order
     };
-    let mut order = from(from(0)[arena.vertices - 1]);
+    let mut order = from(from(0)[moves.vertices - 1]);
     order.reverse();
     order
 }

@@ -1,39 +1,39 @@
-//! Chooses regions for the counting bound, and an order to sweep each. Any choice is sound.
+//! Chooses a region for the counting bound, and an order to sweep it. Any choice is sound.
 
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Stop};
-use crate::solve::tuned::Arena;
+use crate::limits::{Budget, Work};
+use crate::solve::moves::Moves;
 use crate::subset::Set;
 
 /// A region's sets are single `u128` words.
 const LARGEST: usize = 128;
 
 /// The most vertices that the seekers take from a belief in one round.
-pub(super) fn cut<S>(arena: &Arena<S>) -> u32 {
-    arena.game.seeker_count() as u32 * if arena.game.rules().seekers_block { 2 } else { 1 }
+pub(super) fn cut<S>(moves: &Moves<S>) -> u32 {
+    moves.game.seeker_count() as u32 * if moves.game.rules().seekers_block { 2 } else { 1 }
 }
 
 /// For each vertex of `region`, its successors there, as bits by place in `region`.
-pub(super) fn rows<S: Set>(arena: &Arena<S>, region: &[Vertex]) -> Vec<u128> {
+pub(super) fn rows<S: Set>(moves: &Moves<S>, region: &[Vertex]) -> Vec<u128> {
     let bit = |to: &Vertex| region.iter().position(|vertex| vertex == to).map_or(0, |place| 1 << place);
-    region.iter().map(|&from| arena.ordinary().forward.of(from).iter().map(bit).sum()).collect()
+    region.iter().map(|&from| moves.ordinary().forward.of(from).iter().map(bit).sum()).collect()
 }
 
-/// Regions to measure, the cheapest last.
-pub(super) fn promising<S: Set>(arena: &Arena<S>, budget: &Budget) -> Result<Vec<Vec<Vertex>>, Stop> {
-    budget.check()?;
-    let region = grown(arena, LARGEST);
-    Ok(vec![sweep_order(arena, &region)])
+/// The region to measure, in the order to sweep it.
+pub(super) fn promising<S: Set>(moves: &Moves<S>, budget: &Budget) -> Vec<Vertex> {
+    let region = grown(moves, LARGEST);
+    budget.count((100 * region.len() * region.len()) as Work);
+    sweep_order(moves, &region)
 }
 
 /// Up to `size` vertices, grown from a best-connected one by adding whichever has most arcs inside.
-fn grown<S: Set>(arena: &Arena<S>, size: usize) -> Vec<Vertex> {
-    let forward = &arena.ordinary().forward;
-    if arena.vertices <= size {
-        return arena.game.board().vertices().collect();
+fn grown<S: Set>(moves: &Moves<S>, size: usize) -> Vec<Vertex> {
+    let forward = &moves.ordinary().forward;
+    if moves.vertices <= size {
+        return moves.game.board().vertices().collect();
     }
     let mut region: Vec<Vertex> =
-        arena.game.board().vertices().max_by_key(|&v| forward.of(v).len()).into_iter().collect();
+        moves.game.board().vertices().max_by_key(|&v| forward.of(v).len()).into_iter().collect();
     let mut links = indexmap::IndexMap::<Vertex, usize>::new();
     while region.len() < size {
         for &to in forward.of(region[region.len() - 1]).iter().filter(|to| !region.contains(to)) {
@@ -47,8 +47,8 @@ fn grown<S: Set>(arena: &Arena<S>, size: usize) -> Vec<Vertex> {
 }
 
 /// An order in which few successors are shared between the vertices before and after any point.
-fn sweep_order<S: Set>(arena: &Arena<S>, region: &[Vertex]) -> Vec<Vertex> {
-    let rows = rows(arena, region);
+fn sweep_order<S: Set>(moves: &Moves<S>, region: &[Vertex]) -> Vec<Vertex> {
+    let rows = rows(moves, region);
     let from = |first: usize| {
         let mut waiting: Vec<usize> = (0..rows.len()).collect();
         let (mut order, mut touched, mut cost) = (Vec::new(), 0, 0.0);

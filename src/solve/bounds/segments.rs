@@ -9,25 +9,35 @@
 use hashbrown::HashMap;
 
 use super::placings::{Layer, Placings};
+use super::shown::ShownRound;
 use super::stretch::Stretch;
-use super::table::before_a_show;
-use crate::game::{Game, Round, Seeker};
+use crate::game::Feature::{HiddenRounds, Shows, VisibleTickets};
+use crate::game::{Game, Round, Scope, Seeker};
 use crate::limits::{Budget, Stop};
 use crate::proof::certificate::Cut;
-use crate::solve::tuned::Arena;
+use crate::proof::scopes;
+use crate::solve::moves::Moves;
 use crate::subset::Set;
 
 /// A layer, and the hidden rounds to go back from it; 0 stands for one shown round.
-type Step = (usize, Round);
+type Link = (usize, Round);
+
+enum Unfinished {
+    Shown(ShownRound),
+    Hidden(Stretch),
+}
+
+/// The games of which a table that cuts no run is the value.
+const EXACT: Scope = Scope::MOVES.with(&[HiddenRounds, Shows, VisibleTickets]);
 
 #[derive(Default)]
-pub(in crate::solve) struct Segments {
+pub(crate) struct Segments {
     placings: Option<Placings>,
     layers: Vec<Layer>,
-    before: HashMap<Step, usize, ahash::RandomState>,
+    before: HashMap<Link, usize, ahash::RandomState>,
     /// Each finished table, with the layer that holds after each round, if one does.
     tables: Vec<(Cut, Vec<Option<usize>>)>,
-    unfinished: Option<(Step, Stretch)>,
+    unfinished: Option<(Link, Unfinished)>,
     /// The stretch that last proved the hider safe, and so is the first to try for a later round.
     enough: Round,
 }
@@ -43,7 +53,7 @@ fn whole_runs(game: &Game, through: Round) -> Round {
 }
 
 impl Segments {
-    pub fn cuts(&self) -> impl Iterator<Item = Cut> {
+    pub fn cuts(&self) -> impl ExactSizeIterator<Item = Cut> {
         self.tables.iter().map(|&(cut, _)| cut)
     }
 
@@ -52,8 +62,9 @@ impl Segments {
     }
 
     /// The stretch of the next table for `through`, unless no stronger one can be had.
-    pub fn next_stretch<S>(&self, arena: &Arena<S>, through: Round) -> Option<Round> {
-        let longest = if arena.game.rules().transport_visible { 1 } else { whole_runs(&arena.game, through) };
+    pub fn next_stretch<S>(&self, moves: &Moves<S>, through: Round) -> Option<Round> {
+        let longest =
+            if scopes::LONG_STRETCHES.admits(&moves.game) { whole_runs(&moves.game, through) } else { 1 };
         let stretch = self.longest_stretch(through).map_or(self.enough.clamp(1, longest), |done| done + 1);
         (stretch <= longest).then_some(stretch)
     }
@@ -63,53 +74,54 @@ impl Segments {
     }
 
     /// Whether the table for `through` gives the seekers nothing that they do not have.
-    pub fn are_exact<S: Set>(&self, arena: &Arena<S>, through: Round) -> bool {
-        let game = &arena.game;
+    pub fn are_exact<S: Set>(&self, moves: &Moves<S>, through: Round) -> bool {
+        let game = &moves.game;
         self.longest_stretch(through).is_some_and(|stretch| stretch >= whole_runs(game, through))
-            && game.seekers_are_simple()
-            && (game.rules().black_tickets, game.rules().double_moves) == (0, 0)
+            && EXACT.admits(game)
     }
 
     /// Computes a table, which must have no [`Cut::flaw`]. It goes on where it was stopped.
-    pub fn add<S: Set>(&mut self, arena: &Arena<S>, cut: Cut, budget: &Budget) -> Result<(), Stop> {
+    pub fn add<S: Set>(&mut self, moves: &Moves<S>, cut: Cut, budget: &Budget) -> Result<(), Stop> {
         if self.cuts().any(|known| known == cut) {
             return Ok(());
         }
         let (mut round, mut layer, mut joints) = (cut.through, 0, vec![None; cut.through as usize + 1]);
         while round > 0 {
-            let hidden = hidden_run(&arena.game, round, cut.stretch);
-            (round, layer) = (round - hidden.max(1), self.go_back(arena, (layer, hidden), budget)?);
+            let hidden = hidden_run(&moves.game, round, cut.stretch);
+            (round, layer) = (round - hidden.max(1), self.go_back(moves, (layer, hidden), budget)?);
             joints[round as usize] = Some(layer);
         }
         self.tables.push((cut, joints));
         Ok(())
     }
 
-    fn go_back<S: Set>(&mut self, arena: &Arena<S>, step: Step, budget: &Budget) -> Result<usize, Stop> {
-        if let Some(&layer) = self.before.get(&step) {
+    fn go_back<S: Set>(&mut self, moves: &Moves<S>, link: Link, budget: &Budget) -> Result<usize, Stop> {
+        if let Some(&layer) = self.before.get(&link) {
             return Ok(layer);
         }
         let placings = match &mut self.placings {
             Some(placings) => placings,
-            none => none.insert(Placings::new(arena, budget)?),
+            none => none.insert(Placings::new(moves, budget)?),
         };
         if self.layers.is_empty() {
-            self.layers.push(placings.free(arena, budget)?);
+            self.layers.push(placings.free(moves, budget)?);
         }
-        let (after, hidden) = (&self.layers[step.0], step.1);
-        let layer = if hidden == 0 {
-            before_a_show(placings, arena, Some(after), budget)?
-        } else {
-            let begun = self.unfinished.take().filter(|(begun, _)| *begun == step);
-            let mut stretch = begun.map_or_else(|| Stretch::new(hidden), |(_, stretch)| stretch);
-            stretch.run(placings, arena, after, budget).inspect_err(|&stop| {
-                self.unfinished = (stop != Stop::Memory).then_some((step, stretch));
-            })?
+        let (after, hidden) = (&self.layers[link.0], link.1);
+        let mut begun = match self.unfinished.take().filter(|(begun, _)| *begun == link) {
+            Some((_, begun)) => begun,
+            None if hidden == 0 => Unfinished::Shown(ShownRound::new::<S>(placings, budget)?),
+            None => Unfinished::Hidden(Stretch::new(hidden)),
         };
+        let layer = match &mut begun {
+            Unfinished::Shown(round) => round.run(placings, moves, Some(after), budget),
+            Unfinished::Hidden(stretch) => stretch.run(placings, moves, after, budget),
+        };
+        let layer =
+            layer.inspect_err(|&stop| self.unfinished = (stop != Stop::Memory).then_some((link, begun)))?;
         let known = self.layers.iter().position(|old| **old == *layer);
         let index = known.unwrap_or(self.layers.len());
         self.layers.extend(known.is_none().then_some(layer));
-        self.before.insert(step, index);
+        self.before.insert(link, index);
         Ok(index)
     }
 

@@ -12,8 +12,8 @@ use smallvec::SmallVec;
 
 use super::placings::{Layer, Placings, Successors};
 use crate::game::Round;
-use crate::limits::{Budget, Stop};
-use crate::solve::tuned::{Arena, Channel};
+use crate::limits::{Budget, Meter, Stop};
+use crate::solve::moves::{Channel, Moves};
 use crate::subset::Set;
 
 /// The placings in one piece of work.
@@ -33,7 +33,7 @@ pub(super) struct Stretch {
     rounds: Round,
     /// The origins after those rounds; empty before any round is done.
     later: Vec<Piece>,
-    /// The origins one round earlier. A piece with no `starts` is still to do.
+    /// The origins one round earlier. A piece that lacks some of its `starts` is still to do.
     earlier: Vec<Piece>,
 }
 
@@ -43,28 +43,32 @@ impl Stretch {
     }
 
     /// The vertices from which the hider, to move, dodges every line into `after`. A stop loses
-    /// only the pieces under way.
+    /// only the placings under way.
     pub fn run<S: Set>(
         &mut self,
         placings: &Placings,
-        arena: &Arena<S>,
+        moves: &Moves<S>,
         after: &[u64],
         budget: &Budget,
     ) -> Result<Layer, Stop> {
         while self.rounds > 0 {
             self.earlier.resize(placings.len().div_ceil(PIECE), Piece::default());
             let workers = budget.with_threads(budget.threads().min(self.earlier.len() / 2));
-            let pass = Pass { placings, arena, after, later: &self.later, round: self.rounds, budget };
-            let waiting = self.earlier.iter_mut().enumerate().filter(|(_, piece)| piece.starts.is_empty());
+            let pass = Pass { placings, moves, after, later: &self.later, round: self.rounds };
+            let waiting = self
+                .earlier
+                .iter_mut()
+                .enumerate()
+                .filter(|(index, piece)| piece.starts.len() <= PIECE.min(placings.len() - index * PIECE));
             let waiting = Mutex::new(waiting);
-            let endings = workers.fan_out(|_| {
+            let endings = workers.fan_out(|_, budget| {
+                let meter = &mut Meter::new(budget);
                 let next = || waiting.lock().next();
                 while let Some((index, piece)) = next() {
-                    *piece = take_back(&pass, index * PIECE)?;
+                    take_back(&pass, index * PIECE, piece, meter)?;
                     if index % 64 == 63 {
                         budget.reserve_for_a_table(64 * 8 * piece.words.len() as u64)?;
                     }
-                    budget.check()?;
                 }
                 Ok(())
             });
@@ -72,7 +76,7 @@ impl Stretch {
             (self.later, self.rounds) = (std::mem::take(&mut self.earlier), self.rounds - 1);
         }
         let mut layer = placings.layer::<S>(budget)?;
-        for (cells, piece) in layer.chunks_mut(PIECE * S::width(arena.vertices)).zip(&self.later) {
+        for (cells, piece) in layer.chunks_mut(PIECE * S::width(moves.vertices)).zip(&self.later) {
             cells.copy_from_slice(&piece.words);
         }
         Ok(layer)
@@ -81,19 +85,18 @@ impl Stretch {
 
 struct Pass<'a, S> {
     placings: &'a Placings,
-    arena: &'a Arena<S>,
+    moves: &'a Moves<S>,
     after: &'a [u64],
     later: &'a [Piece],
     /// The round of the stretch that is taken back, from 1.
     round: Round,
-    budget: &'a Budget,
 }
 
 impl<S: Set> Pass<'_, S> {
     /// The sets that a placing has at the end of the round.
     #[inline(always)]
     fn ends(&self, rank: u32) -> impl Iterator<Item = S> {
-        let (rank, vertices) = (rank as usize, self.arena.vertices);
+        let (rank, vertices) = (rank as usize, self.moves.vertices);
         let words = match self.later.get(rank / PIECE) {
             Some(Piece { starts, words }) => {
                 &words[starts[rank % PIECE] as usize..starts[rank % PIECE + 1] as usize]
@@ -107,8 +110,8 @@ impl<S: Set> Pass<'_, S> {
     /// one for all their moves.
     #[inline(always)]
     fn only_round(&self, ranks: &[u32], free: &S, open: &S) -> S {
-        let mut safe = self.arena.empty();
-        for channel in self.arena.hidden_channels() {
+        let mut safe = self.moves.empty();
+        for channel in self.moves.hidden_channels() {
             let mut dodging = free.clone();
             for &rank in ranks {
                 dodging = dodging.and(
@@ -124,13 +127,13 @@ impl<S: Set> Pass<'_, S> {
     /// seeker blocks, and most of the others.
     #[inline(always)]
     fn first_round(&self, ranks: &[u32], free: &S, open: &S) -> S {
-        let Channel { forward, backward } = self.arena.ordinary();
+        let Channel { forward, backward } = self.moves.ordinary();
         let mut safe = free.clone();
         for entering in ranks.iter().filter_map(|&rank| self.ends(rank).next()) {
             safe = safe.and(&entering);
         }
-        for vertex in backward.image(&self.arena.all.clone().minus(open)).and(&safe).iter() {
-            let moves = S::of(self.arena.vertices, forward.of(vertex).iter().copied()).and(open);
+        for vertex in backward.image(&self.moves.all.clone().minus(open)).and(&safe).iter() {
+            let moves = S::of(self.moves.vertices, forward.of(vertex).iter().copied()).and(open);
             let meets = |set: S| !set.and(&moves).is_empty();
             let dodges = |&rank: &u32| {
                 let mut sets = self.ends(rank).skip(1);
@@ -144,21 +147,28 @@ impl<S: Set> Pass<'_, S> {
     }
 }
 
-/// The piece whose first placing has this rank.
+/// Finishes the piece whose first placing has this rank.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn take_back<S: Set>(pass: &Pass<S>, first_rank: usize) -> Result<Piece, Stop> {
-    let Pass { placings, arena, .. } = *pass;
-    let backward = &arena.ordinary().backward;
-    let mut piece = Piece { starts: vec![0], words: Vec::new() };
-    let (mut placing, mut successors) = (placings.placing(first_rank), Successors::default());
-    let (mut origins, mut minimal, mut work) = (Vec::new(), Vec::<S>::new(), 0);
-    for _ in first_rank..placings.len().min(first_rank + PIECE) {
-        let free = placings.outside(arena, &placing);
-        let open = if arena.game.rules().seekers_block { &free } else { &arena.all };
-        let ranks = successors.of(placings, &placing, pass.budget)?;
+fn take_back<S: Set>(
+    pass: &Pass<S>,
+    first_rank: usize,
+    piece: &mut Piece,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    let Pass { placings, moves, .. } = *pass;
+    let backward = &moves.ordinary().backward;
+    piece.starts.resize(piece.starts.len().max(1), 0);
+    let (next_rank, image_work) = (first_rank + piece.starts.len() - 1, moves.image_work(&moves.all));
+    let (mut placing, mut successors) = (placings.placing(next_rank), Successors::default());
+    let (mut origins, mut minimal) = (Vec::new(), Vec::<S>::new());
+    for _ in next_rank..placings.len().min(first_rank + PIECE) {
+        let free = placings.outside(moves, &placing);
+        let open = if moves.game.rules().seekers_block { &free } else { &moves.all };
+        let ranks = successors.of(placings, &placing, meter.budget())?;
         Placings::advance(&mut placing);
-        work += ranks.len();
+        let mut work = 100 + 6 * ranks.len();
         if pass.round == 1 && pass.later.is_empty() {
+            work += ranks.len() * image_work * moves.hidden_channels().len();
             piece.words.extend(pass.only_round(ranks, &free, open).words());
         } else if pass.round == 1 {
             piece.words.extend(pass.first_round(ranks, &free, open).words());
@@ -169,10 +179,10 @@ fn take_back<S: Set>(pass: &Pass<S>, first_rank: usize) -> Result<Piece, Stop> {
                     origins.push(backward.image(&end.and(open)).and(&free));
                 }
             }
-            keep_minimal(&origins, &mut minimal, pass.budget)?;
-            work += origins.len() * minimal.len();
+            keep_minimal(&origins, &mut minimal, meter.budget())?;
+            work += origins.len() * (image_work + 12 + minimal.len() / 8);
             if pass.round == 2 {
-                let (mut entering, mut common) = (arena.all.clone(), arena.all.clone());
+                let (mut entering, mut common) = (moves.all.clone(), moves.all.clone());
                 for set in &minimal {
                     (entering, common) = (entering.and(&backward.image(set)), common.and(set));
                 }
@@ -181,14 +191,10 @@ fn take_back<S: Set>(pass: &Pass<S>, first_rank: usize) -> Result<Piece, Stop> {
             minimal.iter().for_each(|set| piece.words.extend(set.words()));
         }
         piece.starts.push(u32::try_from(piece.words.len()).map_err(|_| Stop::Memory)?);
-        // A piece may outlast a slice of time, but not by so much that a limit is missed.
-        if work > 1 << 23 {
-            work = 0;
-            pass.budget.check()?;
-        }
+        meter.spend(work)?;
     }
     piece.words.shrink_to_fit();
-    Ok(piece)
+    Ok(())
 }
 
 /// Sets `minimal` to those of `sets` that hold no other. The smallest go first, so none is taken

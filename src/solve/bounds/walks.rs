@@ -1,18 +1,19 @@
 //! The walk bound: the hider survives d rounds if he has a walk of d ordinary moves whose t-th move
 //! ends more than t steps from every seeker. No seeker can block it or end a turn on it, whatever
-//! they see, so it is exact under every rule.
+//! they see, so it is exact wherever a seeker takes one step in a round.
 
 use std::collections::VecDeque;
 
 use crate::game::{FOREVER, Round, Seeker};
 use crate::graphs::Vertex;
-use crate::solve::tuned::Arena;
+use crate::limits::Meter;
+use crate::solve::moves::{Moves, Node};
 use crate::subset::Set;
 
 /// How many steps from the seekers [`Walks::remoteness`] looks.
 const SIGHT: usize = 4;
 
-pub(in crate::solve) struct Walks<S> {
+pub(crate) struct Walks<S> {
     /// `balls[t][v]`: within t + 1 steps of a seeker on v, until nothing grows. Empty for wide sets.
     balls: Vec<Vec<S>>,
     /// From this many rounds on, one seeker can be anywhere.
@@ -20,22 +21,22 @@ pub(in crate::solve) struct Walks<S> {
 }
 
 impl<S: Set> Walks<S> {
-    pub fn new(arena: &Arena<S>) -> Self {
+    pub fn new(moves: &Moves<S>) -> Self {
         let mut balls: Vec<Vec<S>> = Vec::new();
         let mut hopeless = FOREVER;
         if S::FIXED {
-            let mut last: Vec<S> = arena.game.board().vertices().map(|vertex| arena.only(vertex)).collect();
+            let mut last: Vec<S> = moves.game.board().vertices().map(|vertex| moves.only(vertex)).collect();
             while balls.last() != Some(&last) || balls.len() == 1 {
                 let grown = |(ball, centre): (&S, Vertex)| {
                     let mut grown = ball.clone();
-                    arena.reach.of(centre).iter().for_each(|&next| grown.add_all(&last[next as usize]));
+                    moves.reach.of(centre).iter().for_each(|&next| grown.add_all(&last[next as usize]));
                     grown
                 };
                 let next = last.iter().zip(0..).map(grown).collect();
                 balls.push(std::mem::replace(&mut last, next));
             }
             balls.remove(0);
-            if arena.game.seeker_count() > 0 && last.iter().all(|ball| *ball == arena.all) {
+            if moves.game.seeker_count() > 0 && last.iter().all(|ball| *ball == moves.all) {
                 hopeless = balls.len() as Round;
             }
         }
@@ -59,22 +60,25 @@ impl<S: Set> Walks<S> {
         total
     }
 
-    /// Some vertices of `belief` from which the hider has such a walk of `left` moves.
+    /// Some vertices of the belief from which the hider has such a walk of `left` moves.
     #[inline(always)]
-    pub fn starts(&self, arena: &Arena<S>, belief: &S, team: &[Seeker], left: Round) -> Option<S> {
+    pub fn starts(&self, moves: &Moves<S>, node: &Node<S>, left: Round, meter: &mut Meter) -> Option<S> {
+        let Node { set: belief, team, .. } = node;
         if left >= self.hopeless {
             return None;
         }
         if !S::FIXED {
-            return greedy_start(arena, belief, team, left).map(|start| arena.only(start));
+            meter.count(moves.vertices / 2 + 10 * moves.vertices.min(left as usize));
+            return greedy_start(moves, belief, team, left).map(|start| moves.only(start));
         }
-        let mut safe = arena.all.clone();
-        for moves in (1..=left).rev() {
-            safe = self.out_of_reach(safe, team, moves as usize);
+        let mut safe = moves.all.clone();
+        for steps in (1..=left).rev() {
+            meter.count(moves.image_work(&safe) + 2 * team.len());
+            safe = self.out_of_reach(safe, team, steps as usize);
             if safe.is_empty() {
                 return None;
             }
-            safe = arena.ordinary().backward.image(&safe);
+            safe = moves.ordinary().backward.image(&safe);
         }
         Some(safe.and(belief)).filter(|starts| !starts.is_empty())
     }
@@ -82,12 +86,12 @@ impl<S: Set> Walks<S> {
 
 /// On a wide board the balls are too large to keep, so only one walk is tried: the hider starts as
 /// far from the seekers as he can, and always takes the move that ends farthest.
-fn greedy_start<S: Set>(arena: &Arena<S>, belief: &S, team: &[Seeker], left: Round) -> Option<Vertex> {
-    let mut distance = vec![Round::MAX; arena.vertices];
+fn greedy_start<S: Set>(moves: &Moves<S>, belief: &S, team: &[Seeker], left: Round) -> Option<Vertex> {
+    let mut distance = vec![Round::MAX; moves.vertices];
     let mut queue: VecDeque<Vertex> = team.iter().map(|seeker| seeker.at()).collect();
     queue.iter().for_each(|&vertex| distance[vertex as usize] = 0);
     while let Some(from) = queue.pop_front().filter(|&from| distance[from as usize] < left) {
-        for &to in arena.reach.of(from) {
+        for &to in moves.reach.of(from) {
             if distance[to as usize] == Round::MAX {
                 distance[to as usize] = distance[from as usize] + 1;
                 queue.push_back(to);
@@ -96,9 +100,9 @@ fn greedy_start<S: Set>(arena: &Arena<S>, belief: &S, team: &[Seeker], left: Rou
     }
     let remoteness = |&vertex: &Vertex| distance[vertex as usize];
     let start = belief.iter().max_by_key(remoteness)?;
-    let step = |from, moves| {
-        let farthest = arena.ordinary().forward.of(from).iter().copied().max_by_key(remoteness);
-        farthest.filter(|to| remoteness(to) > moves)
+    let step = |from, steps| {
+        let farthest = moves.ordinary().forward.of(from).iter().copied().max_by_key(remoteness);
+        farthest.filter(|to| remoteness(to) > steps)
     };
     (1..=left).try_fold(start, step).map(|_| start)
 }

@@ -10,11 +10,11 @@ pub(super) fn with_bounds(game: &Game, seed: u64, budget: &Budget) -> Session {
     let mut session = Session::new(game, &Options::new().engine(Engine::Search), budget).unwrap();
     while game.is_blind() && session.engines.count(budget).is_ok() {}
     if !seed.is_multiple_of(3) && game.seeker_count() > 0 {
-        assert!(session.import(false, Memory::Table(1 + seed as u32 % 8), budget).unwrap());
+        assert!(session.import(false, Record::Table(1 + seed as u32 % 8), budget).unwrap());
     }
     let cut = game.schedule().last().map(|through| Cut { through, stretch: 1 + seed as u32 % 5 / 2 });
     if let Some(cut) = cut.filter(|_| seed % 4 < 2) {
-        assert_eq!(session.import(false, Memory::Segments(cut), budget).unwrap(), cut.flaw(game).is_none());
+        assert_eq!(session.import(false, Record::Segments(cut), budget).unwrap(), cut.flaw(game).is_none());
     }
     session
 }
@@ -88,7 +88,7 @@ fn a_segment_table_goes_on_where_it_was_stopped() {
         while !session.engines.segments_are_exact(9) {
             slice += Duration::from_micros(200);
             found =
-                session.engines.segment(&session.root, 9, &budget.slice(slice)).unwrap_or(Finding::Nothing);
+                session.engines.segment(&session.root, 9, &budget.lasting(slice)).unwrap_or(Finding::Nothing);
         }
         found = if found == Finding::Nothing {
             session.engines.search(&session.root, 9, &mut { u64::MAX }, &budget).unwrap()

@@ -6,7 +6,7 @@ use super::paint::{Key, Look};
 use super::{Sheet, label};
 use crate::error::{Result, bail};
 use crate::files::wording::{counted, excerpt};
-use crate::game::{Game, Position, Round, Schedule, Seeker, Side};
+use crate::game::{Game, Position, Round, Schedule, Seeker};
 use crate::geography::Analysis;
 use crate::graphs::{Board, Vertex};
 use crate::play::Tracker;
@@ -66,7 +66,7 @@ pub(crate) fn graph(title: String) -> Sheet {
 
 /// A game before its first round. A hider who may start anywhere is not shaded, which would shade all.
 pub(crate) fn start(title: String, game: &Game) -> Sheet {
-    let position = Tracker::new(game, Side::Seekers).now().position.clone();
+    let position = game.first_position();
     let anywhere = game.hider_start().len() == game.board().len();
     let panel = Panel::of(&position.team, if anywhere { &[] } else { &position.belief }, String::new());
     let mut subtitle = format!("{}; {}.", counted(game.seeker_count(), "seeker"), schedule(game.schedule()));
@@ -117,7 +117,7 @@ pub(crate) fn strip(
     chosen.sort_unstable();
     chosen.dedup();
     if chosen.len() > MOST_PANELS {
-        bail!("--panels: {} panels, and the limit is {MOST_PANELS}", chosen.len());
+        bail!(TooLarge: "--panels: {} panels, and the limit is {MOST_PANELS}", chosen.len());
     } else if chosen.is_empty() {
         let count = (MOST_VERTICES / game.board().len()).clamp(2, MOST_PANELS).min(line.len());
         chosen.extend((0..count).map(|panel| panel * (line.len() - 1) / (count - 1).max(1)));

@@ -46,7 +46,7 @@ fn boxes_keep_their_distance_and_stay_on_the_page() {
 
 #[test]
 fn the_layers_of_a_formulas_board_are_its_rounds() {
-    let game = sat_board(&Cnf { variables: 2, clauses: vec![vec![1, -2], vec![2]] }, None).unwrap();
+    let game = sat_board(&Cnf { variables: 2, clauses: vec![vec![1, -2], vec![2]] }).unwrap();
     let layers = layers::find(game.board(), Plan::default()).unwrap();
     let layer = |name| layers[game.board().require(name).unwrap() as usize];
     assert_eq!(["v0", "x2", "+1_1", "w1", "w2", "t2"].map(layer), [0, 0, 1, 2, 4, 6]);

@@ -1,0 +1,21 @@
+//! The rules under which each form of proof is sound. The checker refuses a proof outside its scope,
+//! and the solver does not look for one there. Each file says why its check holds within it.
+
+use crate::game::Feature::{
+    BlackTickets, DoubleMoves, HiddenRounds, NoLastRound, SeekerTickets, SeekersApart, VisibleTickets,
+};
+use crate::game::Scope;
+
+/// Format 1 has words for what the seekers see under these rules, and its invariants hold under them.
+pub(crate) const CERTIFICATE: Scope = Scope::BOARD_GAME;
+pub(crate) const MOVES: Scope =
+    Scope::BOARD_GAME.without(&[SeekersApart, SeekerTickets, BlackTickets, DoubleMoves]);
+pub(crate) const RELAXED: Scope = Scope::BOARD_GAME;
+pub(crate) const WALKS: Scope = Scope::BOARD_GAME;
+pub(crate) const ALL_SHOW: Scope = Scope::BOARD_GAME;
+pub(crate) const SEGMENTS: Scope = Scope::BOARD_GAME;
+/// Segments with stretches of more than one round.
+pub(crate) const LONG_STRETCHES: Scope = Scope::BOARD_GAME.without(&[VisibleTickets]);
+pub(crate) const REGIONS: Scope = Scope::BLIND;
+/// Also the games in which a list of moves is all that a strategy can be.
+pub(crate) const REFUTATION: Scope = Scope::MOVES.with(&[HiddenRounds, NoLastRound]);

@@ -1,0 +1,89 @@
+//! The all-show table and the segment tables, computed here from the rules. What the hider survives
+//! with ordinary moves only, when he is shown after every round or after every stretch of hidden
+//! ones, he survives when the seekers see less.
+
+use ahash::AHashMap;
+
+use super::Rejection::Wrong;
+use super::certificate::{Cut, Escape};
+use super::placings::{Layer, Placings};
+use super::stretch::before_a_stretch;
+use super::{Checked, scopes};
+use crate::game::{Game, Position, Round};
+use crate::limits::{Budget, Stop};
+
+pub(super) struct Tables<'g> {
+    placings: Placings<'g>,
+    /// No two are equal. The first has the vertices on which no seeker stands.
+    layers: Vec<Layer>,
+    /// The layer that lies so many hidden rounds before another; 0 stands for one shown round.
+    before: AHashMap<(usize, Round), usize>,
+    /// For each t, the layer from which he survives t shown rounds.
+    all_show: Vec<usize>,
+    /// For some rounds: a round, and the layer from which the hider, to move, survives through it.
+    segments: AHashMap<Round, Vec<(Round, usize)>>,
+}
+
+impl<'g> Tables<'g> {
+    /// The tables that `escape` leans on, if it leans on any.
+    pub fn new(game: &'g Game, escape: &Escape, budget: &Budget) -> Checked<Option<Self>> {
+        for (index, cut) in escape.segments.iter().enumerate() {
+            cut.allowed(game).map_err(|flaw| Wrong(flaw).at(format!("segment table {index}")))?;
+        }
+        if escape.all_show == 0 && escape.segments.is_empty() || game.seeker_count() == 0 {
+            return Ok(None);
+        } else if escape.all_show > 0 {
+            scopes::ALL_SHOW.require(game, "`all_show`").map_err(Wrong)?;
+        }
+        let placings = Placings::new(game, budget)?;
+        let (layers, before, segments) = (vec![placings.free()], AHashMap::new(), AHashMap::new());
+        let mut tables = Self { placings, layers, before, all_show: vec![0], segments };
+        while !tables.is_settled() && tables.all_show.len() <= escape.all_show as usize {
+            let layer = tables.go_back(tables.all_show[tables.all_show.len() - 1], 0, budget)?;
+            tables.all_show.push(layer);
+        }
+        for &Cut { through, stretch } in &escape.segments {
+            let (mut round, mut layer) = (through, 0);
+            while round > 0 {
+                let run = (1..=round).rev().take_while(|&round| !game.schedule().shows(round));
+                let hidden = run.take(stretch as usize).count() as Round;
+                (round, layer) = (round - hidden.max(1), tables.go_back(layer, hidden, budget)?);
+                tables.segments.entry(round).or_default().push((through, layer));
+            }
+        }
+        Ok(Some(tables))
+    }
+
+    fn go_back(&mut self, layer: usize, hidden: Round, budget: &Budget) -> Result<usize, Stop> {
+        if let Some(&known) = self.before.get(&(layer, hidden)) {
+            return Ok(known);
+        }
+        budget.report(|| format!("computing layer {} of the tables", self.layers.len()));
+        let (placings, after) = (&self.placings, &self.layers[layer]);
+        let new = match (hidden, placings.words) {
+            (0, _) => placings.before_a_show(after, budget)?,
+            (_, 1) => before_a_stretch::<1>(placings, after, hidden, budget)?,
+            (_, 2) => before_a_stretch::<2>(placings, after, hidden, budget)?,
+            (_, 3..=4) => before_a_stretch::<4>(placings, after, hidden, budget)?,
+            _ => before_a_stretch::<8>(placings, after, hidden, budget)?,
+        };
+        let known = self.layers.iter().position(|old| *old == new);
+        let index = known.unwrap_or(self.layers.len());
+        self.layers.extend(known.is_none().then_some(new));
+        self.before.insert((layer, hidden), index);
+        Ok(index)
+    }
+
+    /// Whether the last layer of the all-show table would repeat for ever.
+    fn is_settled(&self) -> bool {
+        matches!(self.all_show[..], [.., before, last] if before == last)
+    }
+
+    pub fn is_safe(&self, position: &Position, left: Round) -> bool {
+        let shown = self.all_show.get(left as usize).or(self.all_show.last().filter(|_| self.is_settled()));
+        let segments = self.segments.get(&position.round).into_iter().flatten();
+        let lasting =
+            segments.filter(|(through, _)| through - position.round >= left).map(|(_, layer)| layer);
+        shown.into_iter().chain(lasting).any(|&layer| self.placings.meets(&self.layers[layer], position))
+    }
+}

@@ -1,0 +1,155 @@
+//! Picks out of the store the lost beliefs that a proof of the hider's escape needs.
+//!
+//! From the start, each move of the seekers is matched with a bound or a lost belief, and one that
+//! is already taken is preferred. Each belief taken is then treated in the same way.
+
+use parking_lot::Mutex;
+
+use crate::game::{Position, Round, Side, rounds_after};
+use crate::graphs::Vertex;
+use crate::limits::{Budget, Halt, Meter};
+use crate::proof::certificate::Cut;
+use crate::solve::bounds::{AllShow, Bound};
+use crate::solve::engines::Workspace;
+use crate::solve::moves::Node;
+use crate::solve::store::Lost;
+use crate::subset::Set;
+
+/// Lost positions with the rounds that the hider survives after each, and the bounds that they lean on.
+#[derive(Default)]
+pub(crate) struct Invariant {
+    pub facts: Vec<(Position, Round)>,
+    pub all_show: Round,
+    pub segments: Vec<Cut>,
+    pub regions: Vec<Vec<Vertex>>,
+}
+
+/// A lost position with the seekers to move, and the rounds that the hider survives after it.
+type Pending<S> = (Node<S>, Round);
+
+pub(super) fn extract<S: Set>(
+    workspace: &Workspace<S>,
+    root: &Position,
+    through: Round,
+    budget: &Budget,
+) -> Result<Invariant, Halt> {
+    let certificate = workspace.store.new_certificate();
+    let (mut invariant, mut bounds) = (Invariant::default(), Vec::new());
+    let mut fresh = vec![as_searched(
+        workspace,
+        workspace.moves.node(root),
+        rounds_after(through, root.round).unwrap_or(0),
+    )];
+    while !fresh.is_empty() {
+        let waiting = Mutex::new(fresh.iter());
+        let workers = if fresh.len() < 16 { budget.with_threads(1) } else { budget.clone() };
+        let found = workers.fan_out(|_, budget| {
+            let mut collector = Collector { workspace, certificate, facts: Vec::new(), bounds: Vec::new() };
+            let next = || waiting.lock().next();
+            while let Some((node, survives)) = next() {
+                collector.support(node, *survives, &mut Meter::new(budget))?;
+            }
+            Ok::<_, Halt>((collector.facts, collector.bounds))
+        });
+        let started = fresh.drain(..).filter(|(node, _)| node.round > 0);
+        invariant.facts.extend(started.map(|(node, survives)| (node.position(Side::Seekers), survives)));
+        for part in found {
+            let (facts, used): (Vec<_>, Vec<_>) = part?;
+            fresh.extend(facts);
+            bounds.extend(used);
+        }
+        budget.report(|| format!("writing the proof: {} facts", invariant.facts.len()));
+    }
+    let counted =
+        (0..workspace.bounds.counting.len()).filter(|&region| bounds.contains(&Bound::Counting(region)));
+    invariant.regions = counted.map(|region| workspace.bounds.counting.order(region).to_vec()).collect();
+    let cuts = workspace.bounds.segments.cuts().enumerate();
+    invariant.segments =
+        cuts.filter(|&(index, _)| bounds.contains(&Bound::Segments(index))).map(|(_, cut)| cut).collect();
+    invariant.all_show = workspace
+        .bounds
+        .all_show
+        .as_ref()
+        .filter(|_| bounds.contains(&Bound::AllShow))
+        .map_or(0, AllShow::rounds);
+    Ok(invariant)
+}
+
+/// The root as the search lost it, if it did. On a wide board only one walk is tried, and with another
+/// belief or other rounds it may be another.
+fn as_searched<S: Set>(workspace: &Workspace<S>, root: Node<S>, left: Round) -> Pending<S> {
+    let stored = workspace.store.with(root.round, &root.team, |chains| {
+        let fits = |lost: &&Lost<S>| lost.survives >= left && lost.set.is_subset(&root.set);
+        chains.lost.iter().find(fits).map(|lost| (lost.set.clone(), lost.survives))
+    });
+    let (set, survives) = stored.flatten().unwrap_or_else(|| (root.set.clone(), left));
+    (Node { set, ..root }, survives)
+}
+
+struct Collector<'a, S: Set> {
+    workspace: &'a Workspace<S>,
+    certificate: u32,
+    facts: Vec<Pending<S>>,
+    bounds: Vec<Bound>,
+}
+
+impl<S: Set> Collector<'_, S> {
+    fn support(&mut self, node: &Node<S>, survives: Round, meter: &mut Meter) -> Result<(), Halt> {
+        let Workspace { moves, bounds, .. } = self.workspace;
+        if survives == 0 && node.round > 0 && node.set.len() as usize > node.team.len() {
+            return Ok(());
+        }
+        for next in moves.next_teams(node, meter)? {
+            meter.spend(100 + 4 * moves.image_work(&node.set))?;
+            let after = node.after_seekers(&next);
+            match (!after.set.is_empty())
+                .then(|| bounds.safe_part(moves, &after, survives, &after.set, meter))
+                .flatten()
+            {
+                Some((_, bound)) if self.bounds.contains(&bound) => {}
+                Some((_, bound)) => self.bounds.push(bound),
+                None if self.take(&after, survives, true) || self.take(&after, survives, false) => {}
+                // A checkpoint may lean on walks although this run does without them.
+                None if bounds.walks.starts(moves, &after, survives, meter).is_some() => {}
+                None => {
+                    let places: Vec<_> =
+                        next.iter().map(|seeker| moves.game.board().name(seeker.at())).collect();
+                    return Err(Halt::fault(format_args!(
+                        "the hider's invariant has a hole in round {}, where the seekers move to {places:?}",
+                        node.round
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks for a lost belief that the hider can move into, among the `taken` ones or all.
+    fn take(&mut self, node: &Node<S>, left: Round, taken: bool) -> bool {
+        let Workspace { moves, store, .. } = self.workspace;
+        moves.turns(node).iter().any(|turn| {
+            let Some(left) = rounds_after(left, turn.round - node.round) else { return true };
+            let fits = |lost: &&mut Lost<S>| {
+                (!taken || lost.taken_by == self.certificate)
+                    && lost.set.is_subset(&turn.set)
+                    && lost.survives >= left
+                    && turn.reserve.covers(lost.reserve)
+            };
+            let found = store.with(turn.round, &node.team, |chains| {
+                let lost =
+                    chains.lost.iter_mut().filter(fits).min_by_key(|lost| (lost.set.len(), lost.survives))?;
+                if std::mem::replace(&mut lost.taken_by, self.certificate) != self.certificate {
+                    let fact = Node {
+                        round: lost.round,
+                        team: node.team.clone(),
+                        reserve: lost.reserve,
+                        set: lost.set.clone(),
+                    };
+                    self.facts.push((fact, lost.survives));
+                }
+                Some(())
+            });
+            found.flatten().is_some()
+        })
+    }
+}

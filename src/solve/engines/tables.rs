@@ -1,0 +1,121 @@
+//! The engines that build the all-show table and the segment tables, and ask them about the root.
+
+use super::{Bid, End, Evidence, Profile, Report, Resumable, Task, Workspace};
+use crate::game::{Bracket, Game, rounds_after};
+use crate::limits::{Budget, Halt, Meter, Stop, Work};
+use crate::proof::certificate::Cut;
+use crate::proof::scopes;
+use crate::solve::bounds::AllShow;
+use crate::solve::{Engine, Technique};
+use crate::subset::Set;
+
+/// A table takes memory from the start, so it waits until it can have a few layers' worth of work.
+fn bid<S: Set>(share: f64, task: &Task, workspace: &Workspace<S>) -> Bid {
+    Bid { share, least: 2 * AllShow::layer_work(&workspace.moves) / task.threads as Work }
+}
+
+/// The share of a table that is only a bound. It says little where the hider is never seen.
+fn share_of_a_bound<S: Set>(game: &Game) -> f64 {
+    if game.is_blind() || !S::FIXED { 0.2 } else { 3.0 }
+}
+
+/// Takes the all-show table one round nearer to the latest round in question.
+pub(super) struct AllShowTable;
+
+impl<S: Set> Resumable<S> for AllShowTable {
+    fn profile(&self) -> Profile {
+        Profile {
+            name: Engine::Table,
+            runs_under: &[Engine::Auto, Engine::Table, Engine::Search],
+            technique: Some(Technique::Table),
+            scope: scopes::ALL_SHOW,
+        }
+    }
+
+    fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
+        let share = match AllShow::EXACT.admits(workspace.game()) {
+            true if task.least => 100.0,
+            true => 4.0,
+            false => share_of_a_bound::<S>(workspace.game()),
+        };
+        bid(share, task, workspace)
+    }
+
+    fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
+        Report::or_paused(deepen(task, workspace, budget))
+    }
+}
+
+fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Stop> {
+    let (Workspace { moves, bounds, .. }, root) = (workspace, task.root);
+    let left = rounds_after(task.latest, root.round).unwrap_or(0);
+    let finished = |table: &AllShow| table.is_settled() || table.depth() >= left;
+    // A new table is asked first as it is, for a capture in this very round.
+    let deeper = bounds.all_show.as_ref().is_some_and(|table| !finished(table));
+    let table = bounds.begin_all_show(moves, budget)?;
+    if deeper {
+        table.deepen(moves, budget)?;
+    }
+    let rounds = table.depth().min(left);
+    let proved = match table.winning_move(moves, &moves.node(root), rounds, &mut Meter::new(budget))? {
+        None if finished(table) => Bracket::after(task.latest),
+        None => Bracket::after(root.round + rounds),
+        Some(_) if AllShow::EXACT.admits(&moves.game) => Bracket::by(root.round + rounds),
+        Some(_) if finished(table) => return Err(Stop::Exhausted),
+        Some(_) => return Ok(Report::Advanced),
+    };
+    Ok(Report::Proved(proved, Evidence::AllShow))
+}
+
+/// Adds a segment table for one end of the rounds in question, with longer stretches than the last.
+pub(super) struct SegmentTables(pub End);
+
+impl<S: Set> Resumable<S> for SegmentTables {
+    fn profile(&self) -> Profile {
+        Profile {
+            name: Engine::Table,
+            runs_under: if self.0 == End::Latest { &[Engine::Auto, Engine::Table] } else { &[Engine::Auto] },
+            technique: Some(Technique::Segments),
+            scope: scopes::SEGMENTS,
+        }
+    }
+
+    fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
+        let game = workspace.game();
+        let allowed =
+            game.schedule().last().is_some_and(|through| Cut { through, stretch: 1 }.allowed(game).is_ok());
+        // The last round settles who wins. After that, the earliest is the one that he may survive.
+        if allowed && !game.schedule().always_shows() && task.hurried == (self.0 == End::Earliest) {
+            bid(share_of_a_bound::<S>(game), task, workspace)
+        } else {
+            Bid::WAIT
+        }
+    }
+
+    fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
+        Report::or_paused(self.lengthen(task, workspace, budget))
+    }
+}
+
+impl SegmentTables {
+    fn lengthen<S: Set>(
+        &self,
+        task: &Task,
+        workspace: &mut Workspace<S>,
+        budget: &Budget,
+    ) -> Result<Report, Stop> {
+        let (moves, segments, through) =
+            (&workspace.moves, &mut workspace.bounds.segments, task.horizon(self.0));
+        let stretch = segments.next_stretch(moves, through).ok_or(Stop::Exhausted)?;
+        segments.add(moves, Cut { through, stretch }, budget)?;
+        let (node, meter) = (moves.node(task.root), &mut Meter::new(budget));
+        for next in moves.next_teams(&node, meter)? {
+            meter.overdraw(60)?;
+            if segments.safe(node.round, &next, &node.set, through - node.round).is_none() {
+                return Ok(Report::Advanced);
+            }
+        }
+        segments.sufficed(stretch);
+        Ok(Report::stored(Bracket::after(through)))
+    }
+}

@@ -1,0 +1,79 @@
+//! What the engines of one game share, so that each can use whatever another has proved.
+
+use super::beam::Experience;
+use crate::game::{Game, Position, Round, Seeker, Team};
+use crate::limits::{Budget, Stop};
+use crate::solve::Technique;
+use crate::solve::bounds::Bounds;
+use crate::solve::moves::{Moves, Node};
+use crate::solve::store::Store;
+use crate::subset::Set;
+
+pub(crate) struct Workspace<S: Set> {
+    pub moves: Moves<S>,
+    pub store: Store<S>,
+    pub(in crate::solve) bounds: Bounds<S>,
+    pub experience: Experience<S>,
+    /// That of [`Game::relaxed`], once it is needed.
+    pub relaxed: Option<Box<Self>>,
+    without: Vec<Technique>,
+}
+
+impl<S: Set> Workspace<S> {
+    pub fn new(game: &Game, without: &[Technique], budget: &Budget) -> Result<Self, Stop> {
+        let moves = Moves::new(game, budget)?;
+        Ok(Self {
+            store: Store::new(game),
+            bounds: Bounds::new(&moves, !without.contains(&Technique::Walks)),
+            experience: Experience::new(&moves),
+            relaxed: None,
+            without: without.into(),
+            moves,
+        })
+    }
+
+    #[inline(always)]
+    pub fn game(&self) -> &Game {
+        &self.moves.game
+    }
+
+    #[inline(always)]
+    pub fn uses(&self, technique: Technique) -> bool {
+        !self.without.contains(&technique)
+    }
+
+    pub fn begin_relaxed(&mut self, budget: &Budget) -> Result<&mut Self, Stop> {
+        let new = || Self::new(&self.moves.game.relaxed(), &self.without, budget).map(Box::new);
+        let relaxed = self.relaxed.take().map_or_else(new, Ok)?;
+        Ok(self.relaxed.insert(relaxed))
+    }
+
+    /// A position as the relaxed game has it: no seeker holds tickets.
+    pub fn relaxed_position(position: &Position) -> Position {
+        Position {
+            team: position.team.iter().map(|seeker| Seeker::on(seeker.at())).collect(),
+            ..position.clone()
+        }
+    }
+
+    /// The number of placings about which something is known.
+    pub fn known(&self) -> usize {
+        self.store.len() + self.relaxed.as_ref().map_or(0, |relaxed| relaxed.store.len())
+    }
+
+    /// Replays a line that heeds nothing. If it is sure to capture by `horizon`, it is stored, and the
+    /// round of the capture is returned.
+    pub fn adopt(
+        &self,
+        root: &Node<S>,
+        line: &[Team],
+        horizon: Round,
+        budget: &Budget,
+    ) -> Result<Option<Round>, Stop> {
+        let (nodes, end) = self.moves.along(root, line, budget)?;
+        let stuck = || self.moves.turns(&end).is_empty();
+        let needs = if end.set.is_empty() { Some(0) } else { (end.round < horizon && stuck()).then_some(1) };
+        let needs = needs.filter(|_| end.round <= horizon);
+        Ok(needs.map(|needs| root.round + self.store.add_line(&nodes, line, needs)))
+    }
+}

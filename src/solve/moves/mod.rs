@@ -1,0 +1,296 @@
+//! The rules compiled for one width of set: the moves of both sides, a whole belief at a time.
+
+mod teams;
+
+use smallvec::SmallVec;
+
+use crate::game::{Game, Position, Reserve, Round, Scope, Seeker, Side, Team, Ticket, sorted};
+use crate::graphs::Vertex;
+use crate::limits::{Budget, Stop};
+use crate::subset::{Relation, Set};
+
+/// A position with a sorted team. With the seekers to move in round 0, they have yet to start.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Node<S> {
+    pub round: Round,
+    pub team: Team,
+    pub reserve: Reserve,
+    pub set: S,
+}
+
+impl<S: Set> Node<S> {
+    /// The position after the seekers move to `next`.
+    #[inline(always)]
+    pub fn after_seekers(&self, next: &[Seeker]) -> Self {
+        Self {
+            round: self.round,
+            team: sorted(next),
+            reserve: self.reserve,
+            set: self.set.clone().without(next),
+        }
+    }
+
+    pub fn position(&self, to_move: Side) -> Position {
+        let Self { round, reserve, .. } = *self;
+        Position { round, to_move, team: self.team.clone(), reserve, belief: self.set.iter().collect() }
+    }
+}
+
+/// Something that the hider can do in his turn, as the seekers would know it.
+pub(crate) struct Turn<S> {
+    /// The round in which the turn ends.
+    pub round: Round,
+    pub reserve: Reserve,
+    /// Where he may be. If `shown`, each member is a choice of its own.
+    pub set: S,
+    pub shown: bool,
+    /// The channel of a single move from the whole belief; `None` for any other turn.
+    pub channel: Option<usize>,
+}
+
+pub(crate) type Turns<S> = SmallVec<[Turn<S>; 2]>;
+
+/// The hider's moves that look alike to the seekers.
+pub(crate) struct Channel<S> {
+    pub forward: Relation<S>,
+    pub backward: Relation<S>,
+}
+
+pub(crate) struct Moves<S> {
+    pub game: Game,
+    pub vertices: usize,
+    /// The whole board.
+    pub all: S,
+    /// All ordinary moves, then black moves, then one for each ticket that the seekers can see.
+    channels: Vec<Channel<S>>,
+    /// Where a seeker may be a round later; see [`Game::seeker_reach`].
+    pub reach: Relation<S>,
+    /// Whether the seekers can see the hider after their own turn.
+    glimpses: bool,
+}
+
+pub(crate) const ORDINARY: usize = 0;
+const BLACK: usize = 1;
+
+impl<S: Set> Moves<S> {
+    pub fn new(game: &Game, budget: &Budget) -> Result<Self, Stop> {
+        let vertices = game.board().len();
+        budget.reserve(48 * game.board().edges().len() as u64)?;
+        let mut pairs = [Vec::new(), Vec::new()];
+        let mut by_ticket = std::collections::BTreeMap::<Ticket, Vec<_>>::new();
+        for from in game.board().vertices() {
+            game.hider_rides(from, game.rules().black_tickets > 0, |ticket, to| {
+                pairs[if ticket == Ticket::Black { BLACK } else { ORDINARY }].push((from, to));
+                if matches!(ticket, Ticket::Ride(_) | Ticket::Pass) {
+                    by_ticket.entry(ticket).or_default().push((from, to));
+                }
+            });
+        }
+        let visible = by_ticket.len() > 1;
+        let channel = |pairs: Vec<_>| {
+            budget.check()?;
+            let forward = Relation::new(vertices, pairs);
+            Ok(Channel { backward: forward.reversed(), forward })
+        };
+        let channels = pairs.into_iter().chain(by_ticket.into_values().filter(|_| visible)).map(channel);
+        let channels = channels.collect::<Result<_, Stop>>()?;
+        let steps = |from| game.seeker_reach(from).into_iter().map(move |to| (from, to));
+        let reach = Relation::new(vertices, game.board().vertices().flat_map(steps));
+        Ok(Self {
+            game: game.clone(),
+            vertices,
+            all: S::of(vertices, game.board().vertices()),
+            channels,
+            reach,
+            glimpses: !Scope::BOARD_GAME.admits(game),
+        })
+    }
+
+    #[inline(always)]
+    pub fn empty(&self) -> S {
+        S::empty(self.vertices)
+    }
+
+    #[inline(always)]
+    pub fn only(&self, vertex: Vertex) -> S {
+        S::of(self.vertices, [vertex])
+    }
+
+    pub fn node(&self, position: &Position) -> Node<S> {
+        let set = S::of(self.vertices, position.belief.iter().copied());
+        Node { round: position.round, team: sorted(&position.team), reserve: position.reserve, set }
+    }
+
+    /// The work of taking the successors of `set`, which is the unit that most others are counted in.
+    #[inline(always)]
+    pub fn image_work(&self, set: &S) -> usize {
+        if S::FIXED {
+            5 + self.vertices / 16
+        } else {
+            120 + 4 * S::width(self.vertices)
+                + 2 * set.len() as usize * (1 + self.reach.size() / self.vertices)
+        }
+    }
+
+    /// The hider's moves that need no black ticket.
+    #[inline(always)]
+    pub fn ordinary(&self) -> &Channel<S> {
+        &self.channels[ORDINARY]
+    }
+
+    /// The ordinary moves, split by what the seekers see of them in a hidden round.
+    pub fn hidden_channels(&self) -> &[Channel<S>] {
+        if self.channels.len() > 2 { &self.channels[2..] } else { &self.channels[..=ORDINARY] }
+    }
+
+    /// Whether the seekers can learn something in a hidden round.
+    pub fn tickets_tell(&self, reserve: Reserve) -> bool {
+        self.channels.len() > 2 || reserve != Reserve::default()
+    }
+
+    /// Where one move of any kind can take the hider, blocking aside.
+    #[inline(always)]
+    pub fn spread(&self, set: &S, reserve: Reserve) -> S {
+        let mut moved = self.ordinary().forward.image(set);
+        if reserve.black > 0 {
+            moved.add_all(&self.channels[BLACK].forward.image(set));
+        }
+        moved
+    }
+
+    /// `moved` less the vertices that `team` blocks.
+    #[inline(always)]
+    pub fn unblocked(&self, moved: S, team: &[Seeker]) -> S {
+        if self.game.rules().seekers_block { moved.without(team) } else { moved }
+    }
+
+    /// The hider's turns from `node`, none with an empty set. The schedule must have another round.
+    #[inline(always)]
+    pub fn turns(&self, node: &Node<S>) -> Turns<S> {
+        if self.glimpses { self.turns_after_a_glimpse(node) } else { self.turns_from(node, &node.set) }
+    }
+
+    #[inline(always)]
+    fn turns_from(&self, node: &Node<S>, set: &S) -> Turns<S> {
+        let mut turns = Turns::new();
+        self.moves(node.round + 1, node.reserve, set, &node.team, &mut turns);
+        if node.reserve.doubles > 0 && self.game.schedule().reaches(node.round + 2) {
+            self.add_double_moves(&node.team, &mut turns);
+        }
+        turns
+    }
+
+    /// What the seekers saw after their turn splits the belief, and he goes on from any one part.
+    #[cold]
+    fn turns_after_a_glimpse(&self, node: &Node<S>) -> Turns<S> {
+        let seen = S::of(self.vertices, self.game.in_view(&node.team)).and(&node.set);
+        let parts = seen.iter().map(|vertex| self.only(vertex)).chain([node.set.clone().minus(&seen)]);
+        parts
+            .flat_map(|part| self.turns_from(node, &part))
+            .map(|turn| Turn { channel: None, ..turn })
+            .collect()
+    }
+
+    #[inline(always)]
+    fn moves(&self, round: Round, reserve: Reserve, set: &S, team: &[Seeker], turns: &mut Turns<S>) {
+        let shown = self.game.schedule().shows(round);
+        // Once the vertex is seen, an ordinary ticket tells nothing more.
+        let ordinary =
+            if shown || self.channels.len() == 2 { ORDINARY..ORDINARY + 1 } else { 2..self.channels.len() };
+        for channel in ordinary.chain((reserve.black > 0).then_some(BLACK)) {
+            let set = self.unblocked(self.channels[channel].forward.image(set), team);
+            let reserve = Reserve { black: reserve.black - u32::from(channel == BLACK), ..reserve };
+            if !set.is_empty() {
+                turns.push(Turn { round, reserve, set, shown, channel: Some(channel) });
+            }
+        }
+    }
+
+    fn add_double_moves(&self, team: &[Seeker], turns: &mut Turns<S>) {
+        let mut doubles = Turns::new();
+        for first in turns.iter() {
+            let reserve = Reserve { doubles: first.reserve.doubles - 1, ..first.reserve };
+            for halfway in self.choices(first) {
+                self.moves(first.round + 1, reserve, &halfway, team, &mut doubles);
+            }
+        }
+        turns.extend(doubles.into_iter().map(|turn| Turn { channel: None, ..turn }));
+    }
+
+    /// [`Moves::turns`] for seekers who ignore his tickets, and take him to keep his black ones. Each
+    /// real turn leads to a position that one of these dominates.
+    pub fn merged_turns(&self, node: &Node<S>) -> Turns<S> {
+        let moved = |round, reserve, set: &S| {
+            let set = self.unblocked(self.spread(set, reserve), &node.team);
+            let shown = self.game.schedule().shows(round);
+            (!set.is_empty()).then_some(Turn { round, reserve, set, shown, channel: None })
+        };
+        let Some(first) = moved(node.round + 1, node.reserve, &node.set) else { return Turns::new() };
+        let mut turns = Turns::new();
+        if node.reserve.doubles > 0 && self.game.schedule().reaches(node.round + 2) {
+            let reserve = Reserve { doubles: node.reserve.doubles - 1, ..node.reserve };
+            turns.extend(
+                self.choices(&first).iter().filter_map(|halfway| moved(node.round + 2, reserve, halfway)),
+            );
+        }
+        turns.push(first);
+        turns
+    }
+
+    /// The beliefs that a turn can leave the seekers with.
+    pub fn choices(&self, turn: &Turn<S>) -> SmallVec<[S; 1]> {
+        if turn.shown {
+            turn.set.iter().map(|vertex| self.only(vertex)).collect()
+        } else {
+            SmallVec::from_buf([turn.set.clone()])
+        }
+    }
+
+    /// A part of `from` from which `turn` still reaches all of `target`, grown from `kept`.
+    #[inline(always)]
+    pub fn origins(&self, channel: Option<usize>, target: &S, from: &S, mut kept: S) -> S {
+        let Some(channel) = channel.map(|channel| &self.channels[channel]) else { return from.clone() };
+        let mut missing = target.clone().minus(&channel.forward.image(&kept));
+        while let Some(vertex) = missing.first() {
+            let gain = |&origin: &Vertex| {
+                channel.forward.of(origin).iter().filter(|&&to| missing.contains(to)).count()
+            };
+            let origins = channel.backward.of(vertex).iter().copied().filter(|&origin| from.contains(origin));
+            let origin = origins.max_by_key(gain).expect("the turn reached `target` from `from`");
+            kept.insert(origin);
+            channel.forward.of(origin).iter().for_each(|&to| missing.remove(to));
+        }
+        kept
+    }
+
+    /// Where `turn` leads from a part `kept` of its origins; all of it if it has no channel.
+    #[inline(always)]
+    pub fn reached(&self, turn: &Turn<S>, kept: &S) -> S {
+        turn.channel.map_or_else(
+            || turn.set.clone(),
+            |channel| self.channels[channel].forward.image(kept).and(&turn.set),
+        )
+    }
+
+    /// The positions in which the moves of `line` are played, when the seekers heed nothing that
+    /// they see, and the position after the last.
+    pub fn along(
+        &self,
+        root: &Node<S>,
+        line: &[Team],
+        budget: &Budget,
+    ) -> Result<(Vec<Node<S>>, Node<S>), Stop> {
+        let (mut nodes, mut end) = (vec![root.clone()], root.after_seekers(&line[0]));
+        for next in &line[1..] {
+            budget.check()?;
+            let set = self.unblocked(self.spread(&end.set, end.reserve), &end.team);
+            if set.is_empty() {
+                break;
+            }
+            let node = Node { round: end.round + 1, set, ..end };
+            end = node.after_seekers(next);
+            nodes.push(node);
+        }
+        Ok((nodes, end))
+    }
+}

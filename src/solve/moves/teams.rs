@@ -1,0 +1,96 @@
+//! The turns of a whole team.
+
+use std::ops::ControlFlow;
+
+use ahash::AHashSet;
+use smallvec::SmallVec;
+
+use super::{Moves, Node};
+use crate::game::{Game, Seeker, Team, sorted};
+use crate::limits::{Meter, Stop};
+use crate::subset::Set;
+
+impl<S: Set> Moves<S> {
+    /// Every team that the seekers can move to from `node`, each seeker in its old slot.
+    pub fn next_teams<'a>(
+        &'a self,
+        node: &Node<S>,
+        meter: &mut Meter,
+    ) -> Result<Box<dyn Iterator<Item = Team> + Send + 'a>, Stop> {
+        if node.round == 0 {
+            return Ok(self.game.starting_teams());
+        }
+        if self.game.rules().seekers_share {
+            return Ok(Box::new(Product::new(&self.game, &node.team)));
+        }
+        let (mut teams, mut seen, mut tried) = (Vec::new(), AHashSet::new(), 0_u64);
+        let walked = self.game.seeker_turns(&node.team, |team, _| {
+            if seen.insert(sorted(team)) {
+                teams.push(Team::from_slice(team));
+            }
+            tried += 1;
+            let going =
+                if tried == MOST_TRIED { Err(Stop::Exhausted) } else { meter.spend(TRY_WORK * team.len()) };
+            going.map_or_else(ControlFlow::Break, ControlFlow::Continue)
+        });
+        walked.break_value().map_or(Ok(Box::new(teams.into_iter())), Err)
+    }
+
+    /// A rough number of turns that the seekers have.
+    pub fn branching(&self) -> f64 {
+        (self.reach.size() as f64 / self.vertices as f64).powi(self.game.seeker_count() as i32)
+    }
+}
+
+/// The work of listing one turn of seekers who may not share, for each of them.
+const TRY_WORK: usize = 30;
+
+/// Past this many orders and steps in one turn, listing the turns of seekers who may not share is
+/// given up.
+const MOST_TRIED: u64 = 1 << 23;
+
+/// The turns of seekers who share, and so move independently.
+struct Product {
+    steps: SmallVec<[SmallVec<[Seeker; 8]>; 4]>,
+    /// Seekers that equal the one before them choose no earlier step, which skips mere swaps.
+    twin: SmallVec<[bool; 8]>,
+    choice: Option<SmallVec<[usize; 8]>>,
+}
+
+impl Product {
+    fn new(game: &Game, team: &[Seeker]) -> Self {
+        let steps_of = |slot| {
+            let mut steps = SmallVec::<[Seeker; 8]>::new();
+            game.seeker_steps(team, slot, |_, after| {
+                if steps.last() != Some(&after) {
+                    steps.push(after);
+                }
+            });
+            steps
+        };
+        Self {
+            steps: (0..team.len()).map(steps_of).collect(),
+            twin: (0..team.len()).map(|slot| slot > 0 && team[slot] == team[slot - 1]).collect(),
+            choice: Some(SmallVec::from_elem(0, team.len())),
+        }
+    }
+}
+
+impl Iterator for Product {
+    type Item = Team;
+
+    fn next(&mut self) -> Option<Team> {
+        let choice = self.choice.as_mut()?;
+        let team = choice.iter().zip(&self.steps).map(|(&step, steps)| steps[step]).collect();
+        match (0..choice.len()).rfind(|&slot| choice[slot] + 1 < self.steps[slot].len()) {
+            None => self.choice = None,
+            Some(raised) => {
+                choice[raised] += 1;
+                for slot in raised + 1..choice.len() {
+                    choice[slot] = if self.twin[slot] { choice[slot - 1] } else { 0 };
+                }
+            }
+        }
+        Some(team)
+    }
+}
