@@ -1,4 +1,4 @@
-//! Times `sy min-seekers` on censuses and on hard single graphs, and asserts every answer.
+//! Times the search for the least team on censuses and on hard single graphs, and asserts every answer.
 //!
 //! The censuses need nauty's `geng`, and are skipped without it.
 
@@ -6,55 +6,55 @@ use std::process::Command;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use serde_json::{Value, json};
+use sy::census::Census;
+use sy::{Board, Game, Limits, ReadOptions, Rules, Schedule, families};
 
-fn sy(arguments: &str, input: &[u8]) -> Vec<u8> {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_sy"));
-    command
-        .args(arguments.split_whitespace())
-        .write_stdin(input)
-        .assert()
-        .success()
-        .get_output()
-        .stdout
-        .clone()
-}
-
-/// Each field of `expected` must be in the answer.
-fn bench(criterion: &mut Criterion, name: &str, flags: &str, input: &[u8], expected: &Value) {
+/// `expected` has the number of boards that need no seeker, one, two and so on.
+fn bench(
+    criterion: &mut Criterion,
+    name: &str,
+    boards: &[Board],
+    pattern: &str,
+    decide: bool,
+    expected: &[u32],
+) {
+    let schedule = Schedule::repeat(pattern, None).expect("a legal pattern");
+    let game = Game::builder(boards[0].clone(), schedule).rules(Rules::cops()).build().expect("a legal game");
     let mut group = criterion.benchmark_group("min-seekers");
     group.sample_size(10).sampling_mode(SamplingMode::Flat).warm_up_time(Duration::from_millis(100));
     group.measurement_time(Duration::from_secs(1)).bench_function(name, |bencher| {
         bencher.iter(|| {
-            let found: Value =
-                serde_json::from_slice(&sy(&format!("min-seekers - --json {flags}"), input)).unwrap();
-            expected.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&found[field], value));
+            let (mut census, mut counts) = (Census::new(&game, decide), vec![0; expected.len()]);
+            for board in boards {
+                let least = census.least_team(board, &Limits::new()).expect("the game fits any board");
+                assert!(decide || least.capture_round().is_some());
+                counts[least.seekers().expect("some team wins")] += 1;
+            }
+            assert_eq!(counts, expected);
         });
     });
 }
 
 fn censuses(criterion: &mut Criterion) {
-    let families = [
-        ("connected-9-shown", "9", "all", json!({"1": 65_561, "2": 195_519})),
-        ("connected-8-unseen", "8", "none", json!({"1": 20, "2": 6_748, "3": 4_338, "4": 11})),
+    let rows: [(_, _, _, &[u32]); 2] = [
+        ("connected-9-shown", "9", "s", &[0, 65_561, 195_519]),
+        ("connected-8-unseen", "8", "h", &[0, 20, 6_748, 4_338, 11]),
     ];
-    for (name, vertices, shown, seekers) in families {
+    for (name, vertices, pattern, expected) in rows {
         let generate = |program| Command::new(program).args(["-cq", vertices]).output();
-        let Ok(graphs) = generate("nauty-geng").or_else(|_| generate("geng")) else { return };
-        bench(
-            criterion,
-            name,
-            &format!("--summary --show {shown}"),
-            &graphs.stdout,
-            &json!({"seekers": seekers}),
-        );
+        let Ok(graphs) = generate("nauty-geng").or_else(|_| generate("geng")) else {
+            return eprintln!("skipped: the censuses need nauty's geng");
+        };
+        let read = |line| Board::parse(line, &ReadOptions::new()).expect("a line of graph6").value;
+        let text = String::from_utf8_lossy(&graphs.stdout);
+        bench(criterion, name, &text.lines().map(read).collect::<Vec<_>>(), pattern, false, expected);
     }
 }
 
 fn single_graphs(criterion: &mut Criterion) {
-    let (petersen, grid) = (sy("gen petersen --n 26 --k 10", b""), sy("gen grid --rows 6", b""));
-    bench(criterion, "gp-26-10-shown", "", &petersen, &json!({"seekers": 4, "capture_round": 4}));
-    bench(criterion, "grid-6-unseen-decide", "--show none --decide", &grid, &json!({"seekers": 4}));
+    let [petersen, grid] = [families::generalized_petersen(26, 10), families::grid(6, 6)].map(Result::unwrap);
+    bench(criterion, "gp-26-10-shown", &[petersen], "s", false, &[0, 0, 0, 0, 1]);
+    bench(criterion, "grid-6-unseen-decide", &[grid], "h", true, &[0, 0, 0, 0, 1]);
 }
 
 criterion_group!(benches, censuses, single_graphs);

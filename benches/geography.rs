@@ -1,86 +1,79 @@
-//! Times the `sy` binary on word lists and games of Geography, and asserts every answer.
+//! Times word lists and games of Geography, and asserts every answer.
 //!
-//! The real lists are read from `../shared/words` and from Debian's `wamerican`, and are skipped
-//! where they are absent.
+//! The real lists are other people's data, and are skipped where they are absent. `SY_WORDS` names a
+//! folder with `countries.txt` and `pokemon.txt`, and the dictionary is Debian's `wamerican`.
 
 use std::fmt::Write;
-use std::path::Path;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use rand::seq::index;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use serde_json::Value;
+use sy::chain::{self, WordList};
+use sy::geography::{self, Construction, Variant};
+use sy::reduce::Qbf;
+use sy::{BoardBuilder, Limits, families};
 
-fn sy(arguments: &[&str], input: &str) -> String {
-    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_sy"));
-    let run = command.args(arguments).write_stdin(input).assert().success();
-    String::from_utf8_lossy(&run.get_output().stdout).into_owned()
-}
-
-fn bench(criterion: &mut Criterion, name: &str, arguments: &[&str], input: &str, check: impl Fn(&Value)) {
-    let mut group = criterion.benchmark_group(arguments[0]);
+fn bench(criterion: &mut Criterion, group: &str, name: &str, run: impl Fn()) {
+    let mut group = criterion.benchmark_group(group);
     group.sample_size(10).sampling_mode(SamplingMode::Flat).warm_up_time(Duration::from_millis(100));
-    group.measurement_time(Duration::from_secs(1)).bench_function(name, |bencher| {
-        bencher.iter(|| {
-            check(&serde_json::from_str(&sy(&[arguments, &["-", "--json"]].concat(), input)).unwrap())
-        });
-    });
-}
-
-fn length(list: &Value) -> usize {
-    list.as_array().expect("a list").len()
+    group.measurement_time(Duration::from_secs(1)).bench_function(name, |bencher| bencher.iter(&run));
 }
 
 fn word_lists(criterion: &mut Criterion) {
-    let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/words");
+    let folder = PathBuf::from(std::env::var_os("SY_WORDS").unwrap_or_default());
     let any: fn(&&str) -> bool = |_| true;
     let lower_case: fn(&&str) -> bool = |word| word.bytes().all(|byte| byte.is_ascii_lowercase());
     let lists = [
-        ("countries", shared.join("countries.txt"), any, 193, [60, 2, 40]),
+        ("countries", folder.join("countries.txt"), any, 193, [60, 2, 40]),
         ("wamerican", "/usr/share/dict/american-english".into(), lower_case, 63_875, [26_739, 112, 5071]),
-        ("pokemon-251", shared.join("pokemon.txt"), any, 251, [127, 3, 54]),
-        ("pokemon-649", shared.join("pokemon.txt"), any, 649, [338, 4, 106]),
+        ("pokemon-251", folder.join("pokemon.txt"), any, 251, [127, 3, 54]),
+        ("pokemon-649", folder.join("pokemon.txt"), any, 649, [338, 4, 106]),
+        ("pokemon-1025", folder.join("pokemon.txt"), any, 1025, [521, 8, 168]),
     ];
     for (name, path, keep, count, expected) in lists {
-        let Ok(text) = std::fs::read_to_string(path) else { continue };
-        let words: Vec<&str> = text.lines().filter(keep).take(count).collect();
-        bench(criterion, name, &["chain"], &words.join("\n"), |result| {
-            assert_eq!(["longest", "shortest", "winning_words"].map(|part| length(&result[part])), expected);
+        let Ok(text) = std::fs::read_to_string(&path) else {
+            eprintln!("skipped: {name} needs {}", path.display());
+            continue;
+        };
+        let list = WordList::new(text.lines().filter(keep).take(count)).unwrap();
+        bench(criterion, "chain", name, || {
+            let report = chain::analyse(&list, &[], &Limits::new()).unwrap();
+            let winning = report.winning_words();
+            assert_eq!(
+                [report.longest, report.shortest, winning].map(|words| words.unwrap().len()),
+                expected
+            );
         });
     }
 }
 
 /// A random graph around a hidden perfect matching, so that the first player wins by its edge.
 fn random_graph(criterion: &mut Criterion) {
-    const VERTICES: u32 = 100_000;
-    let random = &mut ChaCha8Rng::seed_from_u64(1);
-    let hidden = index::sample(random, VERTICES as usize, VERTICES as usize).into_vec();
-    let mut edges = String::new();
-    for _ in 0..2 * VERTICES {
-        writeln!(edges, "{} {}", random.random_range(0..VERTICES), random.random_range(0..VERTICES)).unwrap();
+    const VERTICES: usize = 100_000;
+    let (random, mut board) = (&mut ChaCha8Rng::seed_from_u64(1), BoardBuilder::new());
+    let hidden = index::sample(random, VERTICES, VERTICES).into_vec();
+    let noise: Vec<usize> =
+        (0..4 * VERTICES).map(|_| random.random_range(0..VERTICES as u32) as usize).collect();
+    for pair in noise.chunks(2).chain(hidden.chunks(2)) {
+        board.join(&pair[0].to_string(), &pair[1].to_string()).unwrap();
     }
-    hidden.chunks(2).for_each(|pair| writeln!(edges, "{} {}", pair[0], pair[1]).unwrap());
-    bench(
-        criterion,
-        "matching-100000",
-        &["geo", "solve", "--start", &hidden[0].to_string()],
-        &edges,
-        |result| {
-            assert!(result["winning_moves"].as_array().unwrap().contains(&hidden[1].to_string().into()));
-        },
-    );
+    let board = board.build(false);
+    let [start, partner] = [0, 1].map(|place| board.find(&hidden[place].to_string()).unwrap());
+    bench(criterion, "geo", "matching-100000", || {
+        let analysis = geography::solve(&board, start, Variant::Vertex, &Limits::new()).unwrap();
+        assert!(analysis.moves_that(Some(true)).any(|to| to == partner));
+    });
 }
 
 /// From a corner of an m by n grid, the first player wins exactly if gcd(m + 1, n + 1) = 1.
 fn grid(criterion: &mut Criterion) {
-    let (rows, columns) = (300, 301);
-    let across = (0..rows * columns).filter(|cell| (cell + 1) % columns != 0).map(|cell| (cell, cell + 1));
-    let down = (columns..rows * columns).map(|cell| (cell - columns, cell));
-    let edges: String = across.chain(down).map(|(from, to)| format!("{from} {to}\n")).collect();
-    bench(criterion, "elimination-300x301", &["geo", "solve", "--edge", "--start", "0"], &edges, |result| {
-        assert_eq!(result["winner"], "first");
+    let board = families::grid(300, 301).unwrap();
+    bench(criterion, "geo", "elimination-300x301", || {
+        let analysis = geography::solve(&board, 0, Variant::Edge, &Limits::new()).unwrap();
+        assert_eq!(analysis.first_player_wins(), Some(true));
     });
 }
 
@@ -127,10 +120,12 @@ fn formula(criterion: &mut Criterion, name: &str, universal: &[i32], clauses: &[
     (1..=20)
         .for_each(|v| writeln!(text, "{} {v} 0", if universal.contains(&v) { 'a' } else { 'e' }).unwrap());
     clauses.iter().for_each(|clause| writeln!(text, "{} {} {} 0", clause[0], clause[1], clause[2]).unwrap());
-    let winner = if holds(universal, clauses, 1, 0) { "first" } else { "second" };
-    let graph = sy(&["geo", "from-qbf", "-"], &text);
-    bench(criterion, &format!("qbf-{name}"), &["geo", "solve"], &graph, |result| {
-        assert_eq!(result["winner"], winner)
+    let is_true = holds(universal, clauses, 1, 0);
+    let (board, start) =
+        geography::from_qbf(&Qbf::parse(&text).unwrap().value, Construction::Vertex).unwrap();
+    bench(criterion, "geo", &format!("qbf-{name}"), || {
+        let analysis = geography::solve(&board, start, Variant::Vertex, &Limits::new()).unwrap();
+        assert_eq!(analysis.first_player_wins(), Some(is_true));
     });
 }
 

@@ -93,6 +93,38 @@ fn imports_run_one_way() {
     }));
 }
 
+/// The parts of `solve`, in the same way.
+const SOLVER_LAYERS: &[&str] = &[
+    "options",
+    "hashing",
+    "moves",
+    "store",
+    "bounds",
+    "engines",
+    "scheduler",
+    "certify",
+    "records",
+    "outcome",
+    "solver",
+    "driver",
+    "record_file",
+    "checkpoint",
+];
+
+#[test]
+fn imports_run_one_way_inside_the_solver() {
+    let layer = |module: &str| SOLVER_LAYERS.iter().position(|&part| part == module);
+    assert_none(imports().into_iter().filter(|(file, path)| {
+        match (&file.split(['/', '.']).collect::<Vec<_>>()[..], &path[..]) {
+            (["solve", part, ..], [solve, used, ..]) if *part != "mod" && solve == "solve" => {
+                layer(&used.to_lowercase())
+                    > Some(layer(part).unwrap_or_else(|| panic!("`{part}` has no place in SOLVER_LAYERS")))
+            }
+            _ => false,
+        }
+    }));
+}
+
 #[test]
 fn every_way_to_write_a_path_is_followed() {
     let code = "use crate::{a, b::{C as D, e}};\n// crate::no\nfn f() { super::super::g::h(); super::i }";

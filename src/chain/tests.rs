@@ -10,12 +10,12 @@ use super::*;
 use crate::limits::Limits;
 
 fn list(names: &[&str]) -> WordList {
-    WordList::new(names.iter().map(|&name| name.into()).collect()).unwrap()
+    WordList::new(names.iter().copied()).unwrap()
 }
 
 fn random_list(random: &mut ChaCha8Rng, letters: u8, words: usize) -> WordList {
     let mut letter = || char::from(b'a' + random.random_range(0..letters));
-    WordList::new((0..words).map(|number| format!("{}{number}{}", letter(), letter())).collect()).unwrap()
+    WordList::new((0..words).map(|number| format!("{}{number}{}", letter(), letter()))).unwrap()
 }
 
 /// Adds every way to play on from `played` to `games`, and returns whether the mover wins.

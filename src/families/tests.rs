@@ -3,7 +3,6 @@ use rstest::rstest;
 
 use super::named::*;
 use super::*;
-use crate::game::Game;
 use crate::graphs::Edge;
 
 /// The length of a shortest cycle.

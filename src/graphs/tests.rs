@@ -144,10 +144,7 @@ fn networkx_formats_agree_on_tuples_and_transports(#[values("edgelist", "graphml
 
 #[test]
 fn the_files_of_london_agree() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/boards");
-    if !folder.exists() {
-        return;
-    }
+    let Some(folder) = crate::testing::shared("boards") else { return };
     let options = ReadOptions { positions: Some(folder.join("as-found/stations.txt")), ..Default::default() };
     let mut notes = Vec::new();
     let [london, graph, connections] = ["london.csv", "as-found/graph.txt", "as-found/connections.txt"]

@@ -80,7 +80,7 @@ pub(crate) fn drive(
     Ok((outcome, Some(solver)))
 }
 
-fn ensure_engine_plays(game: &Game, engine: Engine) -> Result<()> {
+pub(super) fn ensure_engine_plays(game: &Game, engine: Engine) -> Result<()> {
     let endless = game.schedule().last().is_none();
     match engine {
         Engine::Sat if !cfg!(feature = "sat") => {

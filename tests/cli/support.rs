@@ -1,5 +1,6 @@
 //! Running `sy` and reading what it printed.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -57,10 +58,20 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+/// Says that the test goes without something, unless that is `present`.
+fn needs(what: &str, present: bool) -> bool {
+    if !present {
+        // The test harness would swallow `eprintln!`.
+        let test = std::thread::current().name().unwrap_or("a test").to_owned();
+        let _ = writeln!(std::io::stderr(), "skipped: {test} needs {what}");
+    }
+    present
+}
+
 /// A path in the data beside the repository, or `None` if it is absent and the test should skip.
 pub fn shared(path: &str) -> Option<String> {
-    let path = root().join("../shared").join(path);
-    path.exists().then(|| path.display().to_string())
+    let path = format!("../shared/{path}");
+    needs(&path, root().join(&path).exists()).then(|| root().join(path).display().to_string())
 }
 
 /// Every file under a folder, in order.
@@ -72,11 +83,11 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Whether an outside program is on the `PATH`.
+/// Whether an outside program is on the `PATH`. If not, the test should skip.
 pub fn installed(program: &str) -> bool {
     let folders: Vec<PathBuf> =
         std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    folders.iter().any(|folder| folder.join(program).is_file())
+    needs(program, folders.iter().any(|folder| folder.join(program).is_file()))
 }
 
 /// A folder that is removed when the test ends.

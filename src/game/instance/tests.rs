@@ -63,8 +63,8 @@ fn what_is_written_reads_back(#[case] field: &str, #[case] value: Value) {
 
 #[rstest]
 fn the_shared_cases_read_and_write(#[values("plain", "board-game")] name: &str) {
-    let path = format!("{}/../shared/cases/{name}.jsonl", env!("CARGO_MANIFEST_DIR"));
-    for line in std::fs::read_to_string(path).unwrap_or_default().lines() {
+    let Some(path) = crate::testing::shared(&format!("cases/{name}.jsonl")) else { return };
+    for line in std::fs::read_to_string(path).unwrap().lines() {
         let case: Value = serde_json::from_str(line).unwrap();
         assert_round_trip(&Game::from_json(&case["instance"].to_string()).unwrap());
     }

@@ -1,44 +1,53 @@
 //! Each bound against the plain engine, and against the checker's own version of it.
 
 use super::*;
-use crate::game::SeekerStart;
-use crate::game::instance::bare_setup;
 use crate::proof::certificate::{Cut, Document, Escape};
+use crate::proof::scopes;
 
-/// A session for the exact search, with a seeded choice of bounds already in place.
-pub(super) fn with_bounds(game: &Game, seed: u64, budget: &Budget) -> Session {
-    let mut session = Session::new(game, &Options::new().engine(Engine::Search), budget).unwrap();
-    while game.is_blind() && session.engines.count(budget).is_ok() {}
+/// A solver for the exact search, with a seeded choice of bounds already in place.
+pub(super) fn with_bounds(game: &Game, seed: u64, budget: &Budget) -> Solver {
+    let mut solver = Solver::new(game, &past_the_opening(Engine::Search), budget).unwrap();
+    let mut import = |record| solver.import(false, record, budget).unwrap();
+    // The region leaves out the idle vertices of a padded board.
+    let board = game.board();
+    let region = board.vertices().filter(|&vertex| !board.arcs(vertex).is_empty()).collect();
+    assert_eq!(import(Record::Region(region)), scopes::REGIONS.admits(game));
     if !seed.is_multiple_of(3) && game.seeker_count() > 0 {
-        assert!(session.import(false, Record::Table(1 + seed as u32 % 8), budget).unwrap());
+        assert!(import(Record::AllShow(1 + seed as u32 % 8)));
     }
     let cut = game.schedule().last().map(|through| Cut { through, stretch: 1 + seed as u32 % 5 / 2 });
     if let Some(cut) = cut.filter(|_| seed % 4 < 2) {
-        assert_eq!(session.import(false, Record::Segments(cut), budget).unwrap(), cut.flaw(game).is_none());
+        assert_eq!(import(Record::Segments(cut)), cut.allowed(game).is_ok());
     }
-    session
+    solver
 }
 
-/// Small games never get past the opening, so here each bound is in place before the search starts.
+/// A small game is solved before most bounds are built, so here each bound is in place before the search starts.
 #[rstest]
 fn the_search_agrees_with_plain_under_every_bound(#[values(PLAIN, TICKETS, ENDLESS)] kind: Kind) {
     let (mut counted, mut tabled, mut segmented) = (0, 0, 0);
     for seed in seeds(250) {
         let (game, budget) = (random_game(seed, kind), budget(1 + seed as usize % 2));
-        let mut session = with_bounds(&game, seed, &budget);
-        session.run(true, &budget).unwrap();
-        assert_eq!((session.winner(), session.capture_round()), value(&plain(&game)), "seed {seed}");
-        let certificate = session.certificate(&budget).unwrap();
-        assert_eq!(
-            check_within(&game, &certificate, &budget).unwrap().capture_round(),
-            session.capture_round()
-        );
+        let mut solver = with_bounds(&game, seed, &budget);
+        solver.run(&Goal::LEAST, &budget).unwrap();
+        let verdict = solver.proved().verdict();
+        assert_eq!(verdict, plain(&game).verdict, "seed {seed}");
+        let (certificate, _) = solver.certifier().certificate(&budget).unwrap();
+        assert_eq!(check_within(&game, &certificate, &budget).unwrap().verdict, verdict);
         let escape = certificate.0.escape.unwrap_or_default();
         counted += escape.regions.len();
         tabled += usize::from(escape.all_show > 0);
         segmented += escape.segments.len();
     }
     assert!(tabled > 0 && (kind.tickets || counted > 0) && (kind.most_rounds.is_none() || segmented > 0));
+}
+
+/// Whether the segment tables say that the hider is safe through `last`, however the seekers start.
+fn segments_save_him(workspace: &Workspace<Bits<1>>, last: Round) -> bool {
+    workspace.game().starting_teams().all(|team| {
+        let node = workspace.moves.node(&workspace.game().opening(crate::game::sorted(&team)));
+        workspace.bounds.segments.safe(0, &node.team, &node.set, last).is_some()
+    })
 }
 
 /// The solver and the checker must draw the same line, and with whole runs it is the true one.
@@ -51,10 +60,10 @@ fn segment_tables_are_sound_and_in_the_end_exact(#[values(PLAIN, TICKETS, CROWDE
         if game.seeker_count() == 0 {
             continue;
         }
-        let (mut session, mut safe) = (Session::new(&game, &Options::new(), &budget).unwrap(), false);
-        for stretch in 1.. {
-            let Ok(finding) = session.engines.segment(&session.root, last, &budget) else { break };
-            safe = finding == Finding::SafeThrough(last);
+        let (mut workspace, mut safe) = (Workspace::new(&game, &[], &budget).unwrap(), false);
+        while let Some(stretch) = workspace.bounds.segments.next_stretch(&workspace.moves, last) {
+            workspace.bounds.segments.add(&workspace.moves, Cut { through: last, stretch }, &budget).unwrap();
+            safe = segments_save_him(&workspace, last);
             let escape = Escape {
                 through: Some(last),
                 segments: vec![Cut { through: last, stretch }],
@@ -67,37 +76,28 @@ fn segment_tables_are_sound_and_in_the_end_exact(#[values(PLAIN, TICKETS, CROWDE
             longest = longest.max(stretch);
         }
         let located = game.hider_start().len() == 1 || game.schedule().shows(1);
-        assert!(!(located && session.engines.segments_are_exact(last)) || safe == survives, "seed {seed}");
+        let exact = workspace.bounds.segments.are_exact(&workspace.moves, last);
+        assert!(!(located && exact) || safe == survives, "seed {seed}");
     }
     assert!(longest >= 2);
 }
 
 #[test]
 fn a_segment_table_goes_on_where_it_was_stopped() {
-    let board = Arc::new(crate::families::cubic(24, 1).unwrap());
-    let schedule = Schedule::repeating(&[false, false, true], Some(9)).unwrap();
+    let game =
+        Game::builder(crate::families::cubic(24, 1).unwrap(), Schedule::repeat("hhs", Some(9)).unwrap());
     for (seekers, winner) in [(2, Side::Hider), (4, Side::Seekers)] {
-        let setup = Setup {
-            schedule: schedule.clone(),
-            seekers: SeekerStart::Anywhere(seekers),
-            ..bare_setup(board.clone())
-        };
-        let (game, budget) = (Game::new(setup).unwrap(), budget(2));
-        let mut session = Session::new(&game, &Options::new(), &budget).unwrap();
-        let (mut slice, mut found) = (Duration::ZERO, Finding::Nothing);
-        while !session.engines.segments_are_exact(9) {
-            slice += Duration::from_micros(200);
-            found =
-                session.engines.segment(&session.root, 9, &budget.lasting(slice)).unwrap_or(Finding::Nothing);
+        let (game, budget) = (game.clone().seekers(seekers).build().unwrap(), budget(2));
+        let mut workspace = Workspace::new(&game, &[], &budget).unwrap();
+        let (cut, mut stops) = (Cut { through: 9, stretch: 2 }, 0);
+        while let Err(stop) = workspace.bounds.segments.add(&workspace.moves, cut, &budget.allowing(20_000)) {
+            assert!(stop == Stop::Work && stops < 100_000, "{stop}");
+            stops += 1;
         }
-        found = if found == Finding::Nothing {
-            session.engines.search(&session.root, 9, &mut { u64::MAX }, &budget).unwrap()
-        } else {
-            found
-        };
-        assert_eq!(found == Finding::SafeThrough(9), winner == Side::Hider);
+        assert!(stops > 1 && workspace.bounds.segments.are_exact(&workspace.moves, 9));
+        assert_eq!(segments_save_him(&workspace, 9), winner == Side::Hider);
         let options = Options { without: vec![Technique::Segments], decide: true, ..Options::new() };
-        assert_eq!(solve_within(&game, &options, &budget).unwrap().winner, Some(winner));
+        assert_eq!(solve(&game, &options, &limits(2)).unwrap().winner, Some(winner));
     }
 }
 

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::bounds::with_bounds;
 use super::*;
 use crate::proof::Rejection;
-use crate::proof::certificate::{Cut, Document, Escape, Index};
+use crate::proof::certificate::{Cut, Document, Escape, Index, StrategyNode};
 
 /// Damages a certificate, unless it has no such part.
 type Forge = fn(&mut Document, &mut ChaCha8Rng) -> Option<()>;
@@ -162,20 +162,29 @@ fn rejects(game: &Game, truth: &Outcome, proof: Document) -> bool {
     }
 }
 
-#[test]
-fn no_forgery_establishes_a_false_claim() {
+/// With padding, the checker's tables have two, four and eight words to a set, as they have for London.
+/// One seeker keeps the widest of them small.
+#[rstest]
+#[case::one_word(0, 3, 300)]
+#[case::two_words(62, 2, 100)]
+#[case::three_words(130, 2, 40)]
+#[case::four_words(240, 1, 100)]
+#[case::eight_words(500, 1, 100)]
+fn no_forgery_establishes_a_false_claim(#[case] padding: usize, #[case] seekers: usize, #[case] games: u64) {
     const OTHER_WINNER: &str = "a neighbour with the other winner";
     let mut counts = BTreeMap::<&str, (u32, u32)>::new();
     let mut count = |name, rejected: bool| {
         let (tried, refused) = counts.entry(name).or_default();
         (*tried, *refused) = (*tried + 1, *refused + u32::from(rejected));
     };
-    for seed in seeds(300) {
+    for seed in seeds(games) {
         let kinds = [Kind { most_vertices: 8, ..PLAIN }, TICKETS, ENDLESS, ENDLESS_TICKETS];
-        let (game, rng) = (random_game(seed, kinds[seed as usize / 5 % 4]), &mut testing::rng(seed));
-        let (truth, mut session) = (plain(&game), with_bounds(&game, seed, &budget(1)));
-        session.run(true, &budget(1)).unwrap();
-        let searched = session.certificate(&budget(1)).unwrap();
+        let kind = kinds[seed as usize / 5 % 4];
+        let game = random_game(seed, Kind { most_seekers: kind.most_seekers.min(seekers), ..kind });
+        let (game, rng) = (if padding > 0 { padded(&game, padding) } else { game }, &mut testing::rng(seed));
+        let (truth, mut solver) = (plain(&game), with_bounds(&game, seed, &budget(1)));
+        solver.run(&Goal::LEAST, &budget(1)).unwrap();
+        let (searched, _) = solver.certifier().certificate(&budget(1)).unwrap();
         for Certificate(genuine) in [searched, proved(&game, Engine::Plain, 1).certificate.unwrap()] {
             for (name, forge) in FORGES.repeat(2) {
                 let mut proof = genuine.clone();
@@ -199,4 +208,61 @@ fn no_forgery_establishes_a_false_claim() {
         "{counts:#?}"
     );
     assert_eq!(counts[OTHER_WINNER].0, counts[OTHER_WINNER].1);
+}
+
+/// A table with nothing else claims each round in turn. Every round from the capture on is a false
+/// claim, which only the table's own code can refuse.
+#[rstest]
+fn no_table_on_a_wide_board_outlasts_the_capture(
+    #[values(65, 128, 129, 199, 256, 257, 512)] vertices: usize,
+) {
+    let (mut refused, mut needed) = (0, 0);
+    for seed in seeds(60) {
+        let most_seekers = if vertices <= 199 && seed % 4 == 0 { 2 } else { 1 };
+        let narrow = random_game(seed, Kind { most_seekers, tickets: seed % 3 == 0, ..PLAIN });
+        if matches!(narrow.setup().seekers, SeekerStart::Anywhere(_)) || narrow.seeker_count() == 0 {
+            continue;
+        }
+        let (wide, capture) =
+            (padded(&narrow, vertices - narrow.board().len()), plain(&narrow).capture_round);
+        for through in 1..=narrow.schedule().last().unwrap() {
+            let bare = Escape { through: Some(through), ..Escape::default() };
+            let cut = |stretch| Escape { segments: vec![Cut { through, stretch }], ..bare.clone() };
+            let holds = |game: &Game, escape: &Escape| {
+                let schedule = Schedule::repeating(game.schedule().pattern(), Some(through.into())).unwrap();
+                let game = game.to_builder().schedule(schedule).build().unwrap();
+                let claim = Document { escape: Some(escape.clone()), ..Document::new(Side::Hider) };
+                check_within(&game, &Certificate(claim), &budget(1)).is_ok()
+            };
+            for escape in [Escape { all_show: through, ..bare.clone() }, cut(1 + seed as u32 % 3)] {
+                let (accepted, caught) =
+                    (holds(&wide, &escape), capture.is_some_and(|round| round <= through));
+                assert!(!(accepted && caught), "seed {seed}: {escape:?}");
+                assert_eq!(accepted, holds(&narrow, &escape), "seed {seed}: {escape:?}");
+                refused += u32::from(caught);
+                needed += u32::from(accepted && !holds(&narrow, &bare));
+            }
+        }
+    }
+    assert!(
+        refused > 20 && needed > 20,
+        "{refused} false claims, and {needed} true ones that need the table"
+    );
+}
+
+#[rstest]
+#[case::surplus_purse(|node: &mut StrategyNode| node.tickets = [&node.tickets[..]; 2].concat().into(), "more purses than seekers")]
+#[case::surplus_count(|node: &mut StrategyNode| node.tickets[0] = [&node.tickets[0][..], &[None; 9]].concat().into(), "more counts in one")]
+#[case::long_by(|node: &mut StrategyNode| node.by = [&node.by[..], &[None]].concat().into(), "`by` has 3 entries")]
+#[case::short_by(|node: &mut StrategyNode| node.by = node.by[..1].into(), "`by` has 1 entries")]
+fn a_list_of_the_wrong_length_is_refused(#[case] forge: fn(&mut StrategyNode), #[case] flaw: &str) {
+    let mut board = BoardBuilder::new();
+    (0..4).for_each(|at| board.join_by(&at.to_string(), &(at + 1).to_string(), "taxi").unwrap());
+    let rules = crate::Rules { tickets: [("taxi".to_owned(), Some(4))].into(), ..crate::Rules::cops() };
+    let game = Game::builder(board.build(false), Schedule::showing(4, &[]).unwrap()).seekers_at([0, 4]);
+    let game = game.rules(rules).build().unwrap();
+    let Certificate(mut proof) = proved(&game, Engine::Auto, 1).certificate.unwrap();
+    forge(&mut proof.strategy.as_mut().unwrap().nodes[0]);
+    let rejection = check_within(&game, &Certificate(proof), &budget(1)).unwrap_err();
+    assert!(rejection.to_string().contains(flaw), "{rejection}");
 }

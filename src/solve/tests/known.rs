@@ -27,9 +27,8 @@ fn one_show_wins_the_fork_only_next_to_the_branching(#[values(Engine::Plain, Eng
     for (j, k) in (2..=7).flat_map(|j| (j + 1..=j + 4).map(move |k| (j, k))) {
         // Round 0 stands for no show.
         for show in 0..=k {
-            let shows = Vec::from_iter((show > 0).then_some(u64::from(show)));
-            let schedule = Schedule::with_shows(k.into(), &shows).unwrap();
-            let game = Game::new(Setup { schedule, ..crate::families::fork(j, k).unwrap() }).unwrap();
+            let schedule = Schedule::showing(k, &Vec::from_iter((show > 0).then_some(show))).unwrap();
+            let game = crate::families::fork(j, k).unwrap().to_builder().schedule(schedule).build().unwrap();
             let known = match (j - 1..=j + 1).contains(&show) {
                 true => (Some(Side::Seekers), Some(k)),
                 false => (Some(Side::Hider), None),
@@ -45,8 +44,7 @@ fn one_show_wins_the_fork_only_next_to_the_branching(#[values(Engine::Plain, Eng
 #[case("paper", 2, 16)]
 #[case("paper", 3, 6)]
 fn london_in_full_view(#[case] rules: &str, #[case] seekers: usize, #[case] round: Round) {
-    let board = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/boards/london.csv");
-    if board.exists() {
+    if let Some(board) = testing::shared("boards/london.csv") {
         let schedule = serde_json::json!({"repeat": "s", "rounds": 24});
         let instance = serde_json::json!({"board": board, "hider": "any", "seekers": seekers, "schedule": schedule, "rules": rules});
         let game = Game::from_json(&instance.to_string()).unwrap();

@@ -2,19 +2,26 @@
 //! against an oracle that knows nothing of beliefs. Every answer's certificate must check.
 
 mod bounds;
+mod faults;
 mod forgeries;
 mod known;
+mod limits;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use rstest::rstest;
 
-use super::engines::Finding;
+use super::driver::ensure_engine_plays;
+use super::engines::{Workspace, search};
+use super::solver::Machine;
 use super::*;
-use crate::game::{HiderStart, Round, Schedule, Setup};
+use crate::game::{Bracket, HiderStart, Round, Schedule, SeekerStart, Setup, Side, Verdict};
 use crate::graphs::BoardBuilder;
-use crate::proof::check_within;
+use crate::limits::{Budget, Stop};
+use crate::play::Strategy;
+use crate::proof::{Certificate, check_within};
+use crate::subset::Bits;
 use crate::testing::{self, Kind, random_game};
 
 const TINY: Kind = Kind { most_vertices: 6, most_seekers: 2, most_rounds: Some(3), tickets: false };
@@ -29,14 +36,28 @@ fn seeds(quick: u64) -> std::ops::Range<u64> {
     0..quick * std::env::var("SY_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
 }
 
+fn limits(threads: usize) -> Limits {
+    Limits::new().threads(threads).time(Duration::from_secs(60))
+}
+
 fn budget(threads: usize) -> Budget {
-    Limits::new().threads(threads).time(Duration::from_secs(60)).start()
+    limits(threads).start()
+}
+
+/// The opening would settle nearly every small game before another engine had a turn.
+fn past_the_opening(engine: Engine) -> Options {
+    Options { engine, without: vec![Technique::Opening], ..Options::new() }
+}
+
+/// [`proved_with`] one engine, [past the opening](past_the_opening).
+fn proved(game: &Game, engine: Engine, threads: usize) -> Outcome {
+    proved_with(game, past_the_opening(engine), threads)
 }
 
 /// Solves with a certificate and a line of play, and holds both to the answer.
-fn proved(game: &Game, engine: Engine, threads: usize) -> Outcome {
-    let options = Options { engine, certificate: true, line: true, ..Options::new() };
-    let outcome = solve_within(game, &options, &budget(threads)).unwrap();
+fn proved_with(game: &Game, options: Options, threads: usize) -> Outcome {
+    let engine = options.engine;
+    let outcome = solve(game, &options.certificate(true).line(true), &limits(threads)).unwrap();
     if let Some(winner) = outcome.winner {
         let certificate =
             outcome.certificate.as_ref().unwrap_or_else(|| panic!("{engine}: {outcome:?}\n{game:?}"));
@@ -62,7 +83,7 @@ fn value(outcome: &Outcome) -> (Option<Side>, Option<Round>) {
 }
 
 fn plain(game: &Game) -> Outcome {
-    solve_within(game, &Options::new().engine(Engine::Plain), &budget(1)).unwrap()
+    solve(game, &Options::new().engine(Engine::Plain), &limits(1)).unwrap()
 }
 
 #[rstest]
@@ -77,34 +98,48 @@ fn both_engines_agree_with_the_history_oracle(#[case] kind: Kind, #[case] games:
         let truth = (Some(if round.is_some() { Side::Seekers } else { Side::Hider }), round);
         assert_eq!(value(&proved(&game, Engine::Plain, 1)), truth, "seed {seed}");
         assert_eq!(value(&proved(&game, Engine::Auto, 1)), truth, "seed {seed}");
+        assert_eq!(value(&proved_with(&game, Options::new(), 1)), truth, "seed {seed}");
         wins += u64::from(round.is_some());
     }
     assert!((games / 10..seeds(games).end * 9 / 10).contains(&wins), "the sample is one-sided: {wins}");
 }
 
+/// Fails unless all that `found` claims is true.
+#[track_caller]
+fn assert_sound(found: &Outcome, truth: &Outcome, context: std::fmt::Arguments) {
+    let sound = found.winner.is_none_or(|winner| Some(winner) == truth.winner)
+        && found.capture_by.is_none_or(|by| truth.capture_round.is_some_and(|round| round <= by))
+        && found.safe_through.zip(truth.capture_round).is_none_or(|(safe, round)| safe < round);
+    assert!(sound, "{context}: {found:?} against {truth:?}");
+}
+
 #[rstest]
 fn every_engine_agrees_with_plain(#[values(PLAIN, TICKETS, CROWDED, ENDLESS, ENDLESS_TICKETS)] kind: Kind) {
+    // How many games each side wins, and how many of those the engine for its wins alone proves.
+    let (mut captures, mut by_beam, mut escapes, mut by_table) = (0, 0, 0, 0);
+    let mut answered_by = Vec::new();
     for seed in seeds(120) {
         let game = random_game(seed, kind);
         let truth = proved(&game, Engine::Plain, 1);
-        for engine in
-            [Engine::Auto, Engine::Search, Engine::Table, Engine::Beam, Engine::Sat, Engine::Fixpoint]
-        {
-            if ensure_engine_plays(&game, engine).is_ok() {
-                let found = proved(&game, engine, 1 + seed as usize % 2);
-                let one_sided = matches!(engine, Engine::Table | Engine::Beam);
-                assert!(one_sided || value(&found) == value(&truth), "{engine}, seed {seed}: {found:?}");
-                assert!(
-                    found.winner.is_none_or(|winner| Some(winner) == truth.winner),
-                    "{engine}, seed {seed}"
-                );
-                assert!(
-                    found.capture_by.is_none_or(|by| Some(by) >= truth.capture_round),
-                    "{engine}, seed {seed}"
-                );
-                assert!(found.safe_through.zip(truth.capture_round).is_none_or(|(safe, round)| safe < round));
+        let caught = truth.winner == Some(Side::Seekers);
+        (captures, escapes) = (captures + u32::from(caught), escapes + u32::from(!caught));
+        let engines =
+            [Engine::Auto, Engine::Search, Engine::Table, Engine::Beam, Engine::Sat, Engine::Fixpoint];
+        for engine in engines.into_iter().filter(|&engine| ensure_engine_plays(&game, engine).is_ok()) {
+            let found = proved(&game, engine, 1 + seed as usize % 2);
+            assert_sound(&found, &truth, format_args!("{engine}, seed {seed}"));
+            match engine {
+                Engine::Beam => by_beam += u32::from(caught && found.winner.is_some()),
+                Engine::Table => by_table += u32::from(!caught && found.winner.is_some()),
+                _ => assert_eq!(value(&found), value(&truth), "{engine}, seed {seed}"),
             }
+            answered_by.extend((engine == Engine::Auto).then_some(found.engine));
         }
+    }
+    assert!(captures > 0 && 10 * by_beam >= 9 * captures, "the beam found {by_beam} of {captures} wins");
+    assert!(escapes > 0 && 2 * by_table >= escapes, "the tables proved {by_table} of {escapes} escapes");
+    for engine in [Engine::Beam, Engine::Table] {
+        assert!(answered_by.contains(&engine), "`auto` never answered by {engine}");
     }
 }
 
@@ -112,27 +147,49 @@ fn every_engine_agrees_with_plain(#[values(PLAIN, TICKETS, CROWDED, ENDLESS, END
 fn two_threads_search_to_the_same_value() {
     for seed in seeds(150) {
         let (game, budget) = (random_game(seed, PLAIN), budget(2));
-        let session = Session::new(&game, &Options::new(), &budget).unwrap();
-        let found = session.engines.search(
-            &session.root,
-            game.schedule().last().unwrap(),
-            &mut { u64::MAX },
-            &budget,
-        );
+        let workspace = Workspace::<Bits<1>>::new(&game, &[], &budget).unwrap();
+        let found =
+            search::decide(&workspace, &game.before_the_start(), game.schedule().last().unwrap(), &budget);
         assert_eq!(
-            matches!(found.unwrap(), Finding::CaptureBy(_)),
+            found.unwrap().capture_by().is_some(),
             plain(&game).capture_round.is_some(),
             "seed {seed}"
         );
     }
 }
 
-/// The same game with `padding` idle vertices in front, and the others in reverse order.
-fn renumbered(game: &Game, padding: usize) -> Game {
+/// No rule gives the seekers a view yet. When one does, the engines that take it must be right, and
+/// all else must refuse it.
+#[test]
+fn a_sighting_after_the_seekers_turn_is_played_or_refused() {
+    let mut helped = 0;
+    for seed in seeds(400) {
+        let unseen = random_game(seed, Kind { tickets: seed % 2 == 0, ..TINY });
+        let around = |at| unseen.board().arcs(at).iter().map(|arc| arc.0).collect();
+        let game = unseen.clone().viewing(unseen.board().vertices().map(around).collect());
+        let round = testing::capture_round(&game);
+        for engine in [Engine::Plain, Engine::Auto] {
+            let found = solve(&game, &past_the_opening(engine), &limits(1)).unwrap();
+            assert!(found.winner.is_some() && found.capture_round == round, "{engine}, seed {seed}");
+        }
+        assert!(ensure_engine_plays(&game, Engine::Sat).is_err());
+        let proof = proved(&unseen, Engine::Plain, 1);
+        let refusal = check_within(&game, proof.certificate.as_ref().unwrap(), &budget(1)).unwrap_err();
+        assert!(refusal.to_string().contains("a sighting after the seekers' turn"));
+        helped += u32::from(round != proof.capture_round);
+    }
+    assert!(helped > 0);
+}
+
+/// The same game with its vertices in reverse order, and `padding` idle ones spread among them, so
+/// that its beliefs lie across the words of a set.
+fn padded(game: &Game, padding: usize) -> Game {
     let (old, mut board) = (game.board(), BoardBuilder::default());
-    let names: Vec<String> = old.vertices().rev().map(|vertex| old.name(vertex).to_owned()).collect();
-    for name in (0..padding).map(|index| format!("idle {index}")).chain(names.clone()) {
-        board.vertex(&name).unwrap();
+    let mut idle = (0..padding).map(|index| format!("idle {index}"));
+    for vertex in old.vertices().rev() {
+        for name in idle.by_ref().take(padding.div_ceil(old.len())).chain([old.name(vertex).to_owned()]) {
+            board.vertex(&name).unwrap();
+        }
     }
     for edge in old.edges().iter().rev() {
         let (from, to) =
@@ -150,8 +207,8 @@ fn renumbered(game: &Game, padding: usize) -> Game {
 fn no_width_of_set_changes_an_answer(#[values(58, 122, 250, 506, 700)] padding: usize) {
     for seed in seeds(40) {
         let game = random_game(seed, if seed % 2 == 0 { Kind { most_seekers: 2, ..PLAIN } } else { TICKETS });
-        if !matches!(game.setup().seekers, crate::game::SeekerStart::Anywhere(_)) {
-            let (wide, truth) = (renumbered(&game, padding), plain(&game));
+        if !matches!(game.setup().seekers, SeekerStart::Anywhere(_)) {
+            let (wide, truth) = (padded(&game, padding), plain(&game));
             assert_eq!(value(&proved(&wide, Engine::Auto, 2)), value(&truth), "seed {seed}");
             let one_sided = if seed % 8 == 0 { Engine::Table } else { Engine::Beam };
             assert!(proved(&wide, one_sided, 1).winner.is_none_or(|winner| Some(winner) == truth.winner));
@@ -170,40 +227,53 @@ fn an_endless_game_has_the_value_of_a_long_one() {
 }
 
 #[test]
-fn a_rerun_gives_the_same_certificate() {
-    for seed in seeds(50) {
-        let game = random_game(seed, TINY);
-        let written =
-            || serde_json::to_string(&proved(&game, Engine::Auto, 2).certificate.unwrap().0).unwrap();
-        assert_eq!(written(), written(), "seed {seed}");
-    }
-}
-
-#[rstest]
-fn a_limit_decides_nothing(#[values(Engine::Auto, Engine::Plain, Engine::Table)] engine: Engine) {
-    let limits = Limits::new().time(Duration::ZERO);
-    let outcome = solve(&random_game(1, PLAIN), &Options::new().engine(engine), &limits).unwrap();
-    assert_eq!((outcome.winner, outcome.stopped), (None, Some(Stop::Time)));
-}
-
-#[test]
-fn advice_wins_every_won_game_on_time() {
+fn the_seekers_move_wins_every_won_game_on_time() {
     for seed in seeds(150) {
         let (game, budget) = (random_game(seed, TICKETS), budget(1));
-        let mut session = Session::new(&game, &Options::new(), &budget).unwrap();
+        let mut solver = Solver::new(&game, &past_the_opening(Engine::Auto), &budget).unwrap();
         let (mut position, truth) = (game.before_the_start(), plain(&game).capture_round);
         loop {
-            let TeamMove { standing, team, steps } = session.advise(&position, &budget).unwrap();
-            match standing {
-                Standing::Capture { by, least } => assert!(least && truth.is_none_or(|round| by <= round)),
-                _ => assert_eq!((standing, truth), (Standing::Escape, None), "seed {seed}"),
+            solver.aim(&position);
+            solver.run(&Goal::LEAST, &budget).unwrap();
+            match solver.proved().verdict() {
+                Verdict::SeekersWin { capture_by, least } => {
+                    assert!(least && truth.is_none_or(|round| capture_by <= round))
+                }
+                verdict => assert_eq!((verdict, truth), (Verdict::HiderWins, None), "seed {seed}"),
             }
-            assert!(position.round == 0 || game.play_steps(&position.team, &steps) == Ok(team.clone()));
-            let mut turns = game.hider_turns(&position.after_seekers(team));
+            let team = solver.certifier().seekers_move(&position, 2, &budget).unwrap();
+            assert!(position.round == 0 || game.steps_between(&position.team, &team).is_some());
+            let mut turns = game.observations(&position.after_seekers(team));
             if turns.is_empty() {
                 break;
             }
             position = turns.swap_remove(seed as usize % turns.len()).1;
         }
     }
+}
+
+/// The latest round of a capture, over everything that the seekers might see.
+fn latest_capture(game: &Game, strategy: &Strategy) -> Round {
+    let position = strategy.position();
+    let after = |(seen, _)| {
+        let mut strategy = strategy.clone();
+        strategy.answer(&seen).unwrap();
+        latest_capture(game, &strategy)
+    };
+    let stuck = position.round() + Round::from(!position.belief().is_empty());
+    game.observations(position).into_iter().map(after).max().unwrap_or(stuck)
+}
+
+#[rstest]
+fn a_strategy_that_is_stepped_through_captures_on_time(#[values(TINY, CROWDED)] kind: Kind) {
+    let mut stepped = 0;
+    for seed in seeds(150) {
+        let game = random_game(seed, kind);
+        let Outcome { capture_round, certificate, .. } = proved(&game, Engine::Auto, 1);
+        let certificate = certificate.unwrap();
+        let strategy = Strategy::new(&game, &certificate).ok();
+        assert_eq!(strategy.map(|strategy| latest_capture(&game, &strategy)), capture_round, "seed {seed}");
+        stepped += u32::from(capture_round > Some(0));
+    }
+    assert!(stepped > 10);
 }

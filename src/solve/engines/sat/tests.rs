@@ -9,8 +9,10 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::game::{HiderStart, Rules, Schedule, Seeker, SeekerStart, Setup};
 use crate::graphs::{BoardBuilder, Transport};
-use crate::proof::refutation::{Inference, check};
-use crate::reduce::{Cnf, open_doors, read_assignment, sat_board};
+use crate::limits::Stop;
+use crate::proof::refutation::check;
+use crate::reduce::{Cnf, assignment, open_doors, sat_board};
+use crate::subset::Bits;
 
 mod forgeries;
 
@@ -105,28 +107,55 @@ fn captures(game: &Game, horizon: Round) -> bool {
     positions.iter().any(|position| position.belief.is_empty())
 }
 
+/// The engine's answer, in slices of so much work, and how many of them it took.
+fn decide(game: &Game, horizon: Round, slice: Work, budget: &Budget) -> Result<(Solved, u32), Halt> {
+    let mut attempt = Attempt::new(game, horizon, true, budget)?;
+    (1..)
+        .find_map(|slices| {
+            attempt.advance(&budget.allowing(slice)).map(|solved| Some((solved?, slices))).transpose()
+        })
+        .unwrap()
+}
+
 /// The engine's answer, after checking its moves or its refutation.
-fn checked_answer(game: &Game, horizon: Round) -> Answer {
-    let answer = decide(game, horizon, true, &unlimited()).unwrap();
+fn checked_answer(game: &Game, horizon: Round) -> Solved {
+    let (answer, _) = decide(game, horizon, Work::MAX, &unlimited()).unwrap();
     match &answer {
-        Answer::Survives(proof) => {
-            assert_eq!(check(game, horizon, proof.as_ref().unwrap(), &unlimited()), Ok(Ok(())))
+        Solved::Survives(proof) => {
+            assert_eq!(check(game, horizon, proof.as_ref().unwrap(), &unlimited()), Ok(()))
         }
-        Answer::Captured(moves) => {
-            let team = game.team_starting_on(&moves[0]).unwrap();
-            if let crate::game::Start::Fixed(fixed) = game.start() {
-                assert_eq!(&team, fixed);
-            }
-            for (&from, &to) in moves.windows(2).flat_map(|pair| pair[0].iter().zip(&pair[1])) {
-                let mut legal = false;
-                game.seeker_steps(&[Seeker::on(from)], 0, |_, after| legal |= after.at() == to);
-                assert!(legal, "{game:?}");
-            }
-            assert!(moves.len() as Round <= horizon + 1);
-            assert_eq!(capture_round(game, moves), Some(moves.len() as Round - 1));
+        Solved::Captured(moves) => {
+            assert!(crate::check_moves(game, moves, &Limits::new()).unwrap() <= horizon, "{game:?}");
         }
     }
     answer
+}
+
+#[test]
+fn a_search_in_many_slices_gives_the_same_refutation_each_time_and_it_checks() {
+    let game = Game::builder(crate::families::grid(4, 4).unwrap(), Schedule::showing(6, &[]).unwrap());
+    let game = game.seekers_at([0, 15]).rules(Rules::cops()).build().unwrap();
+    let refute = || match decide(&game, 6, 20_000, &unlimited()).unwrap() {
+        (Solved::Survives(Some(proof)), slices) => (proof, slices),
+        other => panic!("{other:?}"),
+    };
+    let (proof, slices) = refute();
+    assert!(slices > 3, "{slices}");
+    assert_eq!(check(&game, 6, &proof, &unlimited()), Ok(()));
+    assert_eq!(refute(), (proof, slices));
+}
+
+#[test]
+fn a_model_that_does_not_replay_is_a_fault() {
+    let game = Game::builder(crate::families::path(3).unwrap(), Schedule::showing(2, &[]).unwrap());
+    let game = game.rules(Rules::cops()).build().unwrap();
+    let workspace = Workspace::<Bits<1>>::new(&game, &[], &unlimited()).unwrap();
+    let replayed = |line: [Vertex; 3]| replay(&workspace, &line.map(|at| vec![at]), 2, &unlimited());
+    for (line, cause) in [([0, 2, 1], "breaks the rules"), ([0, 0, 0], "do not catch the hider")] {
+        let error = replayed(line).unwrap_err().stop().unwrap_err();
+        assert!(error.kind() == crate::ErrorKind::Internal && error.cause().contains(cause), "{error}");
+    }
+    assert_eq!(replayed([0, 1, 2]), Ok(Bracket::by(2)));
 }
 
 #[test]
@@ -137,9 +166,9 @@ fn the_engine_agrees_with_trying_every_play() {
         let game = random_game(&mut rng);
         let horizon = game.schedule().last().unwrap();
         let answer = checked_answer(&game, horizon);
-        assert_eq!(matches!(answer, Answer::Captured(_)), captures(&game, horizon), "{game:?}");
+        assert_eq!(matches!(answer, Solved::Captured(_)), captures(&game, horizon), "{game:?}");
         match answer {
-            Answer::Survives(Some(proof)) => {
+            Solved::Survives(Some(proof)) => {
                 pinned += usize::from(proof.steps.iter().any(|step| matches!(step, Inference::Pin(_))));
                 by_lrat += usize::from(!proof.lrat.is_empty());
             }
@@ -157,15 +186,16 @@ fn a_board_is_won_when_its_formula_is_satisfiable_and_only_in_the_last_round() {
         let cnf = random_formula(&mut rng, variables, clauses, if case % 10 == 0 { 0..=4 } else { 2..=3 });
         let game = sat_board(&cnf).unwrap();
         assert_eq!(game.board().len(), variables * (8 * clauses + 4) + 7 * clauses + 1);
-        assert_eq!(suits(&game), variables >= LEAST_TEAM, "{cnf:?}");
         let last = game.schedule().last().unwrap();
+        assert_eq!(suits(&game, last), variables >= LEAST_TEAM, "{cnf:?}");
         match checked_answer(&game, last) {
-            Answer::Captured(moves) => {
-                assert_eq!(open_doors(&cnf, &read_assignment(&game, &moves[1])), [0; 0])
+            Solved::Captured(moves) => {
+                let first = game.opening(moves[1].iter().map(|&at| Seeker::on(at)).collect());
+                assert_eq!(open_doors(&cnf, &assignment(&game, &first)), [0; 0])
             }
-            Answer::Survives(_) => assert!(!is_satisfiable(&cnf), "{cnf:?}"),
+            Solved::Survives(_) => assert!(!is_satisfiable(&cnf), "{cnf:?}"),
         }
-        assert!(matches!(checked_answer(&game, last - 1), Answer::Survives(_)));
+        assert!(matches!(checked_answer(&game, last - 1), Solved::Survives(_)));
     }
 }
 
@@ -194,7 +224,7 @@ fn splitting_on_cases_stays_exact_on_damaged_boards() {
         let game = mutated(&board, &mut rng);
         let last = game.schedule().last().unwrap();
         assert_eq!(
-            matches!(checked_answer(&game, last), Answer::Captured(_)),
+            matches!(checked_answer(&game, last), Solved::Captured(_)),
             captures(&game, last),
             "{game:?}"
         );
@@ -206,7 +236,7 @@ fn a_refutation_outlives_reordering_the_instance() {
     let mut rng = ChaCha8Rng::seed_from_u64(4);
     let game = sat_board(&random_formula(&mut rng, 8, 90, 3..=3)).unwrap();
     let last = game.schedule().last().unwrap();
-    let Answer::Survives(Some(proof)) = checked_answer(&game, last) else { panic!("it is unsatisfiable") };
+    let Solved::Survives(Some(proof)) = checked_answer(&game, last) else { panic!("it is unsatisfiable") };
     let (mut edges, mut board) = (game.board().edges().to_vec(), BoardBuilder::default());
     edges.shuffle(&mut rng);
     edges
@@ -215,15 +245,15 @@ fn a_refutation_outlives_reordering_the_instance() {
     let seekers = SeekerStart::at((1..=8).rev().map(|i| format!("x{i}")));
     let reordered =
         Game::new(Setup { board: Arc::new(board.build(true)), seekers, ..game.setup().clone() }).unwrap();
-    assert_eq!(check(&reordered, last, &proof, &unlimited()), Ok(Ok(())));
+    assert_eq!(check(&reordered, last, &proof, &unlimited()), Ok(()));
 }
 
 #[test]
 fn a_large_board_suits_the_engine_only_if_it_leads_one_way() {
     let game = sat_board(&random_formula(&mut ChaCha8Rng::seed_from_u64(7), 40, 220, 3..=3)).unwrap();
-    assert!(game.board().len() > QUICK_CELLS && suits(&game));
+    assert!(game.board().len() > QUICK_CELLS && suits(&game, 442));
     let passing = Setup { rules: Rules::cops(), ..game.setup().clone() };
-    assert!(!suits(&Game::new(passing).unwrap()));
+    assert!(!suits(&Game::new(passing).unwrap(), 442));
 }
 
 #[test]
@@ -244,7 +274,9 @@ fn limits_end_the_work_without_an_answer() {
     };
     let game = Game::new(setup).unwrap();
     assert!(!leads_one_way(game.board()));
-    let stop = |horizon, limits: Limits| decide(&game, horizon, true, &limits.start()).unwrap_err();
+    let stop = |horizon, limits: Limits| {
+        decide(&game, horizon, Work::MAX, &limits.start()).unwrap_err().stop().unwrap()
+    };
     assert_eq!(stop(60, Limits::new().time(Duration::from_millis(300))), Stop::Time);
     assert_eq!(stop(Round::MAX, Limits::new().memory(1 << 20)), Stop::Memory);
 }

@@ -8,7 +8,7 @@ use super::*;
 fn refuted_board() -> (Game, Round, Refutation) {
     let signs = |bits: i32| (1..=3).map(|i| if bits >> (i - 1) & 1 == 1 { i } else { -i }).collect();
     let game = sat_board(&Cnf { variables: 3, clauses: (0..8).map(signs).collect() }).unwrap();
-    let Answer::Survives(Some(proof)) = checked_answer(&game, 18) else { panic!("it is unsatisfiable") };
+    let Solved::Survives(Some(proof)) = checked_answer(&game, 18) else { panic!("it is unsatisfiable") };
     (game, 18, proof)
 }
 
@@ -41,7 +41,7 @@ fn only_line(proof: &mut Refutation, line: &str) {
 fn a_forgery_is_rejected_for_its_flaw(#[case] forge: fn(&mut Refutation), #[case] flaw: &str) {
     let (game, horizon, mut proof) = refuted_board();
     forge(&mut proof);
-    let reason = check(&game, horizon, &proof, &unlimited()).unwrap().unwrap_err();
+    let reason = check(&game, horizon, &proof, &unlimited()).unwrap_err().to_string();
     assert!(reason.contains(flaw), "{reason}");
 }
 
@@ -51,7 +51,10 @@ fn a_refutation_says_nothing_of_a_game_with_a_show() {
     let shown =
         Game::new(Setup { schedule: Schedule::with_shows(18, &[3]).unwrap(), ..game.setup().clone() });
     assert!(
-        check(&shown.unwrap(), horizon, &proof, &unlimited()).unwrap().unwrap_err().contains("see nothing")
+        check(&shown.unwrap(), horizon, &proof, &unlimited())
+            .unwrap_err()
+            .to_string()
+            .contains("does not support shows")
     );
 }
 
@@ -79,7 +82,7 @@ fn no_forgery_refutes_a_board_that_the_seekers_win() {
     let mut tried = 0;
     while tried < 4000 {
         let mut cnf = random_formula(&mut rng, 3, 6, 1..=2);
-        let Answer::Survives(Some(proof)) = checked_answer(&sat_board(&cnf).unwrap(), 14) else {
+        let Solved::Survives(Some(proof)) = checked_answer(&sat_board(&cnf).unwrap(), 14) else {
             continue;
         };
         cnf.clauses.choose_mut(&mut rng).unwrap()[0] *= -1;
@@ -87,7 +90,7 @@ fn no_forgery_refutes_a_board_that_the_seekers_win() {
         for damages in (0..100).filter(|_| is_satisfiable(&cnf)) {
             let mut forged = proof.clone();
             (0..damages % 4).for_each(|_| damage(&mut forged, &game, &mut rng));
-            assert!(check(&game, 14, &forged, &unlimited()).unwrap().is_err(), "{cnf:?} {forged:?}");
+            assert!(check(&game, 14, &forged, &unlimited()).is_err(), "{cnf:?} {forged:?}");
             tried += 1;
         }
     }
@@ -113,13 +116,14 @@ fn no_steps_that_the_checker_accepts_lose_a_winning_play() {
             let cells = unrolled.seekers.round(round).filter(|_| rng.random_bool(0.4)).collect();
             let known = deduction.proved() + 1;
             let split = rng.random_bool(0.5).then(|| rng.random_range(0..known));
-            let _ = deduction.prove(split, vec![Landmark { round, cells }]).unwrap();
+            let _ = deduction.prove(split, vec![Landmark { round, cells }]);
             let numbers: Vec<_> = (0..game.seeker_count()).map(|_| rng.random_range(0..known)).collect();
-            pins += usize::from(deduction.pin(&numbers).unwrap().is_ok());
+            pins += usize::from(deduction.pin(&numbers).is_ok());
         }
         assert!(!deduction.facts.escapes(), "{game:?}");
-        let (cnf, _) = encode(&unrolled, deduction.facts.known(), &budget).unwrap();
-        assert!(matches!(cadical::solve(cnf, false, &budget), Ok(Solution::Model(_))), "{game:?}");
+        let (cnf, _) = encode(&unrolled, &deduction.facts.known, &budget).unwrap();
+        let solution = Cadical::new(cnf, false, &budget).unwrap().advance(&budget);
+        assert!(matches!(solution, Ok(Some(Solution::Model(_)))), "{game:?}");
     }
     assert!(pins > 1000, "{pins}");
 }
