@@ -23,7 +23,7 @@ const GOOD: &str =
 #[case("[2]", "5000", "limit of 4096")]
 #[case("\"rounds\": 2", "\"rounds\": 99999999999999999999", "limit of 100000")]
 #[case("\"edges\": [[1, 2]]", "\"board\": \"gone.csv\"", "gone.csv: No such file")]
-#[case(GOOD, "\0\0\0\0\x01", "not a text file")]
+#[case(GOOD, "\0\0\0\0\x01", "this is no text")]
 fn a_damaged_instance_is_refused(#[case] good: &str, #[case] bad: &str, #[case] cause: &str) {
     let run = sy_with_input(&["solve", "-"], GOOD.replace(good, bad));
     run.assert_refused(cause);

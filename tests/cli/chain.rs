@@ -30,13 +30,14 @@ fn terminal_chains_are_listed_and_counted(#[case] level: &str, #[case] field: &s
     assert_eq!(sy(&["chain", TOY, "--all", "--count", "--json"]).json()[field], chains);
 }
 
-/// The first 649 Pokémon are left to the benchmarks.
+/// The dictionary and the first 649 Pokémon are left to the benchmarks.
 #[test]
 fn real_lists_have_their_known_figures() {
     let Some(table) = shared("words/expected.csv") else { return };
     for row in std::fs::read_to_string(table).unwrap().lines().skip(1) {
         let cells: Vec<&str> = row.split(',').collect();
-        let path = shared(&format!("words/{}.txt", cells[0])).filter(|_| cells[1] != "649");
+        let is_quick = cells[0] != "wamerican" && cells[1] != "649";
+        let path = is_quick.then(|| shared(&format!("words/{}.txt", cells[0]))).flatten();
         let Some(text) = path.map(|path| std::fs::read_to_string(path).unwrap()) else { continue };
         let names: Vec<&str> = text.lines().take(cells[1].parse().unwrap_or(usize::MAX)).collect();
         let result = sy_with_input(&["chain", "-", "--json"], names.join("\n")).json();

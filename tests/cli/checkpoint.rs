@@ -41,6 +41,15 @@ fn a_resumed_solve_has_the_same_answer_and_a_proof(
 }
 
 #[test]
+fn a_resumed_solve_writes_its_page() {
+    let scratch = Scratch::new();
+    let (saved, page) = (scratch.write("saved", FORMAT_1), scratch.path("page.html"));
+    let run = sy(&["solve", "instances/fork.json", "--checkpoint", &saved, "--html", &page]);
+    assert!(records(&run) > 5 && run.status == Some(0), "{run:#?}");
+    assert!(scratch.read("page.html").contains("3a"));
+}
+
+#[test]
 fn a_killed_solve_leaves_a_checkpoint_that_a_short_run_does_not_harm() {
     let scratch = Scratch::new();
     let saved = scratch.path("saved");

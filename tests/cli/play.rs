@@ -21,13 +21,13 @@ impl Server {
         Self { child, url: url.trim().to_owned() }
     }
 
-    /// The status of the answer to a request, in which `HOST` stands for the server.
-    fn status(&self, request: &str) -> String {
+    /// The answer to a request, in which `HOST` stands for the server.
+    pub fn answer(&self, request: &str) -> String {
         let host = self.url.trim_start_matches("http://").trim_end_matches('/');
         let (mut stream, mut answer) = (TcpStream::connect(host).unwrap(), String::new());
         stream.write_all(request.replace("HOST", host).replace('\n', "\r\n").as_bytes()).unwrap();
         stream.read_to_string(&mut answer).unwrap();
-        answer[9..12].to_owned()
+        answer
     }
 }
 
@@ -62,7 +62,7 @@ fn the_server_answers_only_its_own_page() {
         (post("Origin: http://HOST\nContent-Length: 25"), "200"),
     ];
     for (request, status) in cases {
-        assert_eq!(server.status(&request), status, "{request:.200}");
+        assert_eq!(&server.answer(&request)[9..12], status, "{request:.200}");
     }
 }
 

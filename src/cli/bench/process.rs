@@ -125,8 +125,8 @@ impl Drop for ProcessTree {
         self.take_census();
         #[cfg(unix)]
         if !self.members.is_empty() {
-            use rustix::process::{Pid, Signal, kill_process_group};
-            let _ = kill_process_group(Pid::from_child(&self.leader), Signal::KILL);
+            let group = nix::unistd::Pid::from_raw(self.leader.id() as i32);
+            let _ = nix::sys::signal::killpg(group, nix::sys::signal::SIGKILL);
         }
         self.processes().for_each(|process| _ = process.kill());
         let _ = self.leader.kill();
@@ -134,11 +134,11 @@ impl Drop for ProcessTree {
     }
 }
 
+/// A kernel thread is in group 0, which `nix` can report and `rustix` cannot.
 #[cfg(unix)]
 fn is_in_group(pid: Pid, group: u32) -> bool {
-    let own =
-        rustix::process::Pid::from_raw(pid.as_u32() as i32).map(|pid| rustix::process::getpgid(Some(pid)));
-    matches!(own, Some(Ok(own)) if own.as_raw_pid() as u32 == group)
+    let own = nix::unistd::getpgid(Some(nix::unistd::Pid::from_raw(pid.as_u32() as i32)));
+    own.is_ok_and(|own| own.as_raw() as u32 == group)
 }
 
 #[cfg(not(unix))]

@@ -4,7 +4,7 @@ use super::engines::{Bid, Evidence, Profile, Report, Resumable, Task};
 use super::scheduler::Scheduler;
 use super::*;
 use crate::error::ErrorKind;
-use crate::game::{Scope, sorted};
+use crate::game::Scope;
 use crate::limits::Halt;
 
 /// An engine that reports these brackets, from the last, with nothing behind them.
@@ -59,13 +59,11 @@ impl Archive for Told {
 /// The capture is real, so its half of the certificate could be written.
 #[test]
 fn a_hole_in_the_proof_of_the_least_round_does_not_leave_half_a_certificate() {
-    let game = fork().to_builder().schedule(Schedule::repeat("s", Some(9)).unwrap()).build().unwrap();
-    let round = plain(&game).capture_round.unwrap();
+    let game = Game::load("instances/grid-sweep.json").unwrap();
+    let round = proved_with(&game, Options::new(), 1).capture_round.unwrap();
     let start = game.before_the_start();
-    let start = crate::game::Position { team: sorted(&start.team), ..start };
     let mut told = Told(Record::of(&game, &start, Bracket::not_before(round), None).collect());
-    let without = vec![Technique::Table, Technique::Segments, Technique::Walks];
-    let options = Options { without, ..Options::new().engine(Engine::Search).certificate(true) };
+    let options = Options::new().certificate(true);
     let Err(error) = drive(&game, &options, &mut told, &budget(1)) else { panic!("the hole went unnoticed") };
     assert!(error.kind() == ErrorKind::Internal && error.cause().contains("has a hole"), "{error}");
 }

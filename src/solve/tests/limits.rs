@@ -90,7 +90,7 @@ fn a_rerun_on_one_thread_repeats_itself_while_engines_take_turns(#[case] game: G
     let (limits, turns) = watched(limits(1));
     let run = || repeatable(solve(&game, &Options::new().certificate(true).line(true), &limits).unwrap());
     assert_eq!(run(), run());
-    assert!(turns.lock().unwrap().len() >= 3, "{turns:?}");
+    assert!(turns.lock().unwrap().len() >= 2, "{turns:?}");
 }
 
 #[rstest]

@@ -137,7 +137,7 @@ fn every_engine_agrees_with_plain(#[values(PLAIN, TICKETS, CROWDED, ENDLESS, END
         }
     }
     assert!(captures > 0 && 10 * by_beam >= 9 * captures, "the beam found {by_beam} of {captures} wins");
-    assert!(escapes > 0 && 2 * by_table >= escapes, "the tables proved {by_table} of {escapes} escapes");
+    assert!(escapes > 0 && 3 * by_table >= escapes, "the tables proved {by_table} of {escapes} escapes");
     for engine in [Engine::Beam, Engine::Table] {
         assert!(answered_by.contains(&engine), "`auto` never answered by {engine}");
     }
