@@ -112,6 +112,13 @@ pub(crate) fn with_text<T>(
 /// Writes a file whole or not at all: `fill` writes beside it, and the result is renamed over it.
 /// A name that ends in `.gz` is compressed. `-`, a pipe or a device is written in place.
 pub(crate) fn write_whole(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write_whole_boxed(path, Box::new(fill))
+}
+
+type Fill<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
+/// It is compiled once, and not for each caller.
+fn write_whole_boxed(path: &Path, fill: Fill) -> Result<()> {
     let fill = |sink: &mut dyn Write| {
         if path.extension().is_some_and(|extension| extension == "gz") {
             let mut packed = BufWriter::new(flate2::write::GzEncoder::new(sink, flate2::Compression::fast()));

@@ -1,4 +1,3 @@
-use clap::ValueEnum;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rstest::rstest;
@@ -6,6 +5,11 @@ use rstest::rstest;
 use super::graph6::PlainGraph;
 use super::{BoardBuilder, *};
 use crate::game::instance::parse_contents;
+
+const FORMATS: [Format; 10] = {
+    use Format::*;
+    [Json, Edges, Csv, Graph6, Sparse6, Digraph6, Dimacs, Dot, Graphml, NodeLink]
+};
 
 fn parse(text: &str, options: &ReadOptions) -> Result<(Board, String)> {
     let mut notes = Vec::new();
@@ -180,8 +184,7 @@ fn what_is_written_is_detected_and_reads_back() {
     let awkward =
         ["from", "to", "a b", "x,y;", "#1", "\"q\"", "-2", "=1+1", "é<&>", "a\\", "graph", "--", "{}", "7"];
     let mut rng = ChaCha8Rng::seed_from_u64(1);
-    for (round, &format) in (0..200).flat_map(|round| std::iter::repeat(round).zip(Format::value_variants()))
-    {
+    for (round, &format) in (0..200).flat_map(|round| std::iter::repeat(round).zip(&FORMATS)) {
         let directed = format == Digraph6 || round % 2 == 1 && !matches!(format, Graph6 | Sparse6);
         let (names, transports): (Vec<_>, &[_]) = if matches!(format, Graph6 | Sparse6 | Digraph6 | Dimacs) {
             let numbers = (usize::from(format == Dimacs)..).take(1 + round % 70);
@@ -219,7 +222,7 @@ fn damaged_files_give_a_board_or_an_error() {
                 let end = text.len().min(start + [0, 1, 5, 10_000][rng.random_range(0..4)]);
                 text.splice(start..end, pieces[rng.random_range(0..pieces.len())].bytes());
             }
-            let format = Format::value_variants().get(rng.random_range(0..30)).copied();
+            let format = FORMATS.get(rng.random_range(0..30)).copied();
             let options = ReadOptions { format, ..ReadOptions::default() };
             match parse_contents(
                 &String::from_utf8_lossy(&text),

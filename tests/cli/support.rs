@@ -59,7 +59,7 @@ pub fn root() -> &'static Path {
 }
 
 /// Says that the test goes without something, unless that is `present`.
-fn needs(what: &str, present: bool) -> bool {
+pub fn needs(what: &str, present: bool) -> bool {
     if !present {
         // The test harness would swallow `eprintln!`.
         let test = std::thread::current().name().unwrap_or("a test").to_owned();
@@ -83,11 +83,17 @@ pub fn files_under(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// Whether an outside program is on the `PATH`. If not, the test should skip.
+/// Where an outside program is on the `PATH`, or `None` if the test should skip.
+pub fn located(program: &str) -> Option<PathBuf> {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let found =
+        std::env::split_paths(&folders).map(|folder| folder.join(program)).find(|path| path.is_file());
+    needs(program, found.is_some());
+    found
+}
+
 pub fn installed(program: &str) -> bool {
-    let folders: Vec<PathBuf> =
-        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
-    needs(program, folders.iter().any(|folder| folder.join(program).is_file()))
+    located(program).is_some()
 }
 
 /// A folder that is removed when the test ends.

@@ -62,10 +62,22 @@ impl<S: Set> Bounds<S> {
         Ok(self.all_show.insert(table))
     }
 
-    /// A part of the belief with which a bound lets the hider, to move, survive `left` rounds. It
-    /// lies inside `kept` as far as it can. The belief must not be empty.
-    #[inline(always)]
+    /// A part of the belief with which a bound lets the hider, to move, survive `left` rounds.
+    /// The belief must not be empty.
+    #[inline(never)]
     pub fn safe_part(
+        &self,
+        moves: &Moves<S>,
+        node: &Node<S>,
+        left: Round,
+        meter: &mut Meter,
+    ) -> Option<(S, Bound)> {
+        self.safe_part_near(moves, node, left, &node.set, meter)
+    }
+
+    /// [`Bounds::safe_part`], inside `kept` as far as it can be.
+    #[inline(always)]
+    pub fn safe_part_near(
         &self,
         moves: &Moves<S>,
         node: &Node<S>,
@@ -112,8 +124,14 @@ impl<S: Set> Bounds<S> {
     }
 
     /// How good a belief looks for the hider: large, with many ways on, and far from the seekers.
-    #[inline(always)]
+    #[inline(never)]
     pub fn appeal(&self, moves: &Moves<S>, set: &S, team: &[Seeker]) -> u32 {
+        self.appeal_inlined(moves, set, team)
+    }
+
+    /// As [`Moves::turns_inlined`].
+    #[inline(always)]
+    pub fn appeal_inlined(&self, moves: &Moves<S>, set: &S, team: &[Seeker]) -> u32 {
         let next = moves.ordinary().forward.image(set);
         match self.guide(moves) {
             Some(table) => (4.0 * table.hardness(team, set, 1.0) + table.hardness(team, &next, 1.0)) as u32,

@@ -102,9 +102,7 @@ impl<S: Set> Collector<'_, S> {
         for next in moves.next_teams(node, meter)? {
             meter.spend(100 + 4 * moves.image_work(&node.set))?;
             let after = node.after_seekers(&next);
-            match (!after.set.is_empty())
-                .then(|| bounds.safe_part(moves, &after, survives, &after.set, meter))
-                .flatten()
+            match (!after.set.is_empty()).then(|| bounds.safe_part(moves, &after, survives, meter)).flatten()
             {
                 Some((_, bound)) if self.bounds.contains(&bound) => {}
                 Some((_, bound)) => self.bounds.push(bound),

@@ -209,7 +209,7 @@ impl<S: Set> Assumptions<S> {
         if node.set.is_empty() {
             return Reaction::Caught(0);
         }
-        if bounds.safe_part(moves, node, FOREVER, &node.set, meter).is_some() {
+        if bounds.safe_part(moves, node, FOREVER, meter).is_some() {
             return Reaction::Holds(None);
         }
         let (mut turns, mut best) = (moves.turns(node), None);

@@ -222,13 +222,13 @@ fn hider_turn<S: Set>(
 ) -> Result<Option<Value<S>>, Stop> {
     let Workspace { moves, store, bounds, .. } = search.workspace;
     let kept = core.clone().and(&node.set);
-    if let Some((used, _)) = bounds.safe_part(moves, node, left, &kept, &mut search.meter) {
+    if let Some((used, _)) = bounds.safe_part_near(moves, node, left, &kept, &mut search.meter) {
         return Ok(Some(Value::Lost(used)));
     }
     let lost = |turn: &Turn<S>, target: &S| {
         Some(Value::Lost(moves.origins(turn.channel, target, &node.set, kept.clone())))
     };
-    let mut turns = moves.turns(node);
+    let mut turns = moves.turns_inlined(node);
     let mut slowest =
         match store.sift(node, &mut turns, left, |turn| moves.reached(turn, &kept), &mut search.meter) {
             Sifted::Outlasts(index) => return Ok(lost(&turns[index], &turns[index].set)),
@@ -239,8 +239,11 @@ fn hider_turn<S: Set>(
     for (index, turn) in turns.iter().enumerate().filter(|(_, turn)| !turn.set.is_empty()) {
         let reached = moves.reached(turn, &kept);
         for set in moves.choices(turn) {
-            let appeal =
-                if turn.shown || turns.len() > 1 { bounds.appeal(moves, &set, &node.team) } else { 0 };
+            let appeal = if turn.shown || turns.len() > 1 {
+                bounds.appeal_inlined(moves, &set, &node.team)
+            } else {
+                0
+            };
             choices.push((std::cmp::Reverse(appeal + 2 * u32::from(set.is_subset(&reached))), index, set));
         }
     }

@@ -165,8 +165,14 @@ impl<S: Set> Moves<S> {
     }
 
     /// The hider's turns from `node`, none with an empty set. The schedule must have another round.
-    #[inline(always)]
+    #[inline(never)]
     pub fn turns(&self, node: &Node<S>) -> Turns<S> {
+        self.turns_inlined(node)
+    }
+
+    /// For a loop that is compiled for each instruction set. Every other copy would only slow the build.
+    #[inline(always)]
+    pub fn turns_inlined(&self, node: &Node<S>) -> Turns<S> {
         if self.glimpses { self.turns_after_a_glimpse(node) } else { self.turns_from(node, &node.set) }
     }
 

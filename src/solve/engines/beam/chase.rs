@@ -169,7 +169,7 @@ impl<S: Set> Chaser<'_, S> {
         if node.set.is_empty() {
             return Ok(Fate::Won(0));
         }
-        if let Some((part, _)) = bounds.safe_part(moves, node, left, &node.set, &mut self.meter) {
+        if let Some((part, _)) = bounds.safe_part(moves, node, left, &mut self.meter) {
             return Ok(Fate::Foiled(Some(moves.spread(&part, node.reserve))));
         }
         let mut turns =
