@@ -45,7 +45,7 @@ impl Teams {
 }
 
 #[derive(Clone, Copy)]
-struct State {
+struct SmallPosition {
     belief: u64,
     team: u32,
     round: Round,
@@ -58,7 +58,7 @@ struct State {
 /// Every state met, in the order of their rounds, and for each team the antichain of least beliefs.
 #[derive(Default)]
 struct Queue {
-    states: Vec<State>,
+    states: Vec<SmallPosition>,
     chains: Vec<u32>,
     work: usize,
 }
@@ -84,13 +84,13 @@ impl Queue {
             current = link;
         }
         let link = std::mem::replace(&mut self.chains[team as usize], self.states.len() as u32);
-        self.states.push(State { belief, team, round, link, dropped: false });
+        self.states.push(SmallPosition { belief, team, round, link, dropped: false });
     }
 }
 
 /// The teams that one team can move to, each once.
 #[derive(Default)]
-struct Moves {
+struct SmallMoves {
     teams: Vec<u32>,
     partial: Vec<u32>,
     /// For each team, the latest step that listed it.
@@ -98,7 +98,7 @@ struct Moves {
     step: u64,
 }
 
-impl Moves {
+impl SmallMoves {
     /// Moves one seeker at a time, and merges equal teams after each.
     fn list(&mut self, graph: &Small, teams: &Teams, from: u32) -> &[u32] {
         self.teams.clear();
@@ -125,7 +125,7 @@ pub(super) struct Blind {
     /// By the numbers of vertices and seekers; `None` if the teams are too many.
     numberings: HashMap<(usize, usize), Option<Teams>>,
     queue: Queue,
-    moves: Moves,
+    moves: SmallMoves,
     successors: Union,
 }
 
@@ -152,7 +152,7 @@ impl Blind {
             queue.offer(team, moved(graph.all & !taken, taken), 1);
         }
         let mut done = 0;
-        while let Some(&State { belief, team, round, dropped, .. }) = queue.states.get(done) {
+        while let Some(&SmallPosition { belief, team, round, dropped, .. }) = queue.states.get(done) {
             done += 1;
             if queue.work > FUEL {
                 return None;

@@ -42,7 +42,7 @@ pub(crate) struct Query {
     with_round: bool,
     /// The time for each graph.
     time: Option<Duration>,
-    variant: Option<KernelRules>,
+    kernel_rules: Option<KernelRules>,
 }
 
 impl Query {
@@ -51,8 +51,9 @@ impl Query {
         if !one_team && matches!(setup.seekers, SeekerStart::At(_)) {
             setup.seekers = SeekerStart::Anywhere(0);
         }
-        let variant = KernelRules::of(&setup).filter(|_| matches!(setup.seekers, SeekerStart::Anywhere(_)));
-        Self { setup, one_team, with_round, time, variant }
+        let kernel_rules =
+            KernelRules::of(&setup).filter(|_| matches!(setup.seekers, SeekerStart::Anywhere(_)));
+        Self { setup, one_team, with_round, time, kernel_rules }
     }
 
     fn game(&self, board: &Arc<Board>, count: usize) -> Result<Game> {
@@ -141,7 +142,7 @@ pub(crate) struct Graph<'a> {
 
 /// Finds the least team on one board after another, and keeps its buffers between them.
 pub struct Census {
-    question: Query,
+    query: Query,
     kernels: Kernels,
 }
 
@@ -152,8 +153,8 @@ impl Census {
         Self::of(&Query::new(game.setup().clone(), false, !decide, None))
     }
 
-    pub(crate) fn of(question: &Query) -> Self {
-        Self { question: question.clone(), kernels: Kernels::default() }
+    pub(crate) fn of(query: &Query) -> Self {
+        Self { query: query.clone(), kernels: Kernels::default() }
     }
 
     /// The least team that wins on `board`. With no time limit, its capture round gets 15 seconds, and
@@ -164,11 +165,11 @@ impl Census {
     pub fn least_team(&mut self, board: &Board, limits: &Limits) -> Result<LeastTeam> {
         let edges: Vec<_> = board.edges().iter().map(|edge| (edge.from, edge.to)).collect();
         let graph = Graph { vertices: board.len(), directed: board.is_directed(), edges: &edges };
-        self.question.time = limits.time_limit();
+        self.query.time = limits.time_limit();
         self.answer(graph, || Ok(Arc::new(board.clone())), || limits.start())
     }
 
-    /// `board` and `budget` are called only if the kernels leave something open. The question's time
+    /// `board` and `budget` are called only if the kernels leave something open. The query's time
     /// limit is added to the budget. It fails if the game does not fit the board.
     pub(crate) fn answer(
         &mut self,
@@ -176,10 +177,11 @@ impl Census {
         board: impl FnOnce() -> Result<Arc<Board>>,
         budget: impl FnOnce() -> Budget,
     ) -> Result<LeastTeam> {
-        let question = &self.question;
-        let mut answer = question.opening_bounds(graph.vertices);
-        let load = |variant| self.kernels.load(variant, graph.vertices, graph.directed, graph.edges);
-        if question.variant.is_some_and(load) {
+        let query = &self.query;
+        let mut answer = query.opening_bounds(graph.vertices);
+        let load =
+            |kernel_rules| self.kernels.load(kernel_rules, graph.vertices, graph.directed, graph.edges);
+        if query.kernel_rules.is_some_and(load) {
             while let Some(round) = self.kernels.capture_round(answer.at_least) {
                 answer.learn(answer.at_least, Bracket::exactly(round));
                 if answer.is_decided() {
@@ -188,8 +190,8 @@ impl Census {
             }
         }
         let budget = budget();
-        let budget = question.time.map_or_else(|| budget.clone(), |time| budget.lasting(time));
-        let mut ascent = Ascent { question, board: board()?, answer, probed: question.one_team };
+        let budget = query.time.map_or_else(|| budget.clone(), |time| budget.lasting(time));
+        let mut ascent = Ascent { query, board: board()?, answer, probed: query.one_team };
         ascent.run(&budget)?;
         Ok(ascent.answer)
     }
@@ -213,7 +215,7 @@ pub fn min_seekers(game: &Game, limits: &Limits) -> Result<LeastTeam> {
 
 /// The ascent through the general engines.
 struct Ascent<'q> {
-    question: &'q Query,
+    query: &'q Query,
     board: Arc<Board>,
     answer: LeastTeam,
     /// Whether larger teams have had their turn.
@@ -223,8 +225,8 @@ struct Ascent<'q> {
 impl Ascent<'_> {
     fn run(&mut self, budget: &Budget) -> Result<()> {
         loop {
-            let game = self.question.game(&self.board, self.answer.at_least)?;
-            let has_round = !self.question.with_round || self.answer.rounds.is_exact();
+            let game = self.query.game(&self.board, self.answer.at_least)?;
+            let has_round = !self.query.with_round || self.answer.rounds.is_exact();
             if self.answer.is_decided() && has_round {
                 return Ok(());
             } else if let Err(stop) = unless_failed(self.try_team(&game, budget))? {
@@ -235,7 +237,7 @@ impl Ascent<'_> {
     }
 
     fn try_team(&mut self, game: &Game, budget: &Budget) -> std::result::Result<(), Halt> {
-        let (count, goal) = (game.seeker_count(), Goal::new(self.question.with_round));
+        let (count, goal) = (game.seeker_count(), Goal::new(self.query.with_round));
         if count == 0 && game.rules().hider_may_pass {
             self.answer.learn(0, Bracket::NEVER);
             return Ok(());
@@ -257,7 +259,7 @@ impl Ascent<'_> {
             }
             Ok(()) => {}
         }
-        let patient = self.question.time.is_some() || self.question.one_team;
+        let patient = self.query.time.is_some() || self.query.one_team;
         let ending =
             solver.run(&goal, &if patient { budget.clone() } else { budget.lasting(UNLIMITED_ROUND) });
         self.answer.learn(count, solver.proved());
@@ -271,8 +273,7 @@ impl Ascent<'_> {
         }
         let time = budget.remaining().unwrap_or(UNLIMITED_PROBE) / 4;
         for larger in [1, 2, 4].map(|more| count + more) {
-            let Some(game) =
-                self.question.game(&self.board, larger).ok().filter(|_| larger < self.answer.team)
+            let Some(game) = self.query.game(&self.board, larger).ok().filter(|_| larger < self.answer.team)
             else {
                 return Ok(());
             };

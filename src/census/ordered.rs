@@ -58,7 +58,7 @@ fn is_interrupted(budget: &Budget) -> bool {
     budget.check() == Err(Stop::Interrupted)
 }
 
-enum Event<T> {
+enum Message<T> {
     /// `None` at the end of the stream.
     Read(Option<Result<Vec<u8>>>),
     /// The first line of a piece, and its result.
@@ -76,7 +76,7 @@ struct Done<T> {
 struct Crew<'a, T> {
     work: &'a (dyn Fn(&mut Lines<'_>) -> T + Sync),
     budget: &'a Budget,
-    events: Sender<Event<T>>,
+    events: Sender<Message<T>>,
     /// The lines that are read, and have no result yet.
     unfinished: AtomicUsize,
 }
@@ -91,7 +91,7 @@ impl<T: Send> Crew<'_, T> {
             let result = match (!is_interrupted(budget)).then(|| std::panic::catch_unwind(work)) {
                 Some(Ok(result)) => result,
                 failure => {
-                    let _ = self.events.send(Event::Abandoned);
+                    let _ = self.events.send(Message::Abandoned);
                     return failure
                         .and_then(|failure| failure.err())
                         .map_or((), |panic| std::panic::resume_unwind(panic));
@@ -100,7 +100,7 @@ impl<T: Send> Crew<'_, T> {
             let Lines { rest, next, .. } = piece;
             unfinished.fetch_sub(next - first, Relaxed);
             let done = Done { result, lines: next - first, ends_chunk: ends_chunk && rest.is_empty() };
-            let _ = self.events.send(Event::Done(first, done));
+            let _ = self.events.send(Message::Done(first, done));
             let half = lines(rest).count() / 2;
             let (front, back) = rest.split_at(lines(rest).take(half).map(<[u8]>::len).sum());
             for (first, text, ends_chunk) in [(next, front, false), (next + half, back, ends_chunk)] {
@@ -131,7 +131,7 @@ pub(crate) fn for_each_piece<T: Send + 'static>(
         while occupy.send(()).is_ok() {
             let chunk = chunks.next();
             let goes_on = matches!(chunk, Some(Ok(_)));
-            if reads.send(Event::Read(chunk)).is_err() || !goes_on {
+            if reads.send(Message::Read(chunk)).is_err() || !goes_on {
                 break;
             }
         }
@@ -154,19 +154,19 @@ pub(crate) fn for_each_piece<T: Send + 'static>(
         let mut wanted = true;
         while wanted && (ending.is_none() || delivered < read) && !is_interrupted(&budget) {
             match inbox.recv_timeout(POLL) {
-                Ok(Event::Read(Some(Ok(text)))) => {
+                Ok(Message::Read(Some(Ok(text)))) => {
                     let count = lines(&text).count();
                     crew.unfinished.fetch_add(count, Relaxed);
                     crew.assign(scope, read + 1, text, true);
                     read += count;
                 }
-                Ok(Event::Read(end)) => ending = Some(end.transpose().map(drop)),
-                Ok(Event::Done(first, done)) => {
+                Ok(Message::Read(end)) => ending = Some(end.transpose().map(drop)),
+                Ok(Message::Done(first, done)) => {
                     waiting.insert(first, done);
                     wanted = hand_on(&mut waiting, &mut delivered).is_continue();
                 }
                 Err(RecvTimeoutError::Timeout) => {}
-                Ok(Event::Abandoned) | Err(RecvTimeoutError::Disconnected) => break,
+                Ok(Message::Abandoned) | Err(RecvTimeoutError::Disconnected) => break,
             }
         }
         cancel.store(true, Relaxed);
@@ -174,7 +174,7 @@ pub(crate) fn for_each_piece<T: Send + 'static>(
     });
     // The lines that an interruption cut short have bounds to show.
     for event in inbox.try_iter().filter(|_| wanted) {
-        if let Event::Done(first, done) = event {
+        if let Message::Done(first, done) = event {
             waiting.insert(first, done);
         }
     }

@@ -61,10 +61,10 @@ fn the_kernels_agree_with_the_engines(
 }
 
 fn answer(setup: &Setup, one_team: bool, time: Option<Duration>) -> LeastTeam {
-    let (question, plain) = (Query::new(setup.clone(), one_team, true, time), PlainGraph::of(&setup.board));
+    let (query, plain) = (Query::new(setup.clone(), one_team, true, time), PlainGraph::of(&setup.board));
     let graph = Graph { vertices: plain.vertices, directed: plain.directed, edges: &plain.edges };
     let budget = || Limits::new().threads(1).start();
-    Census::of(&question).answer(graph, || Ok(setup.board.clone()), budget).unwrap()
+    Census::of(&query).answer(graph, || Ok(setup.board.clone()), budget).unwrap()
 }
 
 #[test]

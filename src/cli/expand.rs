@@ -14,7 +14,7 @@ use crate::view::counterpart::{write_dot, write_json};
 pub(super) struct Args {
     /// How to write it
     #[arg(long, value_enum, default_value = "json")]
-    format: Format,
+    format: Notation,
     /// The same as --format json
     #[arg(long, conflicts_with = "format")]
     json: bool,
@@ -28,7 +28,7 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+enum Notation {
     Json,
     Dot,
 }
@@ -55,8 +55,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
         }
     }
     console::stream(|out| match args.format {
-        Format::Json => write_json(&game, &counterpart, out),
-        Format::Dot => write_dot(&game, &counterpart, out),
+        Notation::Json => write_json(&game, &counterpart, out),
+        Notation::Dot => write_dot(&game, &counterpart, out),
     })?;
     Ok(Status::Answered)
 }

@@ -76,7 +76,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     // From here on the time limit belongs to each graph.
     let budget = LimitArgs { time_limit: None, ..args.limits.clone() }.limits().start();
     let question = Query::new(setup.clone(), args.one_team(), args.with_round(), args.limits.time_limit);
-    let mut printer = Printer { args, total: Report::default(), begun: false, ending: Ok(()) };
+    let mut printer = Printer { args, total: CensusOutput::default(), begun: false, ending: Ok(()) };
     let read = match opened {
         Opened::Stream(chunks) => survey(args, chunks, &question, &budget, &mut printer),
         Opened::Text(_) => {
@@ -141,7 +141,7 @@ impl Args {
 
 /// What there is to say about some lines.
 #[derive(Default)]
-struct Report {
+struct CensusOutput {
     rows: Vec<u8>,
     /// The kind and the text of each message.
     messages: Vec<(&'static str, Error)>,
@@ -151,7 +151,7 @@ struct Report {
     undecided: bool,
 }
 
-impl Report {
+impl CensusOutput {
     fn add(&mut self, args: &Args, place: (usize, Option<&str>), answer: &LeastTeam) {
         self.graphs += 1;
         match Condition::all(&args.filter, answer) {
@@ -183,7 +183,7 @@ fn survey(
 ) -> Result<()> {
     let work = |lines: &mut Lines<'_>| {
         let (mut report, mut plain, mut census) =
-            (Report::default(), PlainGraph::default(), Census::of(question));
+            (CensusOutput::default(), PlainGraph::default(), Census::of(question));
         while let Some((number, line)) = lines.next() {
             let Some(line) = graph6::payload(line) else { continue };
             let answer = plain.decode(line).and_then(|()| {
@@ -207,7 +207,7 @@ fn survey(
 }
 
 /// The answer for a file that is not a stream, and so has no graph6 string of its own.
-fn answer_one(args: &Args, setup: &Setup, question: &Query, budget: &Budget) -> Result<Report> {
+fn answer_one(args: &Args, setup: &Setup, question: &Query, budget: &Budget) -> Result<CensusOutput> {
     const MOST_FOR_A_MATRIX: usize = 1024;
     let plain = PlainGraph::of(&setup.board);
     let answer =
@@ -220,7 +220,7 @@ fn answer_one(args: &Args, setup: &Setup, question: &Query, budget: &Budget) -> 
         _ if fits && plain.edges.iter().all(|(from, to)| from != to) => Some(plain.graph6()),
         _ => Some(plain.sparse6()),
     };
-    let mut report = Report::default();
+    let mut report = CensusOutput::default();
     report.add(args, (1, line.as_deref()), &answer);
     Ok(report)
 }
@@ -228,13 +228,13 @@ fn answer_one(args: &Args, setup: &Setup, question: &Query, budget: &Budget) -> 
 /// Prints reports as they come, and keeps their totals.
 struct Printer<'a> {
     args: &'a Args,
-    total: Report,
+    total: CensusOutput,
     begun: bool,
     ending: io::Result<()>,
 }
 
 impl Printer<'_> {
-    fn print(&mut self, report: Report) -> ControlFlow<()> {
+    fn print(&mut self, report: CensusOutput) -> ControlFlow<()> {
         let is_first = !std::mem::replace(&mut self.begun, true);
         let header = if is_first && self.args.csv && !self.args.summary { census::CSV_HEADER } else { "" };
         if !report.rows.is_empty() || !header.is_empty() {
@@ -254,7 +254,7 @@ impl Printer<'_> {
 
     /// `read` says whether the input was read to its end.
     fn finish(mut self, read: Result<()>, budget: &Budget) -> Result<Status> {
-        let _ = self.print(Report::default());
+        let _ = self.print(CensusOutput::default());
         let Self { args, total, ending, .. } = self;
         console::stream(|_| ending)?;
         if args.summary {

@@ -11,7 +11,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::streets::{Link, Point, Streets, coordinates, squared_distance, thin};
+use super::streets::{Point, Street, Streets, coordinates, squared_distance, thin};
 use super::{at_least, numbered, placed};
 use crate::error::Result;
 use crate::game::{Game, HiderStart, Rules, Schedule, SeekerStart, Setup};
@@ -27,7 +27,7 @@ pub fn city(n: u32, seed: u64) -> Result<Game> {
     at_least(12, n, "n")?;
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let Streets { points, links } = Streets::new(n, rng)?;
-    let taxi = Lines { stops: (0..n).collect(), links };
+    let taxi = TransitNet { stops: (0..n).collect(), links };
     let bus = taxi.express(&points, BUS, rng);
     let underground = bus.express(&points, UNDERGROUND, rng);
     let seekers = taxi.districts(points.len(), (points.len() / 10).clamp(2, 5), rng).0;
@@ -52,21 +52,21 @@ pub fn city(n: u32, seed: u64) -> Result<Game> {
 }
 
 /// The connected network of one transport.
-struct Lines {
+struct TransitNet {
     stops: Vec<Vertex>,
-    links: Vec<Link>,
+    links: Vec<Street>,
 }
 
-impl Lines {
+impl TransitNet {
     /// Faster lines on some of these stops, with London's share of stops and links.
     fn express(&self, points: &[Point], (stops, links): (usize, usize), rng: &mut ChaCha8Rng) -> Self {
         let count = (points.len() * stops / STATIONS).max(2);
         let (chosen, district) = self.districts(points.len(), count, rng);
-        let border = |&(from, to): &Link| {
+        let border = |&(from, to): &Street| {
             let (a, b) = (district[from as usize], district[to as usize]);
             (a != b).then_some((a.min(b), a.max(b)))
         };
-        let mut candidates: Vec<Link> = self.links.iter().filter_map(border).collect();
+        let mut candidates: Vec<Street> = self.links.iter().filter_map(border).collect();
         candidates.sort_unstable();
         candidates.dedup();
         Self { stops: chosen, links: thin(points, candidates, count * links / stops, rng) }
@@ -104,7 +104,7 @@ impl Lines {
 }
 
 /// A ferry that winds from west to east through the south of the map, calling at some of `stops`.
-fn river(points: &[Point], stops: &[Vertex]) -> Vec<Link> {
+fn river(points: &[Point], stops: &[Vertex]) -> Vec<Street> {
     let (width, height) = points.iter().fold((0, 0), |(w, h), &(x, y)| (x.max(w), y.max(h)));
     let piers = (points.len() / 12).isqrt().max(2) as i64;
     let mut calls: Vec<Vertex> = Vec::new();

@@ -16,12 +16,12 @@ const SPACING: (i64, i64) = (100, 87);
 const SHAKE: i64 = 26;
 
 pub(super) type Point = (i64, i64);
-pub(super) type Link = (Vertex, Vertex);
+pub(super) type Street = (Vertex, Vertex);
 
 pub(super) struct Streets {
     /// In reading order.
     pub points: Vec<Point>,
-    pub links: Vec<Link>,
+    pub links: Vec<Street>,
 }
 
 /// A connected plane graph with the mean degree of London's taxi lines, 3.5.
@@ -77,10 +77,10 @@ enum Pass {
 /// the candidates connect, and leave no dead end that can be helped.
 pub(super) fn thin(
     points: &[Point],
-    mut candidates: Vec<Link>,
+    mut candidates: Vec<Street>,
     wanted: usize,
     rng: &mut ChaCha8Rng,
-) -> Vec<Link> {
+) -> Vec<Street> {
     candidates.sort_by_cached_key(|&(from, to)| {
         squared_distance(points[from as usize], points[to as usize]) * rng.random_range(10..20_i64)
     });

@@ -31,11 +31,11 @@ pub(crate) struct Scope(u32);
 
 impl Scope {
     /// The ways to move that cost nothing and show nothing, in a game of no particular rounds.
-    pub const MOVES: Self =
+    pub const BASIC: Self =
         Self(0).with(&[Feature::HiderPasses, Feature::SeekersPass, Feature::Blocking, Feature::BlackOnly]);
 
     /// Seekers who never learn anything.
-    pub const BLIND: Self = Self::MOVES.with(&[
+    pub const BLIND: Self = Self::BASIC.with(&[
         Feature::HiddenRounds,
         Feature::NoLastRound,
         Feature::SeekersApart,

@@ -96,7 +96,7 @@ impl Game {
         };
         let fares = Fares::new(&setup)?;
         let start = seeker_start(&setup, &fares).map_err(|error| error.in_field("seekers"))?;
-        Ok(Self { setup, hider_start, start, fares, views: Vec::new(), features: Scope::MOVES }
+        Ok(Self { setup, hider_start, start, fares, views: Vec::new(), features: Scope::BASIC }
             .viewing(Vec::new()))
     }
 

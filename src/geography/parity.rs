@@ -18,7 +18,7 @@ const UNREACHED: u32 = u32::MAX;
 
 /// Whether the part of the graph that `start` can reach is bipartite.
 pub(super) fn applies(network: &Network, start: Vertex, meter: &mut Meter) -> Result<bool, Stop> {
-    Ok(Sides::new(network, start, meter)?.is_some())
+    Ok(Bipartition::new(network, start, meter)?.is_some())
 }
 
 pub(super) fn analyse(
@@ -55,12 +55,12 @@ pub(super) fn analyse(
 }
 
 /// The two sides of the token's component, each by falling distance from the token.
-struct Sides {
+struct Bipartition {
     near: Vec<Vertex>,
     far: Vec<Vertex>,
 }
 
-impl Sides {
+impl Bipartition {
     fn new(network: &Network, at: Vertex, meter: &mut Meter) -> Result<Option<Self>, Stop> {
         let mut sides = vec![None; network.len()];
         sides[at as usize] = Some(true);
@@ -95,7 +95,8 @@ struct System {
 
 impl System {
     fn new(network: &Network, at: Vertex, meter: &mut Meter) -> Result<Self, Stop> {
-        let Sides { near, far } = Sides::new(network, at, meter)?.expect("the graph is bipartite");
+        let Bipartition { near, far } =
+            Bipartition::new(network, at, meter)?.expect("the graph is bipartite");
         let mut columns = vec![UNREACHED; network.len()];
         far.iter().zip(0..).for_each(|(&vertex, column)| columns[vertex as usize] = column);
         let mut system = Self { echelon: Echelon::new(far.len()), far, columns, solvable: false };
@@ -138,7 +139,7 @@ fn odd_ends(network: &Network, vertex: Vertex, columns: &[u32]) -> impl Iterator
 }
 
 /// A row that is not zero: its words from the one with its lowest set bit, the pivot.
-struct Row {
+struct PivotRow {
     pivot: usize,
     words: Box<[u64]>,
 }
@@ -156,7 +157,11 @@ impl Echelon {
     }
 
     /// What is left of a row after adding others to it, or `None` if it is a sum of them.
-    fn reduce(&mut self, columns: impl Iterator<Item = u32>, meter: &mut Meter) -> Result<Option<Row>, Stop> {
+    fn reduce(
+        &mut self,
+        columns: impl Iterator<Item = u32>,
+        meter: &mut Meter,
+    ) -> Result<Option<PivotRow>, Stop> {
         let (mut low, mut high) = (usize::MAX, 0);
         for column in columns.map(|column| column as usize) {
             self.scratch[column / 64] ^= 1 << (column % 64);
@@ -175,7 +180,7 @@ impl Echelon {
                 let length = span.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1);
                 let words = span[..length].into();
                 span.fill(0);
-                return Ok(Some(Row { pivot, words }));
+                return Ok(Some(PivotRow { pivot, words }));
             }
             self.scratch[low..].iter_mut().zip(other).for_each(|(word, other)| *word ^= other);
             high = high.max(low + other.len());
@@ -184,7 +189,7 @@ impl Echelon {
     }
 
     /// Returns the row's pivot.
-    fn insert(&mut self, row: Row) -> usize {
+    fn insert(&mut self, row: PivotRow) -> usize {
         self.rows[row.pivot] = row.words;
         row.pivot
     }

@@ -37,7 +37,7 @@ pub fn from_qbf(qbf: &Qbf, construction: Construction) -> Result<(Board, Vertex)
     };
     let clauses: Vec<Vec<usize>> =
         qbf.matrix.clauses.iter().map(|clause| clause.iter().map(rank).collect()).collect();
-    let mut graph = Graph { board: BoardBuilder::default(), construction, gadgets: 0 };
+    let mut graph = Gadgetry { board: BoardBuilder::default(), construction, gadgets: 0 };
     if construction == Construction::Planar {
         refuse_too_many_crossings(&clauses, 2 * length)?;
     }
@@ -97,13 +97,13 @@ struct BackArc {
     rank: usize,
 }
 
-struct Graph {
+struct Gadgetry {
     board: BoardBuilder,
     construction: Construction,
     gadgets: usize,
 }
 
-impl Graph {
+impl Gadgetry {
     fn path(&mut self, vertices: &[Vertex]) -> Result<()> {
         vertices.windows(2).try_for_each(|pair| self.board.edge(pair[0], pair[1], Transport::NONE))
     }

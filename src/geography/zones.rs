@@ -33,7 +33,7 @@ struct Lesson {
 }
 
 /// A move of the play in hand.
-struct Frame {
+struct Ply {
     step: Hop,
     /// The reply that goes first. The edge game may come back to this vertex, and change its favourite.
     favourite: usize,
@@ -50,7 +50,7 @@ pub(super) struct Zones {
     favourite: Vec<usize>,
     /// The tokens that are left after the play in hand.
     left: Vec<u64>,
-    path: Vec<Frame>,
+    path: Vec<Ply>,
     /// For each frame, the zone of the replies so far.
     zones: Vec<ZoneWord>,
     moves: u64,
@@ -109,7 +109,7 @@ impl Zones {
         let (word, bit) = bit(step);
         self.left[word] &= !bit;
         self.moves += 1;
-        self.path.push(Frame {
+        self.path.push(Ply {
             step,
             favourite: self.favourite[step.to as usize],
             tried: 0,

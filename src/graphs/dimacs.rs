@@ -33,7 +33,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     let mut reader = loop {
         let Some((number, line)) = lines.next() else { bail!("there is no line `p edge VERTICES EDGES`") };
         match problem(line) {
-            Some(problem) => break Reader::new(problem).map_err(on_line(number))?,
+            Some(problem) => break DimacsReader::new(problem).map_err(on_line(number))?,
             None if line.starts_with("e ") || line.starts_with("a ") => {
                 return Err(
                     Error::new("an edge comes before the line `p edge VERTICES EDGES`").on_line(number)
@@ -43,7 +43,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         }
     };
     lines.try_for_each(|(number, line)| reader.add(line).map_err(on_line(number)))?;
-    let Reader { builder, promised, found, arcs, weighted, .. } = reader;
+    let DimacsReader { builder, promised, found, arcs, weighted, .. } = reader;
     // Many published files count each edge once for each of its ends.
     if found < promised && 2 * found != promised {
         bail!("the `p` line promises {promised} edges, but the file has only {found}: is it cut short?");
@@ -57,7 +57,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
 }
 
 #[derive(Default)]
-struct Reader {
+struct DimacsReader {
     builder: BoardBuilder,
     vertices: Vertex,
     promised: usize,
@@ -66,7 +66,7 @@ struct Reader {
     weighted: bool,
 }
 
-impl Reader {
+impl DimacsReader {
     fn new((name, vertices, edges): (&str, u128, u128)) -> Result<Self> {
         if name.to_lowercase().ends_with("cnf") {
             bail!("this is a formula, not a graph; `sy from-3sat` makes a board of it");

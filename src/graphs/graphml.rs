@@ -25,7 +25,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     } else {
         elements("edge").find_map(direction).or(default_direction(graph))
     };
-    let mut reader = Reader::new(root, options.direction(stated, notes));
+    let mut reader = GraphmlReader::new(root, options.direction(stated, notes));
     for element in elements("node").chain(elements("edge")).chain(elements("hyperedge")) {
         let line = || document.text_pos_at(element.range().start).row as usize;
         reader.add(element).map_err(|error| on_line(line())(error))?;
@@ -53,7 +53,7 @@ fn direction(edge: Node<'_, '_>) -> Option<bool> {
     own.or_else(|| edge.parent().and_then(default_direction))
 }
 
-struct Reader<'a> {
+struct GraphmlReader<'a> {
     builder: BoardBuilder,
     directed: bool,
     /// The attribute that each key stands for.
@@ -62,7 +62,7 @@ struct Reader<'a> {
     attributes: EdgeAttributes,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> GraphmlReader<'a> {
     fn new(root: Node<'a, '_>, directed: bool) -> Self {
         let (mut names, mut default_transport) = (HashMap::default(), "");
         for key in root.children().filter(|child| child.has_tag_name("key")) {

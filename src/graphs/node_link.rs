@@ -14,7 +14,7 @@ pub(super) fn read(object: &Object<'_>, options: &ReadOptions, notes: &mut Vec<S
         (Some(links), None) => links,
         (None, _) => object.require("edges")?,
     };
-    let mut reader = Reader::default();
+    let mut reader = NodeLinkReader::default();
     object.require("nodes")?.for_each(|node| reader.add_node(node))?;
     links.for_each(|link| reader.add_link(link))?;
     notes.extend(reader.attributes.note());
@@ -22,13 +22,13 @@ pub(super) fn read(object: &Object<'_>, options: &ReadOptions, notes: &mut Vec<S
 }
 
 #[derive(Default)]
-struct Reader {
+struct NodeLinkReader {
     builder: BoardBuilder,
     nodes: Vertex,
     attributes: EdgeAttributes,
 }
 
-impl Reader {
+impl NodeLinkReader {
     fn add_node(&mut self, node: Json<'_>) -> Result<()> {
         let fields = node.object()?;
         // D3 writes no ids, and its links count the nodes from 0.

@@ -25,7 +25,7 @@ const MEMORY_POLL: u64 = 2_000;
 /// Running limits. Clones share the clock, the memory limit, the allowance and the pool.
 #[derive(Clone)]
 pub(crate) struct Budget {
-    run: Arc<Run>,
+    run: Arc<Shared>,
     deadline: Option<Instant>,
     allowance: Option<Arc<Allowance>>,
     threads: usize,
@@ -34,7 +34,7 @@ pub(crate) struct Budget {
     cancelled: Option<Arc<Cancel>>,
 }
 
-struct Run {
+struct Shared {
     started: Instant,
     memory: u64,
     next_poll: AtomicU64,
@@ -56,7 +56,7 @@ struct Cancel {
     within: Option<Arc<Cancel>>,
 }
 
-impl Run {
+impl Shared {
     fn new(limits: &Limits, pool: Arc<Pool>) -> Self {
         Self {
             started: Instant::now(),
@@ -77,7 +77,7 @@ impl Budget {
     }
 
     fn on_pool(limits: &Limits, threads: usize, pool: Arc<Pool>) -> Self {
-        let run = Arc::new(Run::new(limits, pool));
+        let run = Arc::new(Shared::new(limits, pool));
         let deadline = limits.time.and_then(|time| run.started.checked_add(time));
         let budget = Self { run, deadline, allowance: None, threads, crew: 1, cancelled: None };
         limits.work.map_or_else(|| budget.clone(), |work| budget.allowing(work))

@@ -42,7 +42,7 @@ pub(crate) struct Adviser {
 }
 
 /// A turn that the hider can take.
-struct Choice {
+struct RatedTurn {
     seen: Observation,
     /// What the seekers know afterwards.
     after: Position,
@@ -140,7 +140,7 @@ fn for_hider(solver: &mut Solver, tracker: &Tracker<'_>, budget: &Budget) -> Res
     Ok(Advice { side: Side::Hider, verdict: best.verdict, events, order: Vec::new() })
 }
 
-/// Orders standings as the hider likes them.
+/// Orders verdicts as the hider likes them.
 fn worth(verdict: Verdict) -> (u8, u32, bool) {
     match verdict {
         Verdict::SeekersWin { capture_by, least } => (0, capture_by, least),
@@ -150,7 +150,7 @@ fn worth(verdict: Verdict) -> (u8, u32, bool) {
 }
 
 /// Goes over the turns with more and more work, until one escapes or all are settled.
-fn assess(solver: &mut Solver, turns: &mut [Choice], budget: &Budget) -> Result<(), Error> {
+fn assess(solver: &mut Solver, turns: &mut [RatedTurn], budget: &Budget) -> Result<(), Error> {
     for pass in 0..12 {
         let any_undecided = turns.iter().any(|turn| matches!(turn.verdict, Verdict::Unknown { .. }));
         let open = turns.iter_mut().filter(|turn| match turn.verdict {
@@ -175,22 +175,22 @@ fn assess(solver: &mut Solver, turns: &mut [Choice], budget: &Budget) -> Result<
 }
 
 /// The turns that the hider has from his whereabouts, the most promising first.
-fn hider_turns(game: &Game, now: &Moment) -> Vec<Choice> {
+fn hider_turns(game: &Game, now: &Moment) -> Vec<RatedTurn> {
     let distance = distances(game, &now.position);
     let exits = |vertex: Vertex| game.board().arcs(vertex).len().min(6) as i64;
     let comfort = |&vertex: &Vertex| SAFETY[distance[vertex as usize]] + 2 * exits(vertex);
     let mut public: BTreeMap<_, _> = game.hider_turns(&now.position).into_iter().collect();
     let turn = |(seen, own): (Observation, Position)| {
         let end = own.belief.into_iter().max_by_key(comfort)?;
-        Some(Choice {
+        Some(RatedTurn {
             seen,
             after: public.remove(&seen)?,
             end,
             verdict: Verdict::Unknown { safe_through: None },
         })
     };
-    let mut turns: Vec<Choice> = game.hider_turns(&now.private()).into_iter().filter_map(turn).collect();
-    turns.sort_by_cached_key(|Choice { after, end, .. }| {
+    let mut turns: Vec<RatedTurn> = game.hider_turns(&now.private()).into_iter().filter_map(turn).collect();
+    turns.sort_by_cached_key(|RatedTurn { after, end, .. }| {
         let beyond_reach = after.belief.iter().filter(|&&vertex| distance[vertex as usize] > 1).count();
         let kept =
             BLACK_TICKET * i64::from(after.reserve.black) + DOUBLE_MOVE * i64::from(after.reserve.doubles);
@@ -216,7 +216,7 @@ fn distances(game: &Game, position: &Position) -> Vec<usize> {
 }
 
 /// The start, of those from which the hider can take `turn`, that is farthest from the seekers.
-fn start_for(tracker: &Tracker<'_>, turn: &Choice) -> Vec<Event> {
+fn start_for(tracker: &Tracker<'_>, turn: &RatedTurn) -> Vec<Event> {
     let now = tracker.now();
     let distance = distances(tracker.game, &now.position);
     let mut starts = now.whereabouts.clone();
@@ -229,7 +229,7 @@ fn start_for(tracker: &Tracker<'_>, turn: &Choice) -> Vec<Event> {
 }
 
 /// The events of `turn`, with their secret ends if the log knows where the hider stands.
-fn moves_of(tracker: &Tracker<'_>, &Choice { seen, end, .. }: &Choice) -> Vec<Event> {
+fn moves_of(tracker: &Tracker<'_>, &RatedTurn { seen, end, .. }: &RatedTurn) -> Vec<Event> {
     let (game, now) = (tracker.game, tracker.now());
     if tracker.side == Side::Seekers || now.whereabouts.len() > 1 {
         return seen.moves().map(|sighting| Event::hider(sighting, None)).collect();

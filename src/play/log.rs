@@ -38,7 +38,7 @@ const MOST_PIECES: usize = 12;
 
 /// Reads one line; a blank line or a comment is `None`. A line with no keyword is a move of `mover`.
 pub(crate) fn read_line(text: &str, board: &Board, mover: Option<Side>) -> Result<Option<Line>> {
-    let mut words = Words { rest: text.trim_start_matches('\u{feff}').trim(), board };
+    let mut words = LineParser { rest: text.trim_start_matches('\u{feff}').trim(), board };
     words.skip_separators();
     if let Some(side) = mover
         && let Ok(event) = words.clone().event(side)
@@ -69,7 +69,7 @@ pub(crate) fn read_line(text: &str, board: &Board, mover: Option<Side>) -> Resul
 
 /// Whether a line that does not read can pass for a title: it opens with nothing like an event's keyword.
 pub(crate) fn is_title(text: &str, board: &Board) -> bool {
-    let mut words = Words { rest: text.trim(), board };
+    let mut words = LineParser { rest: text.trim(), board };
     words.skip_separators();
     words.skip_numbering();
     let word = words.word().to_lowercase();
@@ -87,12 +87,12 @@ fn is_separator(letter: char) -> bool {
 
 /// What is left of a line. It never starts with a separator.
 #[derive(Clone)]
-struct Words<'a> {
+struct LineParser<'a> {
     rest: &'a str,
     board: &'a Board,
 }
 
-impl<'a> Words<'a> {
+impl<'a> LineParser<'a> {
     fn skip_separators(&mut self) {
         self.rest = self.rest.trim_start_matches(is_separator);
     }

@@ -24,7 +24,7 @@ use crate::graphs::Vertex;
 use crate::limits::Budget;
 
 /// A fact in the game's own terms.
-struct Claim {
+struct ReadFact {
     survives: Round,
     reserve: Reserve,
     /// Sorted, and not empty.
@@ -41,7 +41,7 @@ fn signature(vertices: impl IntoIterator<Item = Vertex>) -> u64 {
 struct Invariant<'g> {
     game: &'g Game,
     /// By the phase of their round, and the sorted team.
-    claims: AHashMap<(Round, Team), Vec<Claim>>,
+    claims: AHashMap<(Round, Team), Vec<ReadFact>>,
     /// For each vertex, the hider's moves into it: the ticket and where he comes from.
     ways_in: Vec<Vec<(Ticket, Vertex)>>,
     /// For each vertex, the [`signature`] of where he can go.
@@ -117,7 +117,7 @@ impl<'g> Invariant<'g> {
             let (Position { round, team, reserve, belief, .. }, survives) = read(game, lists, fact)
                 .map_err(|wrong| wrong.at(format!("fact {index}: round {}", fact.round)))?;
             let signature = signature(belief.iter().copied());
-            let claim = Claim { survives, reserve, belief: belief.into(), signature };
+            let claim = ReadFact { survives, reserve, belief: belief.into(), signature };
             claims.entry((game.phase(round), team)).or_default().push(claim);
         }
         let mut ways_in = vec![Vec::new(); game.board().len()];
@@ -175,7 +175,7 @@ impl<'g> Invariant<'g> {
     }
 
     /// The claims for this team in `round` that last `left` rounds after it.
-    fn claims_for(&self, round: Round, team: &Team, left: Round) -> impl Iterator<Item = &Claim> {
+    fn claims_for(&self, round: Round, team: &Team, left: Round) -> impl Iterator<Item = &ReadFact> {
         let claims = self.claims.get(&(self.game.phase(round), team.clone()));
         claims.into_iter().flatten().filter(move |claim| claim.survives >= left)
     }
@@ -188,7 +188,7 @@ impl<'g> Invariant<'g> {
             let ways = self.ways_in[to as usize].iter();
             ways.filter(|(_, from)| position.belief.binary_search(from).is_ok()).map(|&(ticket, _)| ticket)
         };
-        let reaches = |claim: &Claim, ticket: Ticket| {
+        let reaches = |claim: &ReadFact, ticket: Ticket| {
             let black = position.reserve.black.checked_sub(u32::from(ticket == Ticket::Black));
             black.is_some_and(|black| Reserve { black, ..position.reserve }.covers(claim.reserve))
                 && claim.belief[1..].iter().all(|&to| tickets_into(to).any(|other| other == ticket))

@@ -23,7 +23,7 @@ pub use certificate::Certificate;
 
 pub(crate) use lists::Lists;
 
-use crate::game::{Bracket, FOREVER, Game, Round, Side, Verdict};
+use crate::game::{FOREVER, Game, Round, Side, Verdict};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Limits, Stop};
 
@@ -152,7 +152,9 @@ pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budg
     if let Some((escape, through)) = document.escape.as_ref().zip(through) {
         escape::check(game, &lists, escape, through, budget)?;
     }
-    let verdict = Bracket::between(through, capture_by).within(game.schedule()).verdict();
     let safe_through = through.filter(|&through| through != FOREVER);
+    let seekers_win =
+        |by: Round| Verdict::SeekersWin { capture_by: by, least: by.checked_sub(1) == safe_through };
+    let verdict = capture_by.map_or(Verdict::HiderWins, seekers_win);
     Ok(Established { verdict, winner: document.winner, capture_by, safe_through })
 }

@@ -18,4 +18,4 @@ pub(crate) const SEGMENTS: Scope = Scope::BOARD_GAME;
 pub(crate) const LONG_STRETCHES: Scope = Scope::BOARD_GAME.without(&[VisibleTickets]);
 pub(crate) const REGIONS: Scope = Scope::BLIND;
 /// Also the games in which a list of moves is all that a strategy can be.
-pub(crate) const REFUTATION: Scope = Scope::MOVES.with(&[HiddenRounds, NoLastRound]);
+pub(crate) const REFUTATION: Scope = Scope::BASIC.with(&[HiddenRounds, NoLastRound]);

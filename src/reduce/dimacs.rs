@@ -13,13 +13,14 @@ use crate::files::wording::{excerpt, on_line};
 
 /// Reads DIMACS CNF. What had to be assumed is added to `notes`.
 pub(crate) fn read_cnf(text: &str, notes: &mut Vec<String>) -> Result<Cnf> {
-    Ok(Reader::default().read(text, notes)?.matrix)
+    Ok(FormulaReader::default().read(text, notes)?.matrix)
 }
 
 /// Reads QDIMACS, of which DIMACS CNF is a case. Variables that the prefix leaves free become
 /// existential and outermost.
 pub(crate) fn read_qbf(text: &str, notes: &mut Vec<String>) -> Result<Qbf> {
-    let Qbf { prefix, matrix } = Reader { quantified: true, ..Reader::default() }.read(text, notes)?;
+    let Qbf { prefix, matrix } =
+        FormulaReader { quantified: true, ..FormulaReader::default() }.read(text, notes)?;
     let bound =
         prefix.iter().flat_map(|(quantifier, block)| block.iter().map(|&variable| (*quantifier, variable)));
     let mut free: BTreeSet<Literal> = matrix.clauses.iter().flatten().map(|literal| literal.abs()).collect();
@@ -151,7 +152,7 @@ fn literal(word: &str) -> Result<Literal> {
 }
 
 #[derive(Default)]
-struct Reader {
+struct FormulaReader {
     /// Whether a prefix is allowed.
     quantified: bool,
     /// The count of clauses, once the header has been read.
@@ -163,7 +164,7 @@ struct Reader {
     open_clause: Vec<Literal>,
 }
 
-impl Reader {
+impl FormulaReader {
     fn read(mut self, text: &str, notes: &mut Vec<String>) -> Result<Qbf> {
         for (line, number) in text.lines().zip(1_usize..) {
             // SATLIB's files end with a line `%` and a line `0`, which is no clause.

@@ -16,7 +16,7 @@ const MOST_NODES: usize = 1 << 21;
 /// The most vertices in all the beliefs and teams of one level.
 const MOST_VERTICES: usize = 1 << 26;
 
-enum State {
+enum NodeState {
     Seekers(Position),
     /// The seekers have moved from the node `from` to `team`, each in its old slot.
     Hider {
@@ -25,15 +25,15 @@ enum State {
     },
 }
 
-struct Node {
-    state: State,
+struct OpeningNode {
+    state: NodeState,
     /// What the rules say without any search.
     given: Bracket,
     next: Vec<usize>,
 }
 
 pub(crate) struct Opening {
-    nodes: Vec<Node>,
+    nodes: Vec<OpeningNode>,
     /// The turns played. The seekers' start is the first.
     pub depth: usize,
     /// The nodes of the last level in which the game goes on.
@@ -52,8 +52,8 @@ pub(super) fn choose(side: Side, options: impl Iterator<Item = Bracket>) -> Brac
 
 impl Opening {
     fn start(game: &Game) -> Self {
-        let root = Node {
-            state: State::Seekers(game.before_the_start()),
+        let root = OpeningNode {
+            state: NodeState::Seekers(game.before_the_start()),
             given: Bracket::not_before(0),
             next: Vec::new(),
         };
@@ -130,7 +130,11 @@ impl Opening {
                     round if game.schedule().reaches(round + 1) => Bracket::not_before(round + 1),
                     _ => Bracket::NEVER,
                 };
-                self.nodes.push(Node { state: State::Hider { from, team }, given, next: Vec::new() });
+                self.nodes.push(OpeningNode {
+                    state: NodeState::Hider { from, team },
+                    given,
+                    next: Vec::new(),
+                });
             }
         }
         ControlFlow::Continue(())
@@ -152,9 +156,9 @@ impl Opening {
                 return ControlFlow::Break(());
             }
         }
-        let node = |position: Position| Node {
+        let node = |position: Position| OpeningNode {
             given: Bracket::not_before(position.round),
-            state: State::Seekers(position),
+            state: NodeState::Seekers(position),
             next: Vec::new(),
         };
         self.nodes.extend(level.into_iter().map(node));
@@ -164,8 +168,8 @@ impl Opening {
     /// The position of a node, with its team sorted.
     pub fn position(&self, node: usize) -> Position {
         match &self.nodes[node].state {
-            State::Seekers(position) => position.clone(),
-            State::Hider { from, team } => self.position(*from).after_seekers(sorted(team)),
+            NodeState::Seekers(position) => position.clone(),
+            NodeState::Hider { from, team } => self.position(*from).after_seekers(sorted(team)),
         }
     }
 
@@ -181,7 +185,7 @@ impl Opening {
     /// Carries the bounds of the leaves up to the start.
     pub(super) fn back_up(&self, bounds: &mut [Bracket]) {
         for (index, node) in self.nodes.iter().enumerate().rev().filter(|(_, node)| !node.next.is_empty()) {
-            let side = if matches!(node.state, State::Seekers(_)) { Side::Seekers } else { Side::Hider };
+            let side = if matches!(node.state, NodeState::Seekers(_)) { Side::Seekers } else { Side::Hider };
             bounds[index] = choose(side, node.next.iter().map(|&next| bounds[next]));
         }
     }
@@ -214,7 +218,7 @@ impl Opening {
         self.nodes.iter().zip(bounds).rev().filter_map(|(node, &own)| {
             let best = *node.next.iter().min_by_key(|&&next| bounds[next].latest)?;
             match (&node.state, &self.nodes[best].state) {
-                (State::Seekers(position), State::Hider { team, .. }) => Some((position, own, team)),
+                (NodeState::Seekers(position), NodeState::Hider { team, .. }) => Some((position, own, team)),
                 _ => None,
             }
         })

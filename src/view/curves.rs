@@ -13,14 +13,14 @@ const ROUNDS_HEIGHT: f64 = 0.86;
 const ALL_SHOW_LINE: &str = r##"stroke="#009e73" stroke-width="2" stroke-dasharray="6 4""##;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Mark {
+enum Marker {
     Least(Round),
     AtMost(Round),
     Escape,
     Undecided,
 }
 
-impl Mark {
+impl Marker {
     fn of(outcome: &Outcome) -> Self {
         match (outcome.capture_round, outcome.capture_by) {
             (Some(round), _) => Self::Least(round),
@@ -54,14 +54,14 @@ impl Mark {
 
 pub(crate) fn write_curves(comparison: &Comparison, out: &mut dyn Write) -> io::Result<()> {
     plot::open(out, 1000, 450, "What shows are worth")?;
-    let singles: Vec<Mark> = comparison.singles.iter().map(Mark::of).collect();
+    let singles: Vec<Marker> = comparison.singles.iter().map(Marker::of).collect();
     panel(out, comparison, 80.0, "round of the single show", 1, &singles)?;
     panel(out, comparison, 580.0, "number of shows, placed as well as can be", 0, &by_number(comparison))?;
     let legend = [
-        (Mark::Least(0), "least capture round"),
-        (Mark::AtMost(0), "upper bound"),
-        (Mark::Escape, "the hider wins"),
-        (Mark::Undecided, "undecided"),
+        (Marker::Least(0), "least capture round"),
+        (Marker::AtMost(0), "upper bound"),
+        (Marker::Escape, "the hider wins"),
+        (Marker::Undecided, "undecided"),
     ];
     writeln!(out, r#"<path d="M80 425h24" {ALL_SHOW_LINE}/><text x="112" y="429">every round shown</text>"#)?;
     for ((mark, meaning), x) in legend.into_iter().zip([290.0, 490.0, 650.0, 820.0]) {
@@ -72,14 +72,14 @@ pub(crate) fn write_curves(comparison: &Comparison, out: &mut dyn Write) -> io::
 }
 
 /// A mark for each number of shows from none, to a little past the last that gains anything.
-fn by_number(comparison: &Comparison) -> Vec<Mark> {
+fn by_number(comparison: &Comparison) -> Vec<Marker> {
     let Comparison { trade_off, fewest, .. } = comparison;
     let most = trade_off.last().map_or(usize::MAX, |step| step.shows.len().max(3) + 2);
     let mark = |count: usize| match trade_off.iter().rfind(|step| step.shows.len() <= count) {
-        Some(step) if step.is_least_for(count) => Mark::Least(step.capture_by),
-        Some(step) => Mark::AtMost(step.capture_by),
-        None if fewest.impossible || count < fewest.at_least => Mark::Escape,
-        None => Mark::Undecided,
+        Some(step) if step.is_least_for(count) => Marker::Least(step.capture_by),
+        Some(step) => Marker::AtMost(step.capture_by),
+        None if fewest.impossible || count < fewest.at_least => Marker::Escape,
+        None => Marker::Undecided,
     };
     (0..=most.min(comparison.last as usize)).map(mark).collect()
 }
@@ -91,7 +91,7 @@ fn panel(
     left: f64,
     title: &'static str,
     first: usize,
-    marks: &[Mark],
+    marks: &[Marker],
 ) -> io::Result<()> {
     let frame = Frame { left, right: left + 400.0, top: 20.0, bottom: 350.0 };
     let across = |number: usize| ((number - first) as f64 + 0.5) / marks.len() as f64;
@@ -111,7 +111,7 @@ fn panel(
         writeln!(out, r#"<path d="M{x} {y:.1}H{}" {ALL_SHOW_LINE}/>"#, frame.right)?;
     }
     (first..).zip(marks).try_for_each(|(number, &mark)| {
-        let height = if let Mark::Least(round) | Mark::AtMost(round) = mark { up(round) } else { above };
+        let height = if let Marker::Least(round) | Marker::AtMost(round) = mark { up(round) } else { above };
         mark.write(out, frame.point(across(number), height))
     })
 }

@@ -134,11 +134,11 @@ impl<'a> Drawing<'a> {
     fn letter(&self, letter: Letter) -> String {
         let (counts, at, radius) = (self.counts[letter as usize], self.place(letter), self.radius(letter));
         let kind = if counts.is_sink {
-            Kind::Sink
+            LetterRole::Sink
         } else if counts.loops + counts.exits == 0 {
-            Kind::DeadEnd
+            LetterRole::DeadEnd
         } else {
-            Kind::Plain
+            LetterRole::Plain
         };
         let style = format!(
             "text-anchor=\"middle\" font-weight=\"bold\" fill=\"{}\"",
@@ -216,8 +216,8 @@ impl<'a> Drawing<'a> {
             at.1 += 38.0;
         }
         if self.shown.iter().any(|&letter| self.list.network().exits(letter).is_empty()) {
-            key +=
-                &(disc(at + Point(24.0, 0.0), 13.0, Kind::DeadEnd) + &caption(at, "no word begins with it"));
+            key += &(disc(at + Point(24.0, 0.0), 13.0, LetterRole::DeadEnd)
+                + &caption(at, "no word begins with it"));
             at.1 += 38.0;
         }
         key + &text(at + Point(0.0, 12.0), 18.0, "fill=\"#52606d\"", "A thicker arrow stands for more words.")
@@ -226,17 +226,17 @@ impl<'a> Drawing<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum LetterRole {
     Plain,
     Sink,
     DeadEnd,
 }
 
-fn disc(at: Point, radius: f64, kind: Kind) -> String {
+fn disc(at: Point, radius: f64, kind: LetterRole) -> String {
     let style = match kind {
-        Kind::Plain => format!("fill=\"#f0f4f8\" stroke=\"{INK}\""),
-        Kind::Sink => format!("class=\"sink\" fill=\"{INTO_SINK}\" stroke=\"{INTO_SINK}\""),
-        Kind::DeadEnd => format!("fill=\"white\" stroke=\"{INK}\" stroke-dasharray=\"4 4\""),
+        LetterRole::Plain => format!("fill=\"#f0f4f8\" stroke=\"{INK}\""),
+        LetterRole::Sink => format!("class=\"sink\" fill=\"{INTO_SINK}\" stroke=\"{INTO_SINK}\""),
+        LetterRole::DeadEnd => format!("fill=\"white\" stroke=\"{INK}\" stroke-dasharray=\"4 4\""),
     };
     format!("<circle cx=\"{:.1}\" cy=\"{:.1}\" r=\"{radius:.1}\" stroke-width=\"1.8\" {style}/>", at.0, at.1)
 }

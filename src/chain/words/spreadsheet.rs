@@ -6,7 +6,7 @@ use crate::error::{Error, Result, bail};
 /// In order of preference, for when two of them split as many lines.
 const SEPARATORS: [u8; 4] = *b"\t;|,";
 
-struct Row {
+struct SheetRow {
     line: usize,
     /// Up to the last that is not blank, so there is at least one.
     cells: Vec<String>,
@@ -14,7 +14,7 @@ struct Row {
     is_padded: bool,
 }
 
-impl Row {
+impl SheetRow {
     fn entry(&self, column: usize) -> Option<Entry> {
         let text = self.cells.get(column).filter(|cell| !cell.is_empty())?;
         Some(Entry { line: self.line, text: text.clone() })
@@ -28,7 +28,7 @@ impl Row {
 pub(super) struct Spreadsheet<'a> {
     text: &'a str,
     separator: u8,
-    rows: Vec<Row>,
+    rows: Vec<SheetRow>,
 }
 
 impl<'a> Spreadsheet<'a> {
@@ -51,14 +51,14 @@ impl<'a> Spreadsheet<'a> {
                 let blanks =
                     plain.as_bytes()[position.byte() as usize..].iter().take_while(|&&byte| byte == b'\n');
                 let line = position.line() as usize + blanks.count();
-                rows.push(Row { line, is_padded: cells.len() < record.len(), cells });
+                rows.push(SheetRow { line, is_padded: cells.len() < record.len(), cells });
             }
         }
         Ok(Self { text, separator, rows })
     }
 
     /// The rows from the first with several cells. Those above it are titles.
-    fn body(&self) -> &[Row] {
+    fn body(&self) -> &[SheetRow] {
         &self.rows[self.rows.iter().position(|row| row.filled() > 1).unwrap_or(0)..]
     }
 
@@ -67,8 +67,9 @@ impl<'a> Spreadsheet<'a> {
         let wide = body.iter().filter(|row| row.filled() > 1).count();
         let Some((last, above)) = body.split_last().filter(|_| wide > 0) else { return Ok(ListForm::Lines) };
         let titles = self.rows.len() - body.len();
-        let is_marked = |row: &Row| markers::unmarked(&format!("{} x", row.cells[0])).is_some();
-        let is_numbered = |row: &Row| row.cells.len() == 2 && is_marked(row) && ends(&row.cells[0]).is_none();
+        let is_marked = |row: &SheetRow| markers::unmarked(&format!("{} x", row.cells[0])).is_some();
+        let is_numbered =
+            |row: &SheetRow| row.cells.len() == 2 && is_marked(row) && ends(&row.cells[0]).is_none();
         let same_width = body.iter().filter(|row| row.cells.len() == body[0].cells.len()).count();
         Ok(if above.is_empty() && (titles == 0 || (titles == 1 && last.filled() > 2)) {
             ListForm::List
@@ -197,11 +198,11 @@ impl<'a> Spreadsheet<'a> {
     }
 }
 
-fn holds_names(rows: &[Row], column: usize) -> bool {
+fn holds_names(rows: &[SheetRow], column: usize) -> bool {
     2 * rows.iter().filter_map(|row| ends(row.cells.get(column)?)).count() > rows.len()
 }
 
-fn numbered_column(wanted: &str, width: usize, header: Option<&Row>) -> Result<usize> {
+fn numbered_column(wanted: &str, width: usize, header: Option<&SheetRow>) -> Result<usize> {
     match (wanted.trim().parse::<usize>(), header) {
         (Ok(number), _) if (1..=width).contains(&number) => Ok(number - 1),
         (Err(_), Some(header)) => {

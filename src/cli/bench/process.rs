@@ -16,7 +16,7 @@ const FIRST_CENSUS: Duration = Duration::from_millis(100);
 const RAREST_CENSUS: Duration = Duration::from_millis(500);
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Allowance {
+pub(super) struct RunLimits {
     pub time: Duration,
     pub memory: u64,
 }
@@ -42,7 +42,7 @@ pub(super) struct Finished {
 pub(super) fn run(
     command: &mut Command,
     output: &File,
-    allowance: Allowance,
+    allowance: RunLimits,
     interrupted: &dyn Fn() -> bool,
 ) -> io::Result<Finished> {
     let errors = tempfile::tempfile()?;

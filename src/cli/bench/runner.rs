@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 
 use super::claim::Claim;
 use super::journal::Journal;
-use super::process::{self, Allowance, Exit, Finished};
+use super::process::{self, Exit, Finished, RunLimits};
 use super::report::{Grade, Run, Scoreboard};
 use crate::error::{Error, Result};
 use crate::game::Side;
@@ -65,7 +65,7 @@ enum Exported {
 impl Bench {
     /// Runs every solver on every task, until `budget` is interrupted.
     pub fn run(&self, tasks: &[Case], journal: &mut Journal, budget: &Budget) -> Result<Scoreboard> {
-        let allowance = Allowance { time: self.time, memory: self.memory.unwrap_or(budget.spare_memory()) };
+        let allowance = RunLimits { time: self.time, memory: self.memory.unwrap_or(budget.spare_memory()) };
         let runner = Runner { bench: self, allowance, budget };
         let mut report = Scoreboard {
             solvers: self.solvers.iter().map(|solver| solver.name.clone()).collect(),
@@ -111,7 +111,7 @@ impl Bench {
 
 struct Runner<'a> {
     bench: &'a Bench,
-    allowance: Allowance,
+    allowance: RunLimits,
     budget: &'a Budget,
 }
 
@@ -183,12 +183,12 @@ impl Runner<'_> {
 
     /// `sy` keeps to the limits itself, so it has some slack in which to print what it has proved.
     fn run_sy(&self, arguments: &[&str], task: &Case, output: &File) -> io::Result<Finished> {
-        let Allowance { time, memory } = self.allowance;
+        let RunLimits { time, memory } = self.allowance;
         let mut command = Command::new(&self.bench.sy);
         command.args(arguments).arg(&task.path);
         command.arg(format!("--time-limit={}", time.as_secs_f64())).arg(format!("--memory-limit={memory}"));
         command.args(self.bench.threads.map(|threads| format!("--threads={threads}")));
-        let slack = Allowance {
+        let slack = RunLimits {
             time: time.saturating_add(Duration::from_secs(1)),
             memory: memory.saturating_add(memory / 5),
         };

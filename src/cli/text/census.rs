@@ -23,7 +23,7 @@ pub(crate) const CSV_HEADER: &str =
     "line,graph6,seekers,capture_round,winner,at_least,at_most,capture_by,safe_through\n";
 
 #[derive(Serialize)]
-struct Row<'a> {
+struct GraphRow<'a> {
     line: usize,
     graph6: Option<&'a str>,
     seekers: Option<usize>,
@@ -43,7 +43,7 @@ pub(crate) fn write_row(
     answer: &LeastTeam,
 ) -> io::Result<()> {
     let winner = answer.rounds.winner();
-    let row = Row {
+    let row = GraphRow {
         line,
         graph6,
         seekers: answer.seekers(),
@@ -61,11 +61,25 @@ pub(crate) fn write_row(
     match (style, graph6) {
         (Style::Json, _) => serde_json::to_writer(&mut *out, &row)?,
         (Style::Csv, _) => {
-            let Row { seekers, capture_round, at_least, at_most, capture_by, safe_through, .. } = row;
-            write!(out, "{line},{},{},{},{},", Cell(graph6), Cell(seekers), Cell(capture_round), row.winner)?;
-            write!(out, "{},{},{},{}", Cell(at_least), Cell(at_most), Cell(capture_by), Cell(safe_through))?;
+            let GraphRow { seekers, capture_round, at_least, at_most, capture_by, safe_through, .. } = row;
+            write!(
+                out,
+                "{line},{},{},{},{},",
+                OrBlank(graph6),
+                OrBlank(seekers),
+                OrBlank(capture_round),
+                row.winner
+            )?;
+            write!(
+                out,
+                "{},{},{},{}",
+                OrBlank(at_least),
+                OrBlank(at_most),
+                OrBlank(capture_by),
+                OrBlank(safe_through)
+            )?;
         }
-        (Style::Graph, _) => write!(out, "{}", Cell(graph6))?,
+        (Style::Graph, _) => write!(out, "{}", OrBlank(graph6))?,
         (Style::Text, Some(graph6)) => write!(out, "{graph6}  ").and_then(|()| write_words(out, answer))?,
         (Style::Text, None) => write_words(out, answer)?,
     }
@@ -73,9 +87,9 @@ pub(crate) fn write_row(
 }
 
 /// A value, or nothing.
-struct Cell<T>(Option<T>);
+struct OrBlank<T>(Option<T>);
 
-impl<T: std::fmt::Display> std::fmt::Display for Cell<T> {
+impl<T: std::fmt::Display> std::fmt::Display for OrBlank<T> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.as_ref().map_or(Ok(()), |value| value.fmt(f))
     }
@@ -123,7 +137,7 @@ pub(crate) fn summary(tally: &Tally, bad_lines: u64, style: Style) -> String {
         }
         Style::Csv => {
             let caught =
-                classes.map(|(team, round, count)| format!("seekers,{team},{},{count}\n", Cell(round)));
+                classes.map(|(team, round, count)| format!("seekers,{team},{},{count}\n", OrBlank(round)));
             let others =
                 [("hider", escapes), ("unknown", undecided)].into_iter().filter(|&(_, count)| count > 0);
             let rows: String =

@@ -34,8 +34,8 @@ pub(crate) fn report(game: &Game, outcome: &Outcome) -> String {
 
 fn line_of_play(game: &Game, line: &[PlayedRound]) -> String {
     let board = game.board();
-    let row = |beat: &PlayedRound| {
-        let PlayedRound { seen, position } = beat;
+    let row = |played: &PlayedRound| {
+        let PlayedRound { seen, position } = played;
         let round = match seen {
             Some(seen) if seen.second.is_some() => format!("{}-{}", position.round - 1, position.round),
             _ => position.round.to_string(),

@@ -31,7 +31,7 @@ pub(super) struct Child {
     pub swapped: bool,
 }
 
-struct Frame {
+struct Expansion {
     /// The position's own place in the brood, and that of its first child.
     place: usize,
     first_child: usize,
@@ -40,16 +40,16 @@ struct Frame {
     spent_before: u64,
 }
 
-pub(super) struct Search<'a, E> {
+pub(super) struct ProofSearch<'a, E> {
     expander: E,
     table: &'a Transpositions,
     brood: Brood,
-    path: Vec<Frame>,
+    path: Vec<Expansion>,
     key: Vec<u64>,
     priors: &'a Priors,
 }
 
-impl<'a, E: Expand> Search<'a, E> {
+impl<'a, E: Expand> ProofSearch<'a, E> {
     pub fn new(expander: E, table: &'a Transpositions, priors: &'a Priors) -> Self {
         Self { expander, table, brood: Brood::default(), path: Vec::new(), key: Vec::new(), priors }
     }
@@ -95,7 +95,7 @@ impl<'a, E: Expand> Search<'a, E> {
             child.numbers = numbers.swapped_if(child.swapped);
         }
         let bounds = bounds.swapped_if(self.brood.children[place].swapped);
-        self.path.push(Frame { place, first_child, bounds, spent_before });
+        self.path.push(Expansion { place, first_child, bounds, spent_before });
         Ok(())
     }
 

@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use self::dense::Dense;
-use self::dfpn::{Expand, Search};
+use self::dfpn::{Expand, ProofSearch};
 use self::openings::Openings;
 use self::priors::Priors;
 use self::sparse::Sparse;
@@ -62,9 +62,12 @@ impl Prover {
         let endings = budget.with_threads(threads).fan_out(|_, budget| {
             let meter = &mut Meter::new(budget);
             if Dense::fits(core) {
-                round.work(Search::new(Dense::new(core, layout), &self.table, &self.priors), meter)
+                round.work(ProofSearch::new(Dense::new(core, layout), &self.table, &self.priors), meter)
             } else {
-                round.work(Search::new(Sparse::new(core, layout, meter)?, &self.table, &self.priors), meter)
+                round.work(
+                    ProofSearch::new(Sparse::new(core, layout, meter)?, &self.table, &self.priors),
+                    meter,
+                )
             }
         });
         for root in &round.roots {
@@ -90,7 +93,7 @@ struct Rotation<'a> {
 }
 
 impl Rotation<'_> {
-    fn work(&self, mut search: Search<impl Expand>, meter: &mut Meter) -> Result<(), Stop> {
+    fn work(&self, mut search: ProofSearch<impl Expand>, meter: &mut Meter) -> Result<(), Stop> {
         while let Some(root) = self.roots.get(self.next.fetch_add(1, Relaxed)) {
             let end = meter.spent().saturating_add(self.effort);
             if let Some(wins) = search.run(root.key, meter, |meter| meter.spent() >= end)? {

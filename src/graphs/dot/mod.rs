@@ -37,7 +37,7 @@ struct Parser<'a> {
 
 /// What the statements of one pair of braces share.
 #[derive(Clone, Copy)]
-struct Scope {
+struct Subgraph {
     depth: usize,
     transport: Transport,
 }
@@ -84,7 +84,7 @@ impl<'a> Parser<'a> {
 
     fn graph(&mut self) -> Result<()> {
         self.heading()?;
-        self.block(Scope { depth: 0, transport: Transport::NONE })?;
+        self.block(Subgraph { depth: 0, transport: Transport::NONE })?;
         self.tokens.take(";")?;
         match self.tokens.current {
             Token::End => Ok(()),
@@ -96,7 +96,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Statements in braces. Returns the vertices that they name, except at the top.
-    fn block(&mut self, mut scope: Scope) -> Result<Vec<Vertex>> {
+    fn block(&mut self, mut scope: Subgraph) -> Result<Vec<Vertex>> {
         if scope.depth == MAX_DEPTH {
             bail!("subgraphs nest more than {MAX_DEPTH} deep, which is the limit");
         }
@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
     }
 
     /// An assignment, or a chain of groups of vertices with edges between them. Returns the groups.
-    fn statement(&mut self, scope: Scope) -> Result<Vec<Vec<Vertex>>> {
+    fn statement(&mut self, scope: Subgraph) -> Result<Vec<Vec<Vertex>>> {
         let first = self.optional_id()?;
         if first.is_some() && self.tokens.take("=")? {
             return self.id().map(|_| Vec::new());
@@ -145,14 +145,14 @@ impl<'a> Parser<'a> {
     }
 
     /// A list of vertices that begins with `first`, or else a subgraph.
-    fn group(&mut self, first: Option<Cow<'a, str>>, scope: Scope) -> Result<Vec<Vertex>> {
+    fn group(&mut self, first: Option<Cow<'a, str>>, scope: Subgraph) -> Result<Vec<Vertex>> {
         let Some(mut name) = first else {
             if self.tokens.take("subgraph")? {
                 self.optional_id()?;
             } else if self.tokens.current != Token::Symbol("{") {
                 return Err(self.expected("a vertex or a subgraph"));
             }
-            return self.block(Scope { depth: scope.depth + 1, ..scope });
+            return self.block(Subgraph { depth: scope.depth + 1, ..scope });
         };
         let mut vertices = Vec::new();
         loop {
@@ -180,7 +180,7 @@ impl<'a> Parser<'a> {
         Ok(attributes)
     }
 
-    fn transport(&mut self, attributes: &Attributes<'_>, scope: Scope) -> Result<Transport> {
+    fn transport(&mut self, attributes: &Attributes<'_>, scope: Subgraph) -> Result<Transport> {
         let written = attributes.iter().rfind(|(name, _)| self.attributes.is_transport(name));
         written.map_or(Ok(scope.transport), |(_, name)| self.builder.transport(name))
     }

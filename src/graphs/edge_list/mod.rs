@@ -28,7 +28,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     let is_header = move |row: &Result<Row<'_>>| row.as_ref().is_ok_and(|row| Some(row.text) == header);
     let rows = table.rows().skip(layout.skip).filter(|row| !is_header(row)).map(|row| row.map(without_arrow));
     let transport = transport_column(&layout, rows.clone().flatten().map(|(row, _)| row), notes);
-    let mut reader = Reader { layout, transport, ..Reader::default() };
+    let mut reader = EdgeListReader { layout, transport, ..EdgeListReader::default() };
     for row in rows {
         let (row, arrow) = row?;
         reader.add(&row, arrow).map_err(on_line(row.line))?;
@@ -41,7 +41,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
 }
 
 #[derive(Default)]
-struct Reader {
+struct EdgeListReader {
     layout: Heading,
     transport: Option<usize>,
     builder: BoardBuilder,
@@ -51,7 +51,7 @@ struct Reader {
     dropped_attributes: bool,
 }
 
-impl Reader {
+impl EdgeListReader {
     fn add(&mut self, row: &Row<'_>, arrow: Option<bool>) -> Result<()> {
         let found = || format!("`{}`", excerpt(row.text.trim()));
         let (from, to) = (row.cell(self.layout.from), row.cell(self.layout.to));

@@ -62,20 +62,16 @@ impl<'a> Unrolled<'a> {
         let hider = unroller.unroll(game.hider_start().to_vec(), rides)?;
 
         let (mut guards, mut guarded) = (vec![[None; 2]; hider.len()], vec![[None; 2]; seekers.len()]);
+        let mut cell_on = vec![None; board.len()];
         for round in 0..=horizon {
             budget.check()?;
-            for lag in 0..=Round::from(game.rules().seekers_block).min(round) {
-                let mut others = seekers.round(round - lag).peekable();
-                for cell in hider.round(round) {
-                    let rank_of = |vertex: Vertex| unroller.rank[vertex as usize];
-                    let vertex = hider.vertex(cell);
-                    while others.next_if(|&other| rank_of(seekers.vertex(other)) < rank_of(vertex)).is_some()
-                    {
-                    }
-                    if let Some(guard) = others.next_if(|&other| seekers.vertex(other) == vertex) {
-                        guards[cell as usize][lag as usize] = Some(guard);
-                        guarded[guard as usize][lag as usize] = Some(cell);
-                    }
+            seekers.round(round).for_each(|guard| cell_on[seekers.vertex(guard) as usize] = Some(guard));
+            for lag in 0..=Round::from(game.rules().seekers_block).min(horizon - round) {
+                for cell in hider.round(round + lag) {
+                    let guard = cell_on[hider.vertex(cell) as usize]
+                        .filter(|guard| seekers.round(round).contains(guard));
+                    guards[cell as usize][lag as usize] = guard;
+                    guard.iter().for_each(|&guard| guarded[guard as usize][lag as usize] = Some(cell));
                 }
             }
         }

@@ -1,4 +1,4 @@
-//! The seekers' half of the encoding: its models are exactly their legal plays that keep to what is
+//! The seekers' half of the encoding: its models are exactly their legal plays that keep to a
 //! [`Narrowing`].
 //!
 //! A *track* holds one seeker, and has a variable for each cell that it can reach. In a pinned round

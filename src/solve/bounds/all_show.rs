@@ -23,7 +23,7 @@ pub(crate) struct AllShow {
 
 impl AllShow {
     /// The games of which the table is the value, and not just a bound.
-    pub const EXACT: Scope = Scope::MOVES.with(&[Shows, NoLastRound, VisibleTickets]);
+    pub const EXACT: Scope = Scope::BASIC.with(&[Shows, NoLastRound, VisibleTickets]);
 
     /// The work of one layer on one thread. A segment table takes at least as much.
     pub fn layer_work<S: Set>(moves: &Moves<S>) -> Work {

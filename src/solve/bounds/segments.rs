@@ -20,7 +20,7 @@ use crate::solve::moves::Moves;
 use crate::subset::Set;
 
 /// A layer, and the hidden rounds to go back from it; 0 stands for one shown round.
-type Link = (usize, Round);
+type Recipe = (usize, Round);
 
 enum Unfinished {
     Shown(ShownRound),
@@ -28,16 +28,16 @@ enum Unfinished {
 }
 
 /// The games of which a table that cuts no run is the value.
-const EXACT: Scope = Scope::MOVES.with(&[HiddenRounds, Shows, VisibleTickets]);
+const EXACT: Scope = Scope::BASIC.with(&[HiddenRounds, Shows, VisibleTickets]);
 
 #[derive(Default)]
 pub(crate) struct Segments {
     placings: Option<Placings>,
     layers: Vec<Layer>,
-    before: HashMap<Link, usize, ahash::RandomState>,
+    before: HashMap<Recipe, usize, ahash::RandomState>,
     /// Each finished table, with the layer that holds after each round, if one does.
     tables: Vec<(Cut, Vec<Option<usize>>)>,
-    unfinished: Option<(Link, Unfinished)>,
+    unfinished: Option<(Recipe, Unfinished)>,
     /// The stretch that last proved the hider safe, and so is the first to try for a later round.
     enough: Round,
 }
@@ -95,8 +95,8 @@ impl Segments {
         Ok(())
     }
 
-    fn go_back<S: Set>(&mut self, moves: &Moves<S>, link: Link, budget: &Budget) -> Result<usize, Stop> {
-        if let Some(&layer) = self.before.get(&link) {
+    fn go_back<S: Set>(&mut self, moves: &Moves<S>, recipe: Recipe, budget: &Budget) -> Result<usize, Stop> {
+        if let Some(&layer) = self.before.get(&recipe) {
             return Ok(layer);
         }
         let placings = match &mut self.placings {
@@ -106,8 +106,8 @@ impl Segments {
         if self.layers.is_empty() {
             self.layers.push(placings.free(moves, budget)?);
         }
-        let (after, hidden) = (&self.layers[link.0], link.1);
-        let mut begun = match self.unfinished.take().filter(|(begun, _)| *begun == link) {
+        let (after, hidden) = (&self.layers[recipe.0], recipe.1);
+        let mut begun = match self.unfinished.take().filter(|(begun, _)| *begun == recipe) {
             Some((_, begun)) => begun,
             None if hidden == 0 => Unfinished::Shown(ShownRound::new::<S>(placings, budget)?),
             None => Unfinished::Hidden(Stretch::new(hidden)),
@@ -117,11 +117,11 @@ impl Segments {
             Unfinished::Hidden(stretch) => stretch.run(placings, moves, after, budget),
         };
         let layer =
-            layer.inspect_err(|&stop| self.unfinished = (stop != Stop::Memory).then_some((link, begun)))?;
+            layer.inspect_err(|&stop| self.unfinished = (stop != Stop::Memory).then_some((recipe, begun)))?;
         let known = self.layers.iter().position(|old| **old == *layer);
         let index = known.unwrap_or(self.layers.len());
         self.layers.extend(known.is_none().then_some(layer));
-        self.before.insert(link, index);
+        self.before.insert(recipe, index);
         Ok(index)
     }
 

@@ -46,7 +46,14 @@ impl ShownRound {
                 smaller.map(|below| Layer::zeroed(below[moves.vertices] * width)).collect();
             let next_block = || blocks.lock().pop();
             while let Some((top, (block, done))) = next_block() {
-                fill(&Pass { placings, moves, budget }, after, top, [&moves.all; 2], &mut scratch, block)?;
+                fill(
+                    &ShownPass { placings, moves, budget },
+                    after,
+                    top,
+                    [&moves.all; 2],
+                    &mut scratch,
+                    block,
+                )?;
                 *done = true;
                 budget.spend(((block.len() / width) as f64 * work_each) as Work)?;
             }
@@ -58,7 +65,7 @@ impl ShownRound {
     }
 }
 
-struct Pass<'a, S> {
+struct ShownPass<'a, S> {
     placings: &'a Placings,
     moves: &'a Moves<S>,
     budget: &'a Budget,
@@ -70,7 +77,7 @@ struct Pass<'a, S> {
 /// above, and less their reach.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn fill<S: Set>(
-    pass: &Pass<S>,
+    pass: &ShownPass<S>,
     next: Option<&[u64]>,
     top: usize,
     sets: [&S; 2],
@@ -116,8 +123,8 @@ fn fill<S: Set>(
 
 /// Moves the last seeker, who stands on `place`, and then takes the hider's move back.
 #[inline(always)]
-fn finish<S: Set>(pass: &Pass<S>, next: Option<&[u64]>, place: usize, sets: [&S; 2], cell: &mut [u64]) {
-    let (Pass { placings, moves, .. }, width) = (pass, S::width(pass.moves.vertices));
+fn finish<S: Set>(pass: &ShownPass<S>, next: Option<&[u64]>, place: usize, sets: [&S; 2], cell: &mut [u64]) {
+    let (ShownPass { placings, moves, .. }, width) = (pass, S::width(pass.moves.vertices));
     let [mut free, mut targets] = sets.map(S::clone);
     free.remove(placings.order[place]);
     match next {

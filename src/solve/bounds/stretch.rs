@@ -54,7 +54,7 @@ impl Stretch {
         while self.rounds > 0 {
             self.earlier.resize(placings.len().div_ceil(PIECE), Piece::default());
             let workers = budget.with_threads(budget.threads().min(self.earlier.len() / 2));
-            let pass = Pass { placings, moves, after, later: &self.later, round: self.rounds };
+            let pass = StretchPass { placings, moves, after, later: &self.later, round: self.rounds };
             let waiting = self
                 .earlier
                 .iter_mut()
@@ -83,7 +83,7 @@ impl Stretch {
     }
 }
 
-struct Pass<'a, S> {
+struct StretchPass<'a, S> {
     placings: &'a Placings,
     moves: &'a Moves<S>,
     after: &'a [u64],
@@ -92,7 +92,7 @@ struct Pass<'a, S> {
     round: Round,
 }
 
-impl<S: Set> Pass<'_, S> {
+impl<S: Set> StretchPass<'_, S> {
     /// The sets that a placing has at the end of the round.
     #[inline(always)]
     fn ends(&self, rank: u32) -> impl Iterator<Item = S> {
@@ -150,12 +150,12 @@ impl<S: Set> Pass<'_, S> {
 /// Finishes the piece whose first placing has this rank.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn take_back<S: Set>(
-    pass: &Pass<S>,
+    pass: &StretchPass<S>,
     first_rank: usize,
     piece: &mut Piece,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
-    let Pass { placings, moves, .. } = *pass;
+    let StretchPass { placings, moves, .. } = *pass;
     let backward = &moves.ordinary().backward;
     piece.starts.resize(piece.starts.len().max(1), 0);
     let (next_rank, image_work) = (first_rank + piece.starts.len() - 1, moves.image_work(&moves.all));

@@ -24,7 +24,7 @@ use crate::subset::Set;
 /// Every engine, with nothing done yet. Of two that are equally due, the earlier goes first.
 pub(super) fn all<S: Set>() -> Vec<Box<dyn Resumable<S>>> {
     vec![
-        Box::new(search::Opening::default()),
+        Box::new(search::OpeningSearch::default()),
         Box::new(beam::Chase),
         Box::new(beam::Sweep::default()),
         Box::new(counting::Regions),

@@ -11,7 +11,7 @@ use crate::solve::Engine;
 use crate::subset::{Counterpart, Set};
 
 #[derive(Default)]
-pub(super) struct Plain(Option<Solved>);
+pub(super) struct Plain(Option<Valued>);
 
 impl<S: Set> Resumable<S> for Plain {
     fn profile(&self) -> Profile {
@@ -23,7 +23,7 @@ impl<S: Set> Resumable<S> for Plain {
     }
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
-        let solved = self.0.get_or_insert_with(|| Solved::new(workspace.game()));
+        let solved = self.0.get_or_insert_with(|| Valued::new(workspace.game()));
         let proved = match solved.deepen(budget) {
             Ok(proved) => proved,
             Err(stop) => return Report::or_paused(Err(stop)),
@@ -47,7 +47,7 @@ impl<S: Set> Resumable<S> for Plain {
 type Visitor<'a> = &'a mut dyn FnMut(&Position, Option<(Round, Team)>, Option<Round>);
 
 /// The counterpart, as far as it is built, with the value of each position in it.
-struct Solved {
+struct Valued {
     game: Game,
     counterpart: Counterpart,
     /// The round up to which it is being built.
@@ -56,7 +56,7 @@ struct Solved {
     values: Vec<Round>,
 }
 
-impl Solved {
+impl Valued {
     fn new(game: &Game) -> Self {
         let depth = if game.schedule().last().is_some() { 0 } else { FOREVER };
         Self {

@@ -54,13 +54,13 @@ pub(super) fn exhaustive_share<S: Set>(moves: &Moves<S>) -> f64 {
 
 /// A little search, round by round, before any other engine. It spares small games the threads.
 #[derive(Default)]
-pub(super) struct Opening {
+pub(super) struct OpeningSearch {
     done: bool,
 }
 
 const OPENING_WORK: Work = 500_000;
 
-impl<S: Set> Resumable<S> for Opening {
+impl<S: Set> Resumable<S> for OpeningSearch {
     fn profile(&self) -> Profile {
         let runs_under = &[Engine::Auto, Engine::Search];
         Profile { name: Engine::Search, runs_under, technique: Some(Technique::Opening), scope: SCOPE }

@@ -41,7 +41,7 @@ pub(crate) struct Lost<S> {
     pub taken_by: u32,
 }
 
-pub(crate) struct Chains<S> {
+pub(crate) struct Antichains<S> {
     key: Key,
     pub won: Vec<Won<S>>,
     pub lost: Vec<Lost<S>>,
@@ -53,7 +53,7 @@ const PROBE_WORK: usize = 50;
 
 /// One lock to a cache line.
 #[repr(align(64))]
-struct Shard<S>(Mutex<HashTable<Chains<S>>>);
+struct Shard<S>(Mutex<HashTable<Antichains<S>>>);
 
 pub(crate) struct Store<S: Set> {
     shards: Vec<Shard<S>>,
@@ -92,7 +92,7 @@ impl<S: Set> Store<S> {
     }
 
     #[inline(always)]
-    fn shard(&self, hash: u64) -> &Mutex<HashTable<Chains<S>>> {
+    fn shard(&self, hash: u64) -> &Mutex<HashTable<Antichains<S>>> {
         &self.shards[(hash >> 40) as usize % SHARDS].0
     }
 
@@ -102,18 +102,18 @@ impl<S: Set> Store<S> {
         &self,
         round: Round,
         team: &[Seeker],
-        look: impl FnOnce(&mut Chains<S>) -> T,
+        look: impl FnOnce(&mut Antichains<S>) -> T,
     ) -> Option<T> {
         let key = self.keys.key(self.game.phase(round), team);
         let hash = hash(&key);
         self.shard(hash).lock().find_mut(hash, |chains| chains.key.iter().eq(&key)).map(look)
     }
 
-    fn update(&self, round: Round, team: &[Seeker], change: impl FnOnce(&mut Chains<S>)) {
+    fn update(&self, round: Round, team: &[Seeker], change: impl FnOnce(&mut Antichains<S>)) {
         let key = self.keys.key(self.game.phase(round), team);
         let mut shard = self.shard(hash(&key)).lock();
         let entry = shard.entry(hash(&key), |chains| chains.key == key, |chains| hash(&chains.key));
-        change(entry.or_insert_with(|| Chains { key, won: Vec::new(), lost: Vec::new() }).into_mut());
+        change(entry.or_insert_with(|| Antichains { key, won: Vec::new(), lost: Vec::new() }).into_mut());
     }
 
     /// What is known of `turn` with `left` rounds after it. A lost belief is taken from inside
@@ -197,7 +197,7 @@ impl<S: Set> Store<S> {
 
     /// The quickest win that covers `node`.
     pub fn best_win(&self, node: &Node<S>) -> Option<Won<S>> {
-        let best = |chains: &mut Chains<S>| {
+        let best = |chains: &mut Antichains<S>| {
             let covering = chains
                 .won
                 .iter()
@@ -244,9 +244,9 @@ impl<S: Set> Store<S> {
 
     pub fn try_for_each<E>(
         &self,
-        mut visit: impl FnMut(&Team, &Chains<S>) -> Result<(), E>,
+        mut visit: impl FnMut(&Team, &Antichains<S>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let mut each = |chains: &Chains<S>| visit(&self.keys.team(&chains.key), chains);
+        let mut each = |chains: &Antichains<S>| visit(&self.keys.team(&chains.key), chains);
         self.shards.iter().try_for_each(|shard| shard.0.lock().iter().try_for_each(&mut each))
     }
 }

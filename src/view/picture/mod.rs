@@ -20,7 +20,7 @@ use std::collections::BTreeMap;
 pub(crate) use paint::Key;
 pub(crate) use sheet::Sheet;
 
-use routes::Link;
+use routes::Connection;
 use shapes::Pill;
 
 use super::point::Point;
@@ -73,7 +73,7 @@ impl Plan {
 pub(crate) struct Map<'b> {
     board: &'b Board,
     pills: Vec<Pill>,
-    links: Vec<Link>,
+    links: Vec<Connection>,
     size: Point,
 }
 

@@ -1,7 +1,7 @@
 //! A map as SVG elements. Styles are attributes, which every viewer and slide program understands.
 
 use super::panels::Panel;
-use super::routes::Link;
+use super::routes::Connection;
 use super::shapes::{Curve, FONTS, LABEL_SIZE, Pill, text_width};
 use super::{Map, label, transports};
 use crate::files::escape::xml_text;
@@ -148,7 +148,7 @@ impl Map<'_> {
     pub(super) fn lines(&self) -> String {
         let group = |(transport, pen): (Transport, Pen), faint: bool| {
             let pen = if faint { (FAINT, 1.1, pen.2) } else { pen };
-            let draw = |link: &Link| {
+            let draw = |link: &Connection| {
                 let heads = [link.two_way, true].map(|head| head && self.board.is_directed());
                 line(link.curve, [self.pill(link.edge.from), self.pill(link.edge.to)], heads, pen) + "\n"
             };

@@ -106,10 +106,10 @@ pub(crate) fn strip(
     notes: &mut Vec<String>,
 ) -> Result<Sheet> {
     let line = &outcome.line;
-    let last = line.last().map_or(0, |beat| beat.position.round);
+    let last = line.last().map_or(0, |played| played.position.round);
     let mut chosen = Vec::new();
     for &round in rounds {
-        match line.iter().position(|beat| beat.position.round >= round) {
+        match line.iter().position(|played| played.position.round >= round) {
             Some(place) => chosen.push(place),
             None => bail!("--panels: there is no round {round}, since the play ends in round {last}"),
         }

@@ -18,7 +18,7 @@ const ON_A_VERTEX: f64 = 14.0;
 const ON_A_LINE: f64 = 0.8;
 const BENDING: f64 = 0.1;
 
-pub(super) struct Link {
+pub(super) struct Connection {
     pub edge: Edge,
     /// Whether it also stands for the opposite arc.
     pub two_way: bool,
@@ -44,7 +44,12 @@ fn ends(edge: Edge) -> (Vertex, Vertex) {
 }
 
 /// A line for each edge, the commonest transport's first.
-pub(super) fn links(board: &Board, pills: &[Pill], layers: Option<&[usize]>, repeats: bool) -> Vec<Link> {
+pub(super) fn links(
+    board: &Board,
+    pills: &[Pill],
+    layers: Option<&[usize]>,
+    repeats: bool,
+) -> Vec<Connection> {
     let (mut ground, order, next) = (Ground::new(pills), transports(board), neighbours(board, |_| true));
     let mut edges = distinct_edges(board, repeats);
     let rank: HashMap<Transport, usize> = order.iter().copied().zip(0..).collect();
@@ -61,7 +66,7 @@ pub(super) fn links(board: &Board, pills: &[Pill], layers: Option<&[usize]>, rep
         };
         ground.cover(edge, curve);
         let faint = layers.is_some() && order.len() == 1 && next[from].len().max(next[to].len()) >= HUB;
-        Link { edge, two_way, faint, curve }
+        Connection { edge, two_way, faint, curve }
     };
     edges.into_iter().map(link).collect()
 }

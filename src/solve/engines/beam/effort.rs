@@ -63,16 +63,16 @@ impl Effort {
 
 /// For each position that was given up, by its hash: the rounds and the effort that it had. A clash
 /// of hashes only loses a chance.
-pub(super) struct Failures(Vec<Mutex<Shard>>);
+pub(super) struct Failures(Vec<Mutex<FailureMap>>);
 
-type Shard = HashMap<u64, (Round, u8, u8), ahash::RandomState>;
+type FailureMap = HashMap<u64, (Round, u8, u8), ahash::RandomState>;
 
 impl Failures {
     pub fn new() -> Self {
         Self((0..64).map(|_| Mutex::new(HashMap::with_hasher(HASHER))).collect())
     }
 
-    fn shard(&self, id: u64) -> &Mutex<Shard> {
+    fn shard(&self, id: u64) -> &Mutex<FailureMap> {
         &self.0[(id >> 40) as usize % self.0.len()]
     }
 

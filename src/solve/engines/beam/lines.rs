@@ -38,7 +38,7 @@ pub(super) struct Frontier<S> {
     round: Round,
     /// The seeker that moves next.
     slot: usize,
-    states: Vec<State<S>>,
+    states: Vec<PartialLine<S>>,
     /// The teams of earlier rounds, each with the place of the one before it.
     trail: Vec<(u32, Team)>,
     /// The hashes of the states at the end of each round.
@@ -47,7 +47,7 @@ pub(super) struct Frontier<S> {
 
 /// A turn under way: the first few seekers have moved, and their vertices have left `set`.
 #[derive(Clone)]
-struct State<S> {
+struct PartialLine<S> {
     team: Team,
     set: S,
     /// The place in the trail of the round before.
@@ -79,9 +79,9 @@ impl<'a, S: Set> Beam<'a, S> {
 
     pub fn start(&self, root: &Node<S>) -> Result<Frontier<S>, Stop> {
         let words = root.set.words().len() + self.workspace.game().seeker_count();
-        self.budget.reserve((self.width * (2 * size_of::<State<S>>() + 16 * words + 256)) as u64)?;
+        self.budget.reserve((self.width * (2 * size_of::<PartialLine<S>>() + 16 * words + 256)) as u64)?;
         let states =
-            vec![State { team: root.team.clone(), set: root.set.clone(), trail: NO_TRAIL, score: 0.0 }];
+            vec![PartialLine { team: root.team.clone(), set: root.set.clone(), trail: NO_TRAIL, score: 0.0 }];
         Ok(Frontier {
             round: root.round,
             slot: 0,
@@ -101,7 +101,8 @@ impl<'a, S: Set> Beam<'a, S> {
     ) -> Result<Vec<Proposal<S>>, Stop> {
         let (moves, game) = (&self.workspace.moves, self.workspace.game());
         let Frontier { round, slot, states, trail, visited } = frontier;
-        let moved = |state: &State<S>| moves.unblocked(moves.spread(&state.set, root.reserve), &state.team);
+        let moved =
+            |state: &PartialLine<S>| moves.unblocked(moves.spread(&state.set, root.reserve), &state.team);
         loop {
             while *slot < game.seeker_count() {
                 let candidates = self.candidates(states, *slot, root, *round)?;
@@ -123,7 +124,7 @@ impl<'a, S: Set> Beam<'a, S> {
             (*round, *slot) = (*round + 1, 0);
             self.budget.spend((100 * states.len()) as Work)?;
         }
-        let line = |state: &State<S>| {
+        let line = |state: &PartialLine<S>| {
             let steps =
                 std::iter::successors(trail.get(state.trail as usize), |step| trail.get(step.0 as usize));
             let mut line: Line =
@@ -137,7 +138,7 @@ impl<'a, S: Set> Beam<'a, S> {
 
     fn candidates(
         &self,
-        states: &[State<S>],
+        states: &[PartialLine<S>],
         slot: usize,
         root: &Node<S>,
         round: Round,
@@ -157,11 +158,11 @@ impl<'a, S: Set> Beam<'a, S> {
     /// The states of the best candidates that have not been `seen`.
     fn best(
         &self,
-        parents: &[State<S>],
+        parents: &[PartialLine<S>],
         mut candidates: Vec<Candidate>,
         slot: usize,
         seen: &mut HashSet<u64, ahash::RandomState>,
-    ) -> Vec<State<S>> {
+    ) -> Vec<PartialLine<S>> {
         // Scores are never negative, so their bits sort as they do. The threads' runs are merged.
         candidates.sort_by_key(|candidate| candidate.score.to_bits());
         let state = |candidate: Candidate| {
@@ -188,7 +189,7 @@ impl<'a, S: Set> Beam<'a, S> {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn score_steps<S: Set>(
     beam: &Beam<S>,
-    states: &[State<S>],
+    states: &[PartialLine<S>],
     first: usize,
     slot: usize,
     root: &Node<S>,

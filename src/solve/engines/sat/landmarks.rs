@@ -21,7 +21,7 @@ const WIDEST: usize = 8;
 type Narrow = Option<SmallVec<[Cell; WIDEST]>>;
 
 /// A landmark, and the pinned one on which its proof splits.
-type Candidate = (Option<usize>, Landmark);
+type Provable = (Option<usize>, Landmark);
 
 pub(super) struct Pinning<'a> {
     pub deduction: Deduction<'a>,
@@ -55,7 +55,7 @@ impl<'a> Pinning<'a> {
         }
         let forced = facts.unrolled.hider.cells().filter_map(|cell| forced_guard(facts, cell));
         let single = |cell| Landmark { round: facts.unrolled.seekers.round_of(cell), cells: vec![cell] };
-        let mut candidates: Vec<Candidate> = forced.map(|cell| (None, single(cell))).collect();
+        let mut candidates: Vec<Provable> = forced.map(|cell| (None, single(cell))).collect();
         for split in self.last_pin.clone() {
             candidates.extend(self.by_cases(split)?.into_iter().map(|landmark| (Some(split), landmark)));
         }
@@ -82,11 +82,11 @@ impl<'a> Pinning<'a> {
     }
 
     /// Proves and pins each round for which the candidates are enough.
-    fn pin_rounds(&mut self, mut candidates: Vec<Candidate>) -> Result<(), Halt> {
+    fn pin_rounds(&mut self, mut candidates: Vec<Provable>) -> Result<(), Halt> {
         let unrolled = self.deduction.facts.unrolled;
         candidates.sort_by_key(|(_, landmark)| (landmark.round, landmark.cells.len()));
         let rounds = candidates.chunk_by(|one, other| one.1.round == other.1.round);
-        let mut chosen: Vec<&Candidate> =
+        let mut chosen: Vec<&Provable> =
             rounds.filter_map(|round| pack(round, unrolled.game.seeker_count())).flatten().collect();
         chosen.sort_by_key(|(split, _)| *split);
 
@@ -124,9 +124,9 @@ fn refused(rejection: Rejection) -> Halt {
 }
 
 /// Disjoint landmarks among one round's candidates, one for each seeker, taken in their order.
-fn pack(candidates: &[Candidate], seekers: usize) -> Option<Vec<&Candidate>> {
+fn pack(candidates: &[Provable], seekers: usize) -> Option<Vec<&Provable>> {
     let mut taken = BTreeSet::new();
-    let fits = |(_, landmark): &&Candidate| {
+    let fits = |(_, landmark): &&Provable| {
         let apart = landmark.cells.iter().all(|cell| !taken.contains(cell));
         taken.extend(landmark.cells.iter().copied().filter(|_| apart));
         apart
@@ -160,7 +160,7 @@ fn newly_forced(facts: &Facts, start: usize) -> BTreeMap<Round, BTreeSet<Cell>> 
 
 /// Landmarks of the last round. For each cell on which the hider can end, it takes a walk there, and
 /// all the cells on which a seeker who stops that walk can end.
-fn endings(facts: &Facts, budget: &Budget) -> Result<Vec<Candidate>, Stop> {
+fn endings(facts: &Facts, budget: &Budget) -> Result<Vec<Provable>, Stop> {
     let Unrolled { seekers, hider, horizon, .. } = facts.unrolled;
     budget.reserve(((seekers.len() + hider.len()) * size_of::<Narrow>()) as u64)?;
     let mut ends: Vec<Narrow> = vec![None; seekers.len()];
