@@ -184,7 +184,7 @@ impl<S: Set> Assumptions<S> {
             self.lean(index, smaller);
             return Ok(());
         }
-        let turn_work = 300 + 6 * workspace.moves.image_work(&node.set);
+        let turn_work = 30 + 2 * workspace.moves.image_work(&node.set);
         for next in workspace.moves.next_teams(&node, meter)? {
             meter.spend(turn_work)?;
             match self.answer(workspace, &node.after_seekers(&next), meter) {
@@ -212,6 +212,7 @@ impl<S: Set> Assumptions<S> {
         if bounds.safe_part(moves, node, FOREVER, meter).is_some() {
             return Reaction::Holds(None);
         }
+        meter.count(270 + 4 * moves.image_work(&node.set));
         let (mut turns, mut best) = (moves.turns(node), None);
         let Sifted::Open { slowest } = store.sift(node, &mut turns, FOREVER, |turn| turn.set.clone(), meter)
         else {
