@@ -42,6 +42,10 @@
 // Much that is private serves only a feature. CI builds with all of them, where nothing may be unused.
 #![cfg_attr(not(all(feature = "cli", feature = "sat")), allow(dead_code, unused_imports))]
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
+
 pub mod census;
 #[cfg(feature = "siblings")]
 pub mod chain;
