@@ -91,8 +91,8 @@ impl Moves {
         let rides_free = |seeker| board.transports().all(|by| game.tickets_left(seeker, by).is_none());
         if *rules != plain || !start.seekers().iter().copied().all(rides_free) {
             return Err("the baseline knows no rule of the board game");
-        } else if vertices > 256 || !(1..=8).contains(&seekers) || start.seekers().is_empty() {
-            return Err("the baseline takes 256 vertices, and 1 to 8 seekers with a fixed start");
+        } else if vertices > 256 || !(1..=8).contains(&seekers) {
+            return Err("the baseline takes 256 vertices, and 1 to 8 seekers");
         }
         let ends = |from: sy::Vertex, stays: bool| {
             let mut ends: Vec<u8> = board.arcs(from).iter().map(|&(to, _)| to as u8).collect();

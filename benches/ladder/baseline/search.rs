@@ -16,12 +16,12 @@ pub struct Search<'a> {
     moves: &'a Moves,
     /// Whether each round is shown, from round 1.
     shows: &'a [bool],
-    table: Option<Table>,
+    table: Option<&'a Table>,
     known: Vec<HashMap<Team, Known>>,
 }
 
 impl<'a> Search<'a> {
-    pub fn new(moves: &'a Moves, shows: &'a [bool], table: Option<Table>) -> Self {
+    pub fn new(moves: &'a Moves, shows: &'a [bool], table: Option<&'a Table>) -> Self {
         Self { moves, shows, table, known: shows.iter().map(|_| HashMap::default()).collect() }
     }
 
@@ -30,7 +30,7 @@ impl<'a> Search<'a> {
         let left = self.shows.len() - played;
         if belief.is_empty() || left == 0 {
             return belief.is_empty();
-        } else if self.table.as_ref().is_some_and(|table| !belief.is_subset(table.caught(left, team))) {
+        } else if self.table.is_some_and(|table| !belief.is_subset(table.caught(left, team))) {
             return false;
         }
         let blocked = if self.moves.seekers_block { self.moves.occupied(team) } else { Set::default() };
