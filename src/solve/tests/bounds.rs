@@ -66,13 +66,25 @@ fn segment_tables_are_sound_and_in_the_end_exact(#[values(PLAIN, TICKETS, CROWDE
             safe = segments_save_him(&workspace, last);
             let escape = Escape {
                 through: Some(last),
-                segments: vec![Cut { through: last, stretch }],
+                // Stretches of two lengths need not nest, so the solver may still lean on a shorter one.
+                segments: workspace.bounds.segments.cuts().collect(),
                 ..Escape::default()
             };
             let claim = Certificate(Document { escape: Some(escape), ..Document::new(Side::Hider) });
             // The checker also knows the walk bound, which may go further.
             let accepted = check_within(&game, &claim, &budget).is_ok();
-            assert!((!safe || accepted) && (!accepted || survives), "seed {seed}, stretch {stretch}");
+            assert!(!accepted || survives, "a false claim passed: seed {seed}, stretch {stretch}");
+            assert!(!safe || accepted, "a true claim failed: seed {seed}, stretch {stretch}");
+            let alone = Escape {
+                through: Some(last),
+                segments: vec![Cut { through: last, stretch }],
+                ..Escape::default()
+            };
+            let claim = Certificate(Document { escape: Some(alone), ..Document::new(Side::Hider) });
+            assert!(
+                survives || check_within(&game, &claim, &budget).is_err(),
+                "seed {seed}, stretch {stretch}"
+            );
             longest = longest.max(stretch);
         }
         let located = game.hider_start().len() == 1 || game.schedule().shows(1);
