@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use rstest::rstest;
 use serde_json::json;
 
-use crate::support::{shared, sy, sy_with_input};
+use crate::support::{sy, sy_with_input};
 
 fn satisfies(assignment: &[i64], clauses: &[Vec<i64>]) -> bool {
     clauses.iter().all(|clause| clause.iter().any(|literal| assignment.contains(literal)))
@@ -45,8 +45,11 @@ fn the_winner_matches_the_truth_table_and_the_assignment_satisfies() {
 }
 
 #[rstest]
-fn the_ladder_formulas_are_decided(#[values("n12", "n20")] size: &str, #[values("sat", "unsat")] kind: &str) {
-    let Some(path) = shared(&format!("ladder/cnf/{size}-{kind}.cnf")) else { return };
+fn the_benchmark_formulas_are_decided(
+    #[values("n12", "n20")] size: &str,
+    #[values("sat", "unsat")] kind: &str,
+) {
+    let path = format!("benches/formulas/{size}-{kind}.cnf");
     assert_eq!(sy(&["from-3sat", &path, "--solve", "--json"]).json()["satisfiable"], kind == "sat");
 }
 
