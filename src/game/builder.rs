@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::instance::pattern;
 use super::{Game, HiderStart, Round, Rules, Schedule, SeekerSetup, SeekerStart, Setup, Tickets};
 use crate::error::{Result, bail};
-use crate::graphs::{Board, transport_name};
+use crate::graphs::{Board, legal_transport_name};
 
 /// The parts of a game, which [`build`](Self::build) checks against each other. Vertices are given
 /// by name, and a number stands for its digits.
@@ -112,29 +112,20 @@ impl GameBuilder {
     pub fn build(self) -> Result<Game> {
         let Self(mut setup) = self;
         let Setup { rules, seekers, .. } = &mut setup;
-        rules.black_only = rules.black_only.iter().map(|name| transport(name)).collect::<Result<_>>()?;
+        rules.black_only =
+            rules.black_only.iter().map(|name| legal_transport_name(name)).collect::<Result<_>>()?;
         let own = match seekers {
             SeekerStart::At(seekers) => &mut seekers[..],
             _ => &mut [],
         };
         for supply in own.iter_mut().flat_map(|seeker| &mut seeker.tickets).chain([&mut rules.tickets]) {
             for (name, count) in std::mem::take(supply) {
-                if supply.insert(transport(&name)?, count).is_some() {
+                if supply.insert(legal_transport_name(&name)?, count).is_some() {
                     bail!("the transport `{name}` is given twice, under two of its names");
                 }
             }
         }
         Game::new(setup)
-    }
-}
-
-/// The usual name of a transport that the rules speak of.
-pub(super) fn transport(written: &str) -> Result<String> {
-    match transport_name(written) {
-        name if name == "black" || name == "pass" => {
-            bail!("`{name}` is the name of a ticket, so it cannot name a transport")
-        }
-        name => Ok(name),
     }
 }
 

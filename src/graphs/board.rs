@@ -31,13 +31,22 @@ pub(crate) struct Edge {
 type Names = IndexSet<Box<str>, ahash::RandomState>;
 
 /// The usual name of a transport: lower case, with the synonyms of London's files merged.
-pub(crate) fn transport_name(written: &str) -> String {
+fn transport_name(written: &str) -> String {
     let name = written.trim().to_lowercase();
     match name.as_str() {
         "water" | "boat" => "ferry".into(),
         "tube" | "subway" | "metro" => "underground".into(),
         _ => name,
     }
+}
+
+/// [`transport_name`], unless that is the name of a ticket.
+pub(crate) fn legal_transport_name(written: &str) -> Result<String> {
+    let name = transport_name(written);
+    if name == "black" || name == "pass" {
+        bail!("`{written}` is the name of a ticket, so it cannot name a transport");
+    }
+    Ok(name)
 }
 
 /// Collects vertices and edges, and refuses at once what passes the limits.
@@ -90,17 +99,13 @@ impl BoardBuilder {
 
     /// The transport of this name, which is added if it is new. A blank name is no transport.
     pub(crate) fn transport(&mut self, written: &str) -> Result<Transport> {
-        let name = transport_name(written);
-        match name.as_str() {
-            "" => return Ok(Transport::NONE),
-            "black" | "pass" => {
-                bail!(TooLarge: "`{written}` is the name of a ticket, so it cannot name a transport")
-            }
-            _ => {}
+        let name = legal_transport_name(written)?;
+        if name.is_empty() {
+            return Ok(Transport::NONE);
         }
         match u16::try_from(self.transports.insert_full(name.into()).0) {
             Ok(index) => Ok(Transport(index)),
-            Err(_) => bail!("more than {} transports, which is the limit", u16::MAX),
+            Err(_) => bail!(TooLarge: "more than {} transports, which is the limit", u16::MAX),
         }
     }
 

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub use board::{Board, BoardBuilder, Transport, Vertex};
 
-pub(crate) use board::{Edge, MAX_EDGES, MAX_VERTICES, transport_name};
+pub(crate) use board::{Edge, MAX_EDGES, MAX_VERTICES, legal_transport_name};
 pub(crate) use format::Format;
 pub(crate) use json::write_json_graph;
 pub(crate) use write::{losses, write_graph};

@@ -252,3 +252,11 @@ fn positions_are_read_as_meant_or_refused(
         Err(cause) => assert!(outcome.unwrap_err().to_string().contains(cause)),
     }
 }
+
+#[rstest]
+#[case("a b black", "name of a ticket")]
+#[case("graph { a -- b } graph { c }", "a second graph")]
+fn a_mistake_that_passes_no_limit_is_invalid(#[case] text: &str, #[case] cause: &str) {
+    let error = Board::parse(text, &ReadOptions::new()).unwrap_err();
+    assert!(error.kind() == crate::ErrorKind::Invalid && error.cause().contains(cause), "{error}");
+}

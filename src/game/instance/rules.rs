@@ -7,8 +7,9 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::files::json::{Json, Kind};
 use crate::files::wording::{excerpt, unknown};
-use crate::game::{Rules, SeekerStart, Setup, Tickets, builder};
+use crate::game::{Rules, SeekerStart, Setup, Tickets};
 use crate::graphs::Transport;
+use crate::graphs::legal_transport_name;
 
 const NAMES: [&str; 10] = [
     "preset",
@@ -92,7 +93,7 @@ fn supply(value: Json<'_>) -> Result<u32> {
 }
 
 fn transport(written: &str, place: Json<'_>) -> Result<String> {
-    builder::transport(written).map_err(|error| place.locate(error))
+    legal_transport_name(written).map_err(|error| place.locate(error))
 }
 
 pub(super) fn tickets(value: Json<'_>) -> Result<Tickets> {

@@ -89,7 +89,7 @@ impl<'a> Parser<'a> {
         match self.tokens.current {
             Token::End => Ok(()),
             Token::Symbol("strict" | "graph" | "digraph") => {
-                bail!(TooLarge: "a second graph begins, and one is wanted here")
+                bail!("a second graph begins, and one is wanted here")
             }
             _ => Err(self.expected("nothing after the last `}`")),
         }
