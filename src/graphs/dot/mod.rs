@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
     /// Statements in braces. Returns the vertices that they name, except at the top.
     fn block(&mut self, mut scope: Subgraph) -> Result<Vec<Vertex>> {
         if scope.depth == MAX_DEPTH {
-            bail!("subgraphs nest more than {MAX_DEPTH} deep, which is the limit");
+            bail!(TooLarge: "subgraphs nest more than {MAX_DEPTH} deep, which is the limit");
         }
         self.require("{")?;
         let mut members = Vec::new();
