@@ -84,6 +84,13 @@ impl Error {
         Self::new(format!("internal fault: {cause}")).of_kind(ErrorKind::Internal)
     }
 
+    /// Adds a sentence to the cause.
+    pub(crate) fn and(mut self, more: impl fmt::Display) -> Self {
+        let stop = if self.0.cause.ends_with('?') { "" } else { "." };
+        self.0.cause += &format!("{stop} {more}");
+        self
+    }
+
     pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
         self.0.kind = kind;
         self

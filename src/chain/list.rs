@@ -1,7 +1,7 @@
 //! A list of words and its letter graph, which has an arc from each word's first letter to its last.
 
-use super::letters::{ends, letters, spelling};
-use crate::error::{Error, Result, bail};
+use super::letters::{Language, letters, spelling, without_brackets};
+use crate::error::{Result, bail};
 use crate::geography::{Hop, Link, Network, Uses};
 use crate::graphs::Vertex;
 use crate::limits::Limits;
@@ -43,10 +43,33 @@ impl WordList {
     /// # Errors
     /// If there is none, or one has no letter.
     pub fn new(names: impl IntoIterator<Item = impl Into<String>>) -> Result<Self> {
-        let names: Vec<String> = names.into_iter().map(Into::into).collect();
-        let word_ends =
-            |name: &String| ends(name).ok_or_else(|| Error::new(format!("{name:?} has no letters")));
-        let pairs = names.iter().map(word_ends).collect::<Result<Vec<_>>>()?;
+        Self::in_language(names, Language::Neutral)
+    }
+
+    /// The list of those words that may be played under the customs of a language.
+    ///
+    /// ```
+    /// use sy::chain::{Language, WordList};
+    /// let list = WordList::in_language(["ギター", "タヌキ", "キリン"], Language::Japanese)?;
+    /// let report = sy::chain::analyse(&list, &[], &sy::Limits::new())?;
+    /// assert_eq!(list.names(&report.longest.unwrap()), ["ギター", "タヌキ"]);
+    /// # Ok::<(), sy::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If there is none, or a word has no letter.
+    pub fn in_language(
+        words: impl IntoIterator<Item = impl Into<String>>,
+        language: Language,
+    ) -> Result<Self> {
+        let (mut names, mut pairs) = (Vec::new(), Vec::new());
+        for name in words.into_iter().map(Into::<String>::into) {
+            let Some((first, last)) = language.ends(&name) else { bail!("{name:?} has no letters") };
+            if language.allows(last) {
+                names.push(name);
+                pairs.push((first, last));
+            }
+        }
         if pairs.is_empty() {
             bail!("there are no words");
         }
@@ -127,8 +150,9 @@ impl WordList {
     pub fn find(&self, typed: &str) -> Option<Word> {
         let wanted = spelling(typed);
         self.names.iter().position(|name| spelling(name) == wanted).or_else(|| {
-            let bare: String = letters(typed).collect();
-            let mut alike = (0..self.len()).filter(|&word| letters(self.name(word)).eq(bare.chars()));
+            let bare = letters(typed);
+            let fits = |name| letters(name) == bare || letters(without_brackets(name)) == bare;
+            let mut alike = (0..self.len()).filter(|&word| fits(self.name(word)));
             alike.next().filter(|_| alike.next().is_none())
         })
     }

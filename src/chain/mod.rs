@@ -15,7 +15,7 @@ pub(crate) mod words;
 
 use std::time::Duration;
 
-pub(crate) use letters::{ends, spelling};
+pub use letters::Language;
 pub(crate) use list::{Letter, LetterCounts};
 pub use list::{Word, WordList};
 pub(crate) use terminal::{Chains, Level, Totals, count};

@@ -106,9 +106,34 @@ fn threads_do_not_change_the_answers() {
 #[case("Άργος", Some(('α', 'σ')))]
 #[case("दिल्ली", Some(('द', 'ल')))]
 #[case("'s-Hertogenbosch", Some(('s', 'h')))]
+#[case("사과", Some(('사', '과')))]
+#[case("\u{1107}\u{116e}\u{110e}\u{1162}", Some(('부', '채')))]
+#[case("ﾀﾞﾁｮｳ", Some(('だ', 'う')))]
+#[case("コ゛リラ", Some(('ご', 'ら')))]
+#[case("ギター", Some(('ぎ', 'ー')))]
+#[case("Йошкар-Ола Алтаи\u{306}", Some(('й', 'й')))]
+#[case("Ёж", Some(('е', 'ж')))]
+#[case("Congo (the (former) Republic) [b]", Some(('c', 'o')))]
+#[case("Cocos (Keeling) Islands", Some(('c', 's')))]
+#[case("(Hed)", Some(('h', 'd')))]
+#[case("りんご（林檎）", Some(('り', 'ご')))]
 #[case("1984!", None)]
 fn letters_are_folded(#[case] name: &str, #[case] expected: Option<(char, char)>) {
-    assert_eq!(ends(name), expected);
+    assert_eq!(Language::Neutral.ends(name), expected);
+}
+
+#[rstest]
+#[case(Language::Japanese, "コーヒー", ('こ', 'ひ'))]
+#[case(Language::Japanese, "ミネストローネジャー", ('み', 'や'))]
+#[case(Language::Russian, "Шахты", ('ш', 'т'))]
+#[case(Language::Russian, "Ыгыатта-Чыь", ('ы', 'ч'))]
+#[case(Language::Russian, "Грозный", ('г', 'й'))]
+fn a_language_has_its_customs(
+    #[case] language: Language,
+    #[case] name: &str,
+    #[case] expected: (char, char),
+) {
+    assert_eq!(language.ends(name), Some(expected));
 }
 
 #[test]

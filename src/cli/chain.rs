@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use super::limit_args::LimitArgs;
+use super::outputs::Claims;
+use super::strict::Strictness;
 use super::text;
 use super::{Status, console};
 use crate::chain::words::{ListForm, WordOptions, read_words};
-use crate::chain::{self, Chains, Level, Word, WordList};
+use crate::chain::{self, Chains, Language, Level, Word, WordList};
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::files::wording::excerpt;
@@ -44,7 +46,10 @@ pub(super) struct Args {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    /// Take the names from the column with this title, or this number from 1
+    /// Play by the customs of a language [default: none]
+    #[arg(long, ignore_case = true)]
+    language: Option<Language>,
+    /// Take the names from the column or JSON field with this title, or this number from 1
     #[arg(long, value_name = "COLUMN", help_heading = "Lists")]
     column: Option<String>,
     /// Keep the first row of a table, or a first line that looks like a title
@@ -56,16 +61,24 @@ pub(super) struct Args {
     /// How the names are laid out [default: by the content]
     #[arg(long, conflicts_with = "column", help_heading = "Lists")]
     layout: Option<ListForm>,
+    #[command(flatten, next_help_heading = "Lists")]
+    strictness: Strictness,
     #[command(flatten)]
     limits: LimitArgs,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let header = (args.header || args.no_header).then_some(args.header);
-    let options = WordOptions { layout: args.layout, column: args.column.clone(), header };
-    let mut notes = Vec::new();
-    let list = read_words(&args.input, &options, &mut notes)?;
-    console::notes(notes);
+    let options =
+        WordOptions { layout: args.layout, column: args.column.clone(), header, language: args.language };
+    Claims::default().reading([&args.input], "list of words").writing(&args.svg, "picture")?;
+    let unknown =
+        || if args.count { text::nulls(&["word_level", "letter_level"]) } else { text::chain::unknown() };
+    let read = || args.strictness.read(|notes| read_words(&args.input, &options, notes));
+    let list = args.limits.while_reading((args.json && !args.all).then(unknown), read)?;
+    if args.language == Some(Language::Japanese) {
+        console::notes(["a word that ends in ん cannot be played, so none is counted"]);
+    }
     let played = played(&list, &args.after).map_err(|error| error.at("--after"))?;
     if let Some(path) = &args.svg {
         let stem = args.input.file_stem().filter(|_| !files::is_standard(&args.input));
@@ -81,7 +94,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     let budget = args.limits.limits().start();
     let stop = if args.count {
         let totals = chain::count(&list, &played, &budget);
-        console::print(text::chain::totals(totals.as_ref().ok(), args.json))?;
+        console::print(text::chain::totals(totals.as_ref().ok(), args.json.then(console::take_assumed)))?;
         totals.err().inspect(|stop| console::say("stopped", stop))
     } else if args.all {
         stream(args, &list, &played, &budget)?.inspect(|stop| console::say("stopped", stop))
@@ -89,7 +102,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         let report = chain::analyse_within(&list, &played, &budget);
         match played.last() {
             _ if args.json => {
-                console::print_json(&text::chain::json(&list, &played, &report, budget.elapsed()))?
+                console::print_json(text::chain::json(&list, &played, &report, budget.elapsed()))?
             }
             Some(&last) => console::print(text::chain::replies(&list, last, &report))?,
             None => console::print(text::chain::text(&list, &report))?,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
+use super::strict::Strictness;
 use super::text;
 use super::{Status, console};
 use crate::error::{Result, bail};
@@ -40,19 +41,22 @@ pub(super) fn run(args: Args) -> Result<Status> {
     if files::is_standard(path) && files::is_standard(&args.instance.instance) {
         bail!("the instance and the proof cannot both come from standard input");
     }
-    let game = args.instance.load()?;
+    let unknown = || args.json.then(text::check::unknown);
+    let game = args.limits.while_reading(unknown(), || args.instance.load())?;
     let budget = args.limits.limits().start();
     let proof = match args.model {
-        Some(_) => read_model(&game, path)?,
+        Some(_) => args
+            .limits
+            .while_reading(unknown(), || read_model(&game, path, args.instance.graph.strictness))?,
         None => unless_failed(file::read(path, &budget))?.map_err(Rejection::Stopped),
     };
     let verdict = proof.as_ref().map_err(Clone::clone).and_then(|proof| check_within(&game, proof, &budget));
     let moves =
         proof.as_ref().ok().filter(|_| args.model.is_some()).and_then(|proof| proof.0.moves.as_deref());
     if args.json {
-        console::print_json(&text::check::json(&verdict, moves))?;
+        console::print_json(text::check::json(game.board(), &verdict, moves))?;
     } else {
-        console::print(text::check::report(&verdict, moves))?;
+        console::print(text::check::report(game.board(), &verdict, moves))?;
     }
     // The process is about to end, and freeing a large proof would only delay that.
     std::mem::forget(proof);
@@ -63,16 +67,17 @@ pub(super) fn run(args: Args) -> Result<Status> {
     })
 }
 
-fn read_model(game: &Game, path: &Path) -> Result<std::result::Result<Certificate, Rejection>> {
+fn read_model(
+    game: &Game,
+    path: &Path,
+    strictness: Strictness,
+) -> Result<std::result::Result<Certificate, Rejection>> {
     if !scopes::REFUTATION.admits(game) || game.schedule().last().is_none() {
         bail!(
             "--model needs a game that exports as CNF: a last round, nothing seen, seekers who share, no tickets"
         );
     }
-    let mut notes = Vec::new();
-    let model =
-        dimacs::read_model(&files::read_text(path, &mut notes)?).map_err(|error| error.in_file(path))?;
-    console::notes(notes);
+    let model = strictness.read(|notes| files::with_text(path, notes, |text, _| dimacs::read_model(text)))?;
     let names =
         |team: Vec<_>| team.into_iter().map(|vertex| Name(game.board().name(vertex).into())).collect();
     let moves = reduce::moves_from_model(game, &model).map_err(Rejection::Wrong);

@@ -34,21 +34,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let game = args.instance.load()?;
+    let game = args.limits.while_reading(args.json.then(text::compare::unknown), || args.instance.load())?;
     let read = |text: &String| {
         schedule(text, game.schedule().last()).map_err(|error| error.at(format_args!("--schedule {text}")))
     };
     let others = args.schedule.iter().map(read).collect::<Result<Vec<_>>>()?;
-    if let Some(path) = &args.svg {
-        files::ensure_writable(path)?;
-        if path.canonicalize().is_ok_and(|path| args.instance.instance.canonicalize().ok() == Some(path)) {
-            bail!("{}: the plot would overwrite the instance", files::label(path));
-        }
-    }
+    args.instance.claims(game.board()).writing(&args.svg, "plot")?;
     let comparison = compare_within(&game, &others, args.svg.is_some(), &args.limits.limits().start())?;
     match args.svg.as_deref() {
         Some(path) if files::is_standard(path) => {}
-        _ if args.json => console::print_json(&text::compare::json(&comparison))?,
+        _ if args.json => console::print_json(text::compare::json(&comparison))?,
         _ => console::print(text::compare::report(&comparison, &args.schedule))?,
     }
     if let Some(path) = &args.svg {

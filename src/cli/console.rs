@@ -3,27 +3,26 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
+use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::files::{self, escape::Harmless};
 
 /// The line of progress, while there is one.
 static LINE: Mutex<Option<ProgressBar>> = Mutex::new(None);
+/// The assumptions that no JSON report has carried yet.
+static ASSUMED: Mutex<Vec<String>> = Mutex::new(Vec::new());
 const REDRAW: Duration = Duration::from_millis(500);
 
 /// Streams a result to standard output. A reader that has gone away is no error.
 pub(super) fn stream(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     clear_progress();
-    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
-    match fill(&mut out).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::new(error.to_string()).at("standard output"))
-        }
-        _ => Ok(()),
-    }
+    files::write_whole("-".as_ref(), fill)
 }
 
 /// Prints text that ends its own lines.
@@ -31,22 +30,42 @@ pub(super) fn print(text: impl Display) -> Result<()> {
     stream(|out| write!(out, "{text}"))
 }
 
-/// Prints a value as one line of JSON.
-pub(super) fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    stream(|out| {
-        serde_json::to_writer(&mut *out, value)?;
+/// Prints an object as one line of JSON, with the `notes` on what was assumed since the last.
+pub(super) fn print_json(report: Value) -> Result<()> {
+    write_json("-".as_ref(), report)
+}
+
+/// [`print_json`] to a file.
+pub(super) fn write_json(path: &Path, mut report: Value) -> Result<()> {
+    report["notes"] = take_assumed();
+    clear_progress();
+    files::write_whole(path, |out| {
+        serde_json::to_writer(&mut *out, &report)?;
         writeln!(out)
     })
 }
 
-/// Tells the user what was assumed.
+/// The `notes` of the next JSON report.
+pub(super) fn take_assumed() -> Value {
+    std::mem::take(&mut *ASSUMED.lock()).into()
+}
+
+/// Tells the user what was assumed about the input, now and in the next JSON report.
+pub(super) fn assumed(assumptions: impl IntoIterator<Item = String>) {
+    for assumption in assumptions {
+        say("note", &assumption);
+        ASSUMED.lock().push(assumption);
+    }
+}
+
+/// Remarks on anything else.
 pub(super) fn notes(notes: impl IntoIterator<Item = impl Display>) {
     notes.into_iter().for_each(|note| say("note", note));
 }
 
 pub(super) fn say(kind: &str, message: impl Display) {
     clear_progress();
-    let _ = writeln!(io::stderr(), "{kind}: {message}");
+    let _ = Harmless(io::stderr()).write_all(format!("{kind}: {message}\n").as_bytes());
 }
 
 /// Shows `status` and a clock, if standard error is a terminal.

@@ -32,7 +32,8 @@ pub(super) fn run(args: Args) -> Result<Status> {
         None => bail!("{}: the name suggests no format, so give one with --to", args.output.display()),
     };
     let graph = args.graph.load(&args.input)?;
-    console::notes(losses(&graph, format)?);
+    args.graph.claims(&args.input, "input", &graph.board).writing([&args.output], "output")?;
+    console::notes(losses(&graph, format, files::is_stream(&args.output))?);
     files::write_whole(&args.output, |out| write_graph(&graph, format, out))?;
     Ok(Status::Answered)
 }

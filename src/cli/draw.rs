@@ -58,8 +58,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if extension.is_some_and(|extension| ["png", "pdf", "jpg", "jpeg", "eps"].contains(&&*extension)) {
         bail!("{}: pictures are SVG, which a program such as rsvg-convert converts", args.output.display());
     }
-    args.instance.ensure_output(&args.output, "picture")?;
-    let (contents, start) = args.instance.read()?;
+    let (contents, start) = args.limits.while_reading(None, || args.instance.read())?;
+    args.instance.claims(contents.board()).reading(&args.log, "log").writing([&args.output], "picture")?;
     let is_chase = args.log.is_some() || args.instance.overrides != Overrides::default();
     if let Contents::Graph(board) = &contents
         && !is_chase
@@ -84,7 +84,7 @@ impl Args {
         let sheet = if let Some(path) = &self.log {
             // The hider's tracker takes either side's log.
             let mut tracker = Tracker::new(game, Side::Hider);
-            for (number, line) in track::read_log(path, game.board())? {
+            for (number, line) in track::read_log(path, game, self.instance.graph.strictness)? {
                 tracker.play_line(&line).map_err(|error| wording::on_line(number)(error).in_file(path))?;
             }
             panels::moment(title, &tracker)

@@ -94,7 +94,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
                 let Example { file, command, .. } = example;
                 json!({"name": example.name(), "file": file, "command": command, "about": example.about()})
             };
-            console::print_json(&json!({"examples": EXAMPLES.iter().map(entry).collect::<Value>()}))?;
+            console::print_json(json!({"examples": EXAMPLES.iter().map(entry).collect::<Value>()}))?;
         }
         (None, None) => list()?,
     }

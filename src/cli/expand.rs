@@ -34,7 +34,7 @@ enum Notation {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let game = args.instance.load()?;
+    let game = args.limits.while_reading(None, || args.instance.load())?;
     let budget = args.limits.limits().start();
     let mut counterpart = Counterpart::start(&game, args.max_nodes);
     loop {

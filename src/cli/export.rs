@@ -1,11 +1,13 @@
 //! `sy export`
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
 use super::{Status, console};
 use crate::error::Result;
+use crate::files;
 use crate::game::Game;
 use crate::reduce::{self, Export, dimacs};
 
@@ -19,6 +21,9 @@ use crate::reduce::{self, Export, dimacs};
   sy export game.json --show none | cadical > model.txt
   sy check game.json --show none --model model.txt")]
 pub(super) struct Args {
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
     #[command(flatten)]
     instance: InstanceArgs,
     #[command(flatten)]
@@ -26,10 +31,13 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let game = args.instance.load()?;
+    let game = args.limits.while_reading(None, || args.instance.load())?;
+    args.instance.claims(game.board()).writing([&args.output], "formula")?;
     let last = reduce::exportable(&game)?;
     match reduce::export(&game, last, &args.limits.limits().start()) {
-        Ok(export) => console::stream(|out| write(out, &game, &export)).map(|()| Status::Answered),
+        Ok(export) => {
+            files::write_whole(&args.output, |out| write(out, &game, &export)).map(|()| Status::Answered)
+        }
         Err(stop) => {
             console::say("stopped", format_args!("{stop} before the formula was complete"));
             Ok(Status::Undecided)

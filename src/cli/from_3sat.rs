@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::limit_args::LimitArgs;
-use super::text::gadgets;
+use super::outputs::Claims;
+use super::strict::Strictness;
+use super::text::{gadgets, nulls};
 use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::files;
@@ -36,6 +38,14 @@ pub(super) struct Args {
     /// Print the answer or the explanation as JSON
     #[arg(long)]
     json: bool,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+    /// Read a formula although its header disagrees with its body
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    strictness: Strictness,
     #[command(flatten)]
     limits: LimitArgs,
 }
@@ -47,30 +57,37 @@ enum Satisfiability {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let mut notes = Vec::new();
-    let in_file = |error: crate::Error| error.in_file(&args.formula);
-    let text = files::read_text(&args.formula, &mut notes)?;
-    let cnf = dimacs::read_cnf(&text, &mut notes).map_err(in_file)?;
-    let name = args.formula.file_name().filter(|_| !files::is_standard(&args.formula));
-    let board = reduce::sat_board(&cnf).map_err(in_file)?;
-    let game = name
-        .map_or_else(|| Ok(board.clone()), |name| board.to_builder().name(name.to_string_lossy()).build())?;
+    Claims::default().reading([&args.formula], "formula").writing([&args.output], "output")?;
+    let unknown = (args.json && args.solve && files::is_standard(&args.output))
+        .then(|| nulls(&["satisfiable", "assignment"]));
+    let (cnf, game) = args.limits.while_reading(unknown, || read(args))?;
     let given = args
         .assignment
         .as_deref()
         .map(|text| assignment(text, &cnf).map_err(|error| error.at("--assignment")));
     let given = given.transpose()?;
-    console::notes(notes);
 
     if args.solve {
         return report(args, &cnf, &play(&game, &args.limits.limits())?);
     }
     match (args.explain || given.is_some(), args.json) {
-        (false, _) => console::stream(|out| instance::write_instance(game.setup(), out))?,
-        (true, false) => console::print(gadgets::text(&cnf, given.as_deref()))?,
-        (true, true) => console::print_json(&gadgets::json(&cnf, given.as_deref()))?,
+        (false, _) => files::write_whole(&args.output, |out| instance::write_instance(game.setup(), out))?,
+        (true, false) => {
+            files::write_whole(&args.output, |out| write!(out, "{}", gadgets::text(&cnf, given.as_deref())))?
+        }
+        (true, true) => console::write_json(&args.output, gadgets::json(&cnf, given.as_deref()))?,
     }
     Ok(Status::Answered)
+}
+
+fn read(args: &Args) -> Result<(Cnf, Game)> {
+    let parse = |text: &str, notes: &mut Vec<String>| dimacs::read_cnf(text, args.force, notes);
+    let cnf = args.strictness.read(|notes| files::with_text(&args.formula, notes, parse))?;
+    let game = reduce::sat_board(&cnf).map_err(|error| error.in_file(&args.formula))?;
+    match args.formula.file_name().filter(|_| !files::is_standard(&args.formula)) {
+        Some(name) => Ok((cnf, game.to_builder().name(name.to_string_lossy()).build()?)),
+        None => Ok((cnf, game)),
+    }
 }
 
 /// One literal for each variable, in their order.
@@ -113,9 +130,9 @@ fn report(args: &Args, cnf: &Cnf, verdict: &Satisfiability) -> Result<Status> {
         if args.explain {
             answer["explanation"] = gadgets::json(cnf, assignment);
         }
-        console::print_json(&answer)?;
+        console::write_json(&args.output, answer)?;
     } else {
-        console::stream(|out| {
+        files::write_whole(&args.output, |out| {
             let explanation = if args.explain { gadgets::text(cnf, assignment) } else { String::new() };
             explanation.lines().try_for_each(|line| writeln!(out, "{}", format!("c {line}").trim_end()))?;
             writeln!(out, "s {word}")?;

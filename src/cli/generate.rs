@@ -7,7 +7,7 @@ use super::{Status, console};
 use crate::error::Result;
 use crate::families::{self, named};
 use crate::files;
-use crate::game::instance::{unused_transports, write_instance};
+use crate::game::instance::write_instance;
 use crate::game::{Game, Setup};
 use crate::graphs::Board;
 use crate::reduce::dimacs;
@@ -210,7 +210,7 @@ pub(super) fn run(Args { family, output, seed }: Args) -> Result<Status> {
     };
     overrides.apply(&mut setup)?;
     let game = Game::new(setup)?;
-    console::notes(unused_transports(game.setup()));
+    console::notes(game.notes());
     files::write_whole(&output, |out| write_instance(game.setup(), out))?;
     Ok(Status::Answered)
 }

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use super::graph_args::GraphArgs;
 use super::limit_args::LimitArgs;
+use super::outputs::Claims;
+use super::strict::Strictness;
 use super::{Status, console, text};
 use crate::error::{Error, Result};
 use crate::files::{self, with_text};
@@ -71,6 +73,11 @@ struct FromQbfArgs {
     /// Write to this file
     #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
     output: PathBuf,
+    /// Read a formula although its header disagrees with its body
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    strictness: Strictness,
     /// Changes nothing: the graph is always JSON
     #[arg(long, hide = true)]
     json: bool,
@@ -84,14 +91,16 @@ pub(super) fn run(args: Args) -> Result<Status> {
 }
 
 fn solve(args: &SolveArgs) -> Result<Status> {
-    let graph = args.graph.load(&args.input)?;
+    let graph = args
+        .limits
+        .while_reading(args.json.then(text::geography::unknown), || args.graph.load(&args.input))?;
     let start = start(args, &graph).map_err(|error| error.in_file(&args.input))?;
     let variant = if args.edge { Variant::Edge } else { Variant::Vertex };
     let engine = if args.engine == "plain" { Approach::Plain } else { Approach::Auto };
     let budget = args.limits.limits().start();
     let analysis = geography::solve_within(&graph.board, start, variant, engine, &budget);
     if args.json {
-        console::print_json(&text::geography::json(&graph.board, variant, &analysis, budget.elapsed()))?;
+        console::print_json(text::geography::json(&graph.board, variant, &analysis, budget.elapsed()))?;
     } else {
         console::print(text::geography::text(&graph.board, variant, &analysis, budget.elapsed()))?;
     }
@@ -104,7 +113,7 @@ fn start(args: &SolveArgs, graph: &GraphFile) -> Result<Vertex> {
     }
     let first = graph.board.vertices().next().ok_or_else(|| Error::new("the graph has no vertices"))?;
     let name = graph.board.name(first);
-    console::notes([format!("the token starts on the first vertex, {name:?}; --start picks another")]);
+    console::assumed([format!("the token starts on the first vertex, {name:?}; --start picks another")]);
     Ok(first)
 }
 
@@ -114,12 +123,12 @@ fn from_qbf(args: &FromQbfArgs) -> Result<Status> {
         (_, true) => Construction::Planar,
         _ => Construction::Vertex,
     };
-    let mut notes = Vec::new();
-    let (board, start) = with_text(&args.input, &mut notes, |text, notes| {
-        geography::from_qbf(&dimacs::read_qbf(text, notes)?, construction)
-    })?;
-    notes.extend(args.edge.then(|| "this graph is for the edge game, so solve it with --edge".into()));
-    console::notes(notes);
+    Claims::default().reading([&args.input], "formula").writing([&args.output], "graph")?;
+    let build = |text: &str, notes: &mut Vec<String>| {
+        geography::from_qbf(&dimacs::read_qbf(text, args.force, notes)?, construction)
+    };
+    let (board, start) = args.strictness.read(|notes| with_text(&args.input, notes, build))?;
+    console::notes(args.edge.then_some("this graph is for the edge game, so solve it with --edge"));
     files::write_whole(&args.output, |out| write_json_graph(&board, Some(board.name(start)), out))?;
     Ok(Status::Answered)
 }

@@ -1,10 +1,11 @@
 //! The INSTANCE argument, and the flags that override its fields.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::console;
 use super::graph_args::GraphArgs;
+use super::outputs::Claims;
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::game::instance::{self, Contents, Instance};
@@ -31,10 +32,9 @@ impl InstanceArgs {
 
     /// The first half of [`InstanceArgs::load`], for a command that also takes a graph and its `start`.
     pub fn read(&self) -> Result<(Contents, Option<String>)> {
-        let mut notes = Vec::new();
-        let contents = instance::read_with_start(&self.instance, &self.graph.options(), &mut notes)?;
-        console::notes(notes);
-        Ok(contents)
+        self.graph
+            .strictness
+            .read(|notes| instance::read_with_start(&self.instance, &self.graph.options(), notes))
     }
 
     /// What a picture or a page is called: the game's name, or else the file's.
@@ -43,12 +43,9 @@ impl InstanceArgs {
         name.map(String::from).or_else(|| Some(stem?.to_string_lossy().into())).unwrap_or_default()
     }
 
-    /// Fails now if `path` cannot be written, or is the instance.
-    pub fn ensure_output(&self, path: &Path, what: &str) -> Result<()> {
-        if path.canonicalize().is_ok_and(|path| self.instance.canonicalize().is_ok_and(|own| own == path)) {
-            bail!("{}: the {what} would overwrite the instance", files::label(path));
-        }
-        files::ensure_writable(path)
+    /// The files from which `board` was read.
+    pub fn claims(&self, board: &Board) -> Claims {
+        self.graph.claims(&self.instance, "instance", board)
     }
 
     pub fn game(&self, contents: Contents) -> Result<Game> {
@@ -62,9 +59,9 @@ impl InstanceArgs {
             }
         };
         self.overrides.apply(&mut setup)?;
-        notes.extend(instance::unused_transports(&setup));
         let game = Game::new(setup).map_err(in_file)?;
-        console::notes(notes);
+        console::assumed(notes);
+        self.graph.strictness.admit(game.notes())?;
         Ok(game)
     }
 }

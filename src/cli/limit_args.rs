@@ -1,24 +1,20 @@
-//! The flags that every searching command takes, and Ctrl-C.
+//! The flags that every searching command takes. They hold while its input is read, too.
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::sync::LazyLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
-use super::{Status, console};
-use crate::limits::Limits;
+use serde_json::Value;
 
-/// The first Ctrl-C ends the work with what is proved; a second ends the process.
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
-    let flag = Arc::new(AtomicBool::new(false));
-    let handler = flag.clone();
-    // Without a handler, Ctrl-C still ends the process.
-    let _ = ctrlc::set_handler(move || {
-        if handler.swap(true, Relaxed) {
-            std::process::exit(Status::Undecided as i32);
-        }
-    });
-    flag
-});
+use super::{Status, console, signals};
+use crate::limits::{Limits, Stop, resident};
+
+/// When the command began to read, or else to work.
+static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+/// What reading gets under any limits, so that a small file is always read and answered in full form.
+const LEAST_TIME: Duration = Duration::from_millis(250);
+const LEAST_MEMORY: u64 = 8 << 20;
+const POLL: Duration = Duration::from_millis(2);
 
 #[derive(clap::Args, Debug, Clone)]
 #[command(next_help_heading = "Limits")]
@@ -35,11 +31,42 @@ pub(super) struct LimitArgs {
 }
 
 impl LimitArgs {
-    /// The limits, with progress on a terminal. From this call on Ctrl-C only asks the work to
-    /// stop, so make it after the input is read.
+    /// What is left of the time limit.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.time_limit.map(|time| time.saturating_sub(STARTED.elapsed()))
+    }
+
+    /// The same flags, for a command whose time limit is for each piece of its work.
+    pub fn untimed(&self) -> Self {
+        Self { time_limit: None, ..self.clone() }
+    }
+
+    /// Runs `read`. A parser or a pipe cannot be asked to stop, so another thread watches the limits. At
+    /// one it prints `unknown`, the JSON report of a command that knows nothing, and ends the process.
+    pub fn while_reading<T>(&self, unknown: Option<Value>, read: impl FnOnce() -> T) -> T {
+        let time_limit = self.time_limit.map(|time| time.max(LEAST_TIME));
+        let memory_limit = self.memory_limit.map(|bytes| bytes.max(resident() + LEAST_MEMORY));
+        let limits = Self { time_limit, memory_limit, threads: Some(1) }.limits();
+        let (reading, over) = mpsc::channel::<()>();
+        let watch = move || {
+            let mut budget = None;
+            while over.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout) {
+                if let Err(stop) = budget.get_or_insert_with(|| limits.start()).check() {
+                    give_up(stop, unknown);
+                }
+            }
+        };
+        std::thread::scope(|scope| {
+            let _ = std::thread::Builder::new().spawn_scoped(scope, watch);
+            let _reading = reading;
+            read()
+        })
+    }
+
+    /// The limits, with progress on a terminal. From this call on a signal only asks the work to stop.
     pub fn limits(&self) -> Limits {
-        let mut limits = Limits::new().interrupt(INTERRUPTED.clone()).progress(console::progress);
-        if let Some(time) = self.time_limit {
+        let mut limits = Limits::new().interrupt(signals::interrupted()).progress(console::progress);
+        if let Some(time) = self.time_left() {
             limits = limits.time(time);
         }
         if let Some(bytes) = self.memory_limit {
@@ -50,6 +77,17 @@ impl LimitArgs {
         }
         limits
     }
+}
+
+fn give_up(stop: Stop, unknown: Option<Value>) -> ! {
+    console::say("stopped", format_args!("{stop} while the input was read, so the answer is unknown"));
+    if let Some(mut report) = unknown {
+        if let Some(seconds) = report.get_mut("seconds") {
+            *seconds = (STARTED.elapsed().as_micros() as f64 / 1e6).into();
+        }
+        let _ = console::print_json(report);
+    }
+    std::process::exit(Status::Undecided as i32)
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, String> {

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use super::limit_args::LimitArgs;
+use super::outputs::Claims;
 use super::text::merge::Merged;
+use super::text::outcome;
 use super::{Status, console};
 use crate::error::{Error, Result, bail};
 use crate::files;
@@ -22,7 +24,7 @@ pub(super) struct Args {
     /// The folder that `sy split` wrote
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Write a proof that `sy check` verifies; a name that ends in .gz is compressed
+    /// Write a proof that `sy check` verifies; a name that ends in .gz or .xz is compressed
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
     /// Answer from the results at hand, if they are enough, although some parts are not finished
@@ -47,14 +49,16 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             job::MANIFEST
         );
     }
-    let (split, _) = job::read(&manifest)?;
-    if let Some(path) = &args.certificate {
-        files::ensure_writable(path)?;
-        let is_target = |name| args.folder.join(name).canonicalize().ok() == path.canonicalize().ok();
-        if path.exists() && [job::MANIFEST, job::INSTANCE].into_iter().any(is_target) {
-            bail!("{}: the certificate would overwrite the game", path.display());
-        }
-    }
+    let (split, _) = args
+        .limits
+        .while_reading(args.json.then(|| outcome::unknown(Engine::Auto)), || job::read(&manifest))?;
+    let jobs = (1..=split.parts).map(|part| job::job_path(&args.folder, part));
+    let claims =
+        Claims::default().reading([job::MANIFEST, job::INSTANCE].map(|name| args.folder.join(name)), "game");
+    let claims = claims
+        .reading(jobs.clone().map(|job| job::result_path(&job)), "result of a part")
+        .reading(jobs, "job");
+    claims.writing(&args.certificate, "certificate")?;
     let budget = args.limits.limits().start();
     let outcome = Outcome::new(&split.game, Bracket::OPEN, Engine::Auto, 0.0);
     let mut merged = Merged { outcome, parts: split.parts, again: Vec::new(), part_seconds: 0.0 };
@@ -72,7 +76,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
                 .iter()
                 .try_for_each(|&(part, _)| writeln!(out, "{}", job::job_path(&args.folder, part).display()))
         })?,
-        _ if args.json => console::print_json(&merged.json())?,
+        _ if args.json => console::print_json(merged.json())?,
         _ => console::print(merged.report())?,
     }
     let unproved = args.certificate.is_some() && written.transpose()?.is_none();

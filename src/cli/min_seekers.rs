@@ -1,6 +1,6 @@
 //! `sy min-seekers`
 
-use std::io::{self, Write};
+use std::io::{self, BufRead, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -32,7 +32,7 @@ Examples:
   nauty-geng -cq 8 | sy min-seekers - --show none --summary
   nauty-geng -cq -d3 -D3 10 | sy min-seekers - --filter 'seekers>=3'")]
 pub(super) struct Args {
-    /// Graphs in graph6, sparse6 or digraph6, one a line; or any graph file or instance; `-` is standard input
+    /// Graphs in graph6, sparse6 or digraph6, one a line; adjacency lists or matrices; or any graph file or instance; `-` is standard input
     file: PathBuf,
     /// Print only how many graphs have each answer
     #[arg(long)]
@@ -61,32 +61,47 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if args.decide && args.filters_rounds() {
         bail!("a filter on the round needs the capture round, which --decide leaves out");
     }
-    let (label, options, mut notes) = (files::label(&args.file), args.graph.options(), Vec::new());
+    let options = args.graph.options();
     let source = Source::file(&args.file, &options);
-    let opened = stream::open(files::open(&args.file)?, source, &mut notes)
-        .map_err(|error| error.in_file(&args.file))?;
-    let contents = match &opened {
-        Opened::Text(text) => {
-            instance::parse_contents(text, source, &mut notes).map_err(|error| error.in_file(&args.file))?
-        }
-        Opened::Stream(_) => Contents::Graph(BoardBuilder::default().build(false)),
+    let unknown = || (args.json && !args.summary).then(census::unknown);
+    // The time limit is for each graph, so it does not run while a stream is slow to begin.
+    let untimed = args.limits.untimed();
+    let open = || stream::open(files::open(&args.file)?, source).map_err(|error| error.in_file(&args.file));
+    let input = match untimed.while_reading(unknown(), open)? {
+        Opened::Stream(chunks) => Input::Stream(chunks),
+        Opened::Other(file) => args.limits.while_reading(unknown(), || args.read(file, source))?,
     };
-    console::notes(notes.iter().map(|note| format!("{label}: {note}")));
-    let setup = args.setup(contents)?;
-    // From here on the time limit belongs to each graph.
-    let budget = LimitArgs { time_limit: None, ..args.limits.clone() }.limits().start();
-    let question = Query::new(setup.clone(), args.one_team(), args.with_round(), args.limits.time_limit);
+    let budget = untimed.limits().start();
+    let question = |setup: &Setup, time| Query::new(setup.clone(), args.one_team(), args.with_round(), time);
     let mut printer = Printer { args, total: CensusOutput::default(), begun: false, ending: Ok(()) };
-    let read = match opened {
-        Opened::Stream(chunks) => survey(args, chunks, &question, &budget, &mut printer),
-        Opened::Text(_) => {
-            let report =
-                answer_one(args, &setup, &question, &budget).map_err(|error| error.in_file(&args.file))?;
-            let _ = printer.print(report);
-            Ok(())
+    let read = match input {
+        Input::Stream(chunks) => {
+            console::assumed(args.overrides.assumptions(false));
+            let ignored = "each line says whether its graph is directed, so --directed was ignored";
+            args.graph.strictness.admit(args.graph.directed.then(|| ignored.into()).as_slice())?;
+            let mut setup = args.overrides.bare_setup(BoardBuilder::default().build(false));
+            args.overrides.apply(&mut setup)?;
+            survey(args, chunks, &question(&setup, args.limits.time_limit), &budget, &mut printer)
+        }
+        Input::Games(games) => {
+            let time = if games.len() == 1 { args.limits.time_left() } else { args.limits.time_limit };
+            let mut games = games.iter().take_while(|_| budget.check() != Err(Stop::Interrupted));
+            let failure = games.find_map(|(line, setup)| {
+                match answer_one(args, *line, setup, &question(setup, time), &budget) {
+                    Ok(report) => printer.print(report).is_break().then_some(Ok(())),
+                    Err(error) => Some(Err(error)),
+                }
+            });
+            failure.unwrap_or(Ok(()))
         }
     };
     printer.finish(read.map_err(|error| error.in_file(&args.file)), &budget)
+}
+
+enum Input {
+    Stream(Chunks),
+    /// Each with its first line.
+    Games(Vec<(usize, Setup)>),
 }
 
 impl Args {
@@ -111,30 +126,39 @@ impl Args {
         !self.decide && (self.style() != Style::Graph || self.filters_rounds())
     }
 
+    /// Reads a file that did not open as a stream. Its text may yet be one, as in UTF-16.
+    fn read(&self, file: Box<dyn BufRead + Send>, source: Source<'_>) -> Result<Input> {
+        let parse = |text: &str, notes: &mut Vec<String>| match source.format(text, notes)? {
+            format if format.is_nauty() => Ok(Err(Chunks::of(text))),
+            format => instance::parse_all(text, format, source, notes).map(Ok),
+        };
+        let graphs =
+            match self.graph.strictness.read(|notes| files::with_text_of(file, &self.file, notes, parse))? {
+                Ok(graphs) => graphs,
+                Err(chunks) => return Ok(Input::Stream(chunks)),
+            };
+        let is_bare = matches!(graphs.first(), Some((_, (Contents::Graph(_), _))));
+        console::assumed(self.overrides.assumptions(false).filter(|_| is_bare));
+        let games = graphs.into_iter().map(|(line, (contents, _))| Ok((line, self.setup(contents)?)));
+        games.collect::<Result<_>>().map(Input::Games)
+    }
+
     /// The game, with a note of what is assumed.
     fn setup(&self, contents: Contents) -> Result<Setup> {
-        let (mut notes, has_board) =
-            (Vec::new(), !matches!(&contents, Contents::Graph(board) if board.len() == 0));
         let mut setup = match contents {
             Contents::Instance(mut instance) => {
                 instance.missing.retain(|&field| field != "seekers");
                 self.overrides.complete(instance).map_err(|error| error.in_file(&self.file))?
             }
-            Contents::Graph(board) => {
-                notes.extend(self.overrides.assumptions(false));
-                self.overrides.bare_setup(board)
-            }
+            Contents::Graph(board) => self.overrides.bare_setup(board),
         };
         if matches!(setup.seekers, SeekerStart::At(_)) && !self.one_team() {
-            notes.push("the instance's seekers are replaced by seekers who choose their start".into());
+            console::assumed(
+                ["the instance's seekers are replaced by seekers who choose their start".into()],
+            );
         }
         self.overrides.apply(&mut setup)?;
-        if has_board {
-            notes.extend(instance::unused_transports(&setup));
-        } else if self.graph.directed {
-            notes.push("each line says whether its graph is directed, so --directed was ignored".into());
-        }
-        console::notes(notes);
+        self.graph.strictness.admit(&setup.match_transports()?)?;
         Ok(setup)
     }
 }
@@ -207,7 +231,13 @@ fn survey(
 }
 
 /// The answer for a file that is not a stream, and so has no graph6 string of its own.
-fn answer_one(args: &Args, setup: &Setup, question: &Query, budget: &Budget) -> Result<CensusOutput> {
+fn answer_one(
+    args: &Args,
+    first_line: usize,
+    setup: &Setup,
+    question: &Query,
+    budget: &Budget,
+) -> Result<CensusOutput> {
     const MOST_FOR_A_MATRIX: usize = 1024;
     let plain = PlainGraph::of(&setup.board);
     let answer =
@@ -221,7 +251,7 @@ fn answer_one(args: &Args, setup: &Setup, question: &Query, budget: &Budget) -> 
         _ => Some(plain.sparse6()),
     };
     let mut report = CensusOutput::default();
-    report.add(args, (1, line.as_deref()), &answer);
+    report.add(args, (first_line, line.as_deref()), &answer);
     Ok(report)
 }
 
@@ -234,9 +264,12 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn print(&mut self, report: CensusOutput) -> ControlFlow<()> {
+    fn print(&mut self, mut report: CensusOutput) -> ControlFlow<()> {
         let is_first = !std::mem::replace(&mut self.begun, true);
         let header = if is_first && self.args.csv && !self.args.summary { census::CSV_HEADER } else { "" };
+        if self.args.json && !report.rows.is_empty() {
+            census::add_notes(&mut report.rows, &console::take_assumed());
+        }
         if !report.rows.is_empty() || !header.is_empty() {
             console::clear_progress();
             let mut out = io::stdout().lock();
@@ -258,7 +291,12 @@ impl Printer<'_> {
         let Self { args, total, ending, .. } = self;
         console::stream(|_| ending)?;
         if args.summary {
-            console::print(census::summary(&total.tally, total.bad_lines, args.style()))?;
+            console::print(census::summary(
+                &total.tally,
+                total.bad_lines,
+                args.style(),
+                console::take_assumed(),
+            ))?;
         }
         read?;
         let interrupted = budget.check() == Err(Stop::Interrupted);

@@ -20,11 +20,14 @@ mod limit_args;
 mod man;
 mod merge;
 mod min_seekers;
+mod outputs;
 mod play;
 mod run_part;
 mod schema;
+mod signals;
 mod solve;
 mod split;
+mod strict;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -116,7 +119,6 @@ impl Command {
     }
 }
 
-/// How a command ended, as its exit status.
 /// How a command ended, unless an error ended it. That is exit status 2.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Status {

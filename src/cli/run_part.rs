@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::limit_args::LimitArgs;
+use super::outputs::{Claims, Lock};
 use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::files;
@@ -34,7 +35,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if files::is_standard(&args.job) && args.result.is_none() {
         bail!("a job on standard input needs --result");
     }
-    let (split, Some(part)) = job::read(&args.job)? else {
+    let unknown = args.json.then(|| json!({"part": null, "parts": null, "finished": false, "seconds": 0.0}));
+    let (split, Some(part)) = args.limits.while_reading(unknown, || job::read(&args.job))? else {
         bail!(
             "{}: this describes the whole split; the jobs are part-1.json and so on",
             files::label(&args.job)
@@ -42,16 +44,16 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     };
     let path = args.result.clone().unwrap_or_else(|| job::result_path(&args.job));
     crate::solve::checkpoint::ensure_storable(&path)?;
-    if path.canonicalize().is_ok_and(|path| args.job.canonicalize().ok() == Some(path)) {
-        bail!("{}: the result would overwrite the job", path.display());
-    }
+    let game_files = [job::MANIFEST, job::INSTANCE].map(|name| args.job.with_file_name(name));
+    Claims::default().reading([&args.job], "job").reading(game_files, "game").writing([&path], "result")?;
+    let _lock = Lock::on(&path)?;
     let mut progress = split.fresh_progress(part);
     let stopped =
         unless_failed(work(&split, part, &path, &mut progress, &args.limits.limits().start()))?.err();
     let (parts, seconds) = (split.parts, (progress.seconds * 1e6).round() / 1e6);
     match stopped {
         _ if args.json => console::print_json(
-            &json!({"part": part, "parts": parts, "finished": stopped.is_none(), "seconds": seconds}),
+            json!({"part": part, "parts": parts, "finished": stopped.is_none(), "seconds": seconds}),
         ),
         None => console::print(format_args!("Part {part} of {parts} is finished, after {seconds:.3} s.\n")),
         Some(stop) => console::print(format_args!("Part {part} of {parts} is not finished: {stop}.\n")),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
+use super::outputs::Lock;
 use super::text;
 use super::{Status, console, draw};
 use crate::error::{Result, bail};
@@ -26,7 +27,7 @@ pub(super) struct Args {
     /// How to solve it
     #[arg(long, value_enum, default_value_t)]
     engine: Engine,
-    /// Write a proof that `sy check` verifies; a name that ends in .gz is compressed
+    /// Write a proof that `sy check` verifies; a name that ends in .gz or .xz is compressed
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
     /// Save progress in this file as the search goes on, and resume from it if it exists
@@ -48,39 +49,36 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
-    let game = args.instance.load()?;
-    if let Some(path) = &args.certificate {
-        args.instance.ensure_output(path, "certificate")?;
+    let game = args
+        .limits
+        .while_reading(args.json.then(|| text::outcome::unknown(args.engine)), || args.instance.load())?;
+    if args.html.as_deref().is_some_and(files::is_standard) {
+        bail!("--html needs a file of its own");
     }
-    let page = match &args.html {
-        Some(path)
-            if files::is_standard(path) || [&args.certificate, &args.checkpoint].contains(&&args.html) =>
-        {
-            bail!("--html needs a file of its own")
-        }
-        Some(path) => {
-            args.instance.ensure_output(path, "page")?;
-            Some((path, draw::map(game.board(), Plan::for_game(&game, Layout::Auto), "leave out --html")?))
-        }
-        None => None,
+    let claims = args.instance.claims(game.board()).writing(&args.checkpoint, "checkpoint")?;
+    claims.writing(&args.certificate, "certificate")?.writing(&args.html, "page")?;
+    let map = |path| {
+        draw::map(game.board(), Plan::for_game(&game, Layout::Auto), "leave out --html")
+            .map(|map| (path, map))
     };
+    let page = args.html.as_ref().map(map).transpose()?;
     let (engine, decide, certificate) = (args.engine, args.decide, args.certificate.is_some());
     let options =
         Options { engine, decide, certificate, line: !args.json || page.is_some(), without: args.without };
     let budget = args.limits.limits().start();
     let tell = |kind: &str, message| console::say(kind, message);
     let (outcome, solver) = match &args.checkpoint {
-        Some(path) if args.certificate.as_ref() == Some(path) => {
-            bail!("{}: the certificate would overwrite the checkpoint", files::label(path))
+        Some(path) => {
+            let (mut checkpoint, _lock) = (Checkpoint::new(path, &game, &tell)?, Lock::on(path)?);
+            drive(&game, &options, &mut checkpoint, &budget)?
         }
-        Some(path) => drive(&game, &options, &mut Checkpoint::new(path, &game, &tell)?, &budget)?,
         None => drive(&game, &options, &mut (), &budget)?,
     };
     let written =
         args.certificate.as_ref().zip(outcome.certificate.as_ref()).map(|(path, proof)| proof.save(path));
     match args.certificate.as_deref() {
         Some(path) if files::is_standard(path) => console::notes([view::captions::verdict(&outcome)]),
-        _ if args.json => console::print_json(&text::outcome::result(&outcome))?,
+        _ if args.json => console::print_json(text::outcome::result(&outcome))?,
         _ => console::print(text::outcome::report(&game, &outcome))?,
     }
     let unproved = certificate && written.transpose()?.is_none();

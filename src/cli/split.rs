@@ -66,7 +66,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     if args.json {
         let jobs: Vec<_> = jobs.iter().map(|path| path.display().to_string()).collect();
-        console::print_json(&json!({"parts": split.parts, "positions": positions, "jobs": jobs}))?;
+        console::print_json(json!({"parts": split.parts, "positions": positions, "jobs": jobs}))?;
     } else {
         let (jobs, positions) = (counted(split.parts, "job"), counted(positions, "position"));
         console::print(format_args!("Wrote {jobs} for {positions} to {}.\n", folder.display()))?;

@@ -6,16 +6,16 @@ use serde_json::Value;
 
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
+use super::strict::Strictness;
 use super::text;
 use super::typed::{Clock, HELP, Typed};
 use super::{Status, console};
-use crate::error::{Result, bail};
-use crate::files::{self, wording};
-use crate::game::Side;
-use crate::graphs::Board;
+use crate::error::{Error, Result, bail};
+use crate::files;
+use crate::game::{Game, Side};
 use crate::limits::{Budget, Stop};
 use crate::play::log::{self, Line};
-use crate::play::{Advice, Adviser, Tracker};
+use crate::play::{Advice, Adviser, Event, Tracker};
 
 /// Follow a game in progress: where the hider can be, and what to play
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub(super) struct Args {
     json: bool,
     #[command(flatten)]
     instance: InstanceArgs,
-    /// The events so far; with none, or `-`, they are read as you type them
+    /// The events so far; with none, or `-`, they are read as you type or pipe them
     #[arg(value_name = "LOG", help_heading = None)]
     log: Option<PathBuf>,
     #[command(flatten)]
@@ -74,6 +74,9 @@ struct Follower<'g> {
     /// `None` if no advice is wanted.
     adviser: Option<Adviser>,
     output: Output,
+    strictness: Strictness,
+    /// Whether a line was refused on the seekers' turn, which may so be missing from the log.
+    lacks_a_turn: bool,
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
@@ -81,55 +84,76 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if log.is_none() && files::is_standard(&args.instance.instance) {
         bail!("the instance and the log cannot both come from standard input");
     }
-    let game = args.instance.load()?;
+    // With a whole log there is one piece of advice, so the time limit is for the whole command.
+    let limits = if args.log.is_some() { args.limits.clone() } else { args.limits.untimed() };
+    let unknown = || args.json.then(|| text::nulls(&["round", "possible", "advice"]));
+    let game = limits.while_reading(unknown(), || args.instance.load())?;
     let output = match (args.json, &args.log) {
         (false, _) => Output::Text,
         (true, None) => Output::JsonLines,
         (true, Some(_)) => Output::JsonAtEnd,
     };
     let adviser = (!args.no_advice).then(Adviser::default);
-    let mut follower = Follower { tracker: Tracker::new(&game, args.side.into()), adviser, output };
-    match log {
-        Some(path) => follower.follow_file(path, &args.limits),
-        None => follower.follow_typing(&Clock::new(&args.limits)),
-    }
+    let (tracker, strictness) = (Tracker::new(&game, args.side.into()), args.instance.graph.strictness);
+    let mut follower = Follower { tracker, adviser, output, strictness, lacks_a_turn: false };
+    let Some(path) = log else { return follower.follow_typing(&Clock::new(&args.limits)) };
+    limits.while_reading(unknown(), || follower.follow_file(path))?;
+    let clock = Clock::new(&LimitArgs { time_limit: limits.time_left(), ..limits });
+    follower.finish(Some(&clock))?;
+    Ok(if clock.is_interrupted() { Status::Undecided } else { Status::Answered })
+}
+
+fn title_note(number: usize) -> String {
+    format!("line {number} is no event, so it was taken for a title; `#` in front of it says so")
 }
 
 /// The numbered lines of a log, less a title.
-pub(super) fn read_log(path: &Path, board: &Board) -> Result<Vec<(usize, String)>> {
-    let mut notes = Vec::new();
-    let text = files::read_text(path, &mut notes)?;
-    let mut lines: Vec<_> = (1..).zip(text.lines().map(String::from)).collect();
-    lines.retain(|(_, line)| log::read_line(line, board, None) != Ok(None));
-    if let [(number, first), _, ..] = &lines[..]
-        && log::read_line(first, board, None).is_err()
-        && log::is_title(first, board)
-    {
-        notes.push(format!("{}: line {number} is no event, so it was taken for a title", files::label(path)));
-        lines.remove(0);
-    }
-    console::notes(notes);
-    Ok(lines)
+pub(super) fn read_log(path: &Path, game: &Game, strictness: Strictness) -> Result<Vec<(usize, String)>> {
+    let parse = |text: &str, notes: &mut Vec<String>| {
+        let mut lines: Vec<_> = (1..).zip(text.lines().map(String::from)).collect();
+        lines.retain(|(_, line)| log::read_line(line, game, None) != Ok(None));
+        if lines.len() > 1 && log::is_title(&lines[0].1, game) {
+            notes.push(title_note(lines.remove(0).0));
+        }
+        Ok(lines)
+    };
+    strictness.read(|notes| files::with_text(path, notes, parse))
 }
 
 impl Follower<'_> {
-    fn follow_file(&mut self, path: &Path, limits: &LimitArgs) -> Result<Status> {
-        let lines = read_log(path, self.tracker.game().board())?;
+    fn follow_file(&mut self, path: &Path) -> Result<()> {
+        let lines = read_log(path, self.tracker.game(), self.strictness)?;
         self.show()?;
         for (number, line) in lines {
             match self.tracker.take(&line) {
                 Ok(Some(Line::Quit)) => break,
                 Ok(Some(Line::Event(_) | Line::Undo)) => self.show()?,
                 Ok(_) => {}
-                Err(error) => {
-                    self.finish(None)?;
-                    return Err(wording::on_line(number)(error).in_file(path));
-                }
+                Err(error) => return self.stop_at(error.on_line(number).in_file(path)),
             }
         }
-        let clock = Clock::new(limits);
-        self.finish(Some(&clock))?;
-        Ok(if clock.is_interrupted() { Status::Undecided } else { Status::Answered })
+        Ok(())
+    }
+
+    /// Ends a log at a line that was refused, with the position before it.
+    fn stop_at<T>(&mut self, error: Error) -> Result<T> {
+        self.finish(None).and(Err(error))
+    }
+
+    /// Plays a typed line. Two of the hider's are a double move, but not around a slip.
+    fn take_typed(&mut self, text: &str) -> Result<Option<Line>> {
+        let line = log::read_line(text, self.tracker.game(), None)?;
+        if self.lacks_a_turn
+            && matches!(line, Some(Line::Event(Event::Hider { .. })))
+            && !self.tracker.hider_options().is_empty()
+        {
+            bail!(
+                "the seekers have not moved, since a line was refused: give their turn, or type `double` if this is a double move"
+            );
+        }
+        let line = self.tracker.take(text)?;
+        self.lacks_a_turn &= !matches!(line, Some(Line::Event(_) | Line::Undo | Line::Double));
+        Ok(line)
     }
 
     fn follow_typing(&mut self, clock: &Clock) -> Result<Status> {
@@ -137,7 +161,9 @@ impl Follower<'_> {
             console::notes([HELP.trim_end()]);
         }
         let mut typed = Typed::new(clock);
-        let mut owes_advice = true;
+        // A person, or a program that gets an answer to each line, can put a slip right. A log cannot.
+        let goes_on = Typed::is_live() || self.output == Output::JsonLines;
+        let (mut owes_advice, mut may_be_title) = (true, !goes_on);
         self.show()?;
         loop {
             if owes_advice
@@ -148,7 +174,12 @@ impl Follower<'_> {
                 owes_advice = budget.check() == Err(Stop::Interrupted);
                 advice.filter(|_| !owes_advice).map_or(Ok(()), |advice| self.print(Some(&advice)))?;
             }
-            match typed.line().map_or(Ok(Some(Line::Quit)), |line| self.tracker.take(&line)) {
+            let Some(text) = typed.line() else { break };
+            let is_title =
+                may_be_title && text.as_ref().is_ok_and(|text| log::is_title(text, self.tracker.game()));
+            let line = text.and_then(|text| self.take_typed(&text));
+            may_be_title &= line == Ok(None);
+            match line {
                 Ok(Some(Line::Quit)) => break,
                 Ok(Some(Line::Event(_) | Line::Undo)) => {
                     self.show()?;
@@ -157,7 +188,12 @@ impl Follower<'_> {
                 Ok(Some(Line::Hint)) => owes_advice = true,
                 Ok(Some(Line::Help)) => console::notes([HELP.trim_end()]),
                 Ok(Some(Line::Double) | None) => {}
-                Err(error) => typed.refuse(error),
+                Err(_) if is_title => self.strictness.admit(&[title_note(typed.number())])?,
+                Err(error) if goes_on => {
+                    self.lacks_a_turn = self.tracker.to_move() == Some(Side::Seekers);
+                    typed.refuse(error);
+                }
+                Err(error) => return self.stop_at(error.on_line(typed.number()).in_file("-".as_ref())),
             }
         }
         self.finish((self.output == Output::JsonAtEnd).then_some(clock))?;
@@ -196,7 +232,7 @@ impl Follower<'_> {
                 let mut state = text::tracking::state_json(&self.tracker);
                 state["advice"] =
                     advice.map_or(Value::Null, |advice| crate::view::page::advice_json(board, advice));
-                console::print_json(&state)
+                console::print_json(state)
             }
         }
     }

@@ -1,14 +1,16 @@
 //! Lines as they are typed, and the time to think between them.
 
-use std::io::{self, BufRead, IsTerminal};
+use std::io::{self, BufRead, BufReader, IsTerminal, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
+use encoding_rs_io::DecodeReaderBytes;
+
 use super::limit_args::LimitArgs;
 use super::{Status, console};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::files::{self, wording};
 use crate::limits::{Budget, Stop};
 
@@ -33,7 +35,7 @@ pub(super) struct Clock {
 
 impl Clock {
     pub fn new(limits: &LimitArgs) -> Self {
-        let run = LimitArgs { time_limit: None, ..limits.clone() }.limits().start();
+        let run = limits.untimed().limits().start();
         Self { run, thought: limits.time_limit.unwrap_or(DEFAULT_THOUGHT) }
     }
 
@@ -54,8 +56,8 @@ impl Clock {
 
 /// Standard input, read ahead on another thread so that a new line can cut a thought short.
 pub(super) struct Typed {
-    lines: Receiver<String>,
-    ahead: Option<String>,
+    lines: Receiver<Result<String>>,
+    ahead: Option<Result<String>>,
     clock: Clock,
     /// The same clock, but its thoughts end when `arrived` is set.
     impatient: Clock,
@@ -70,9 +72,16 @@ impl Typed {
         let (sender, lines) = mpsc::sync_channel(1);
         let flag = arrived.clone();
         std::thread::spawn(move || {
-            for bytes in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+            let input: Box<dyn Read> = if Self::is_live() {
+                Box::new(io::stdin())
+            } else {
+                Box::new(DecodeReaderBytes::new(io::stdin()))
+            };
+            for bytes in BufReader::new(input).split(b'\n').map_while(io::Result::ok) {
                 flag.store(true, SeqCst);
-                let line = files::decode(&bytes, &mut Vec::new()).unwrap_or_else(|_| "\u{fffd}".into());
+                let line = files::decode(&bytes, &mut Vec::new())
+                    .map(String::from)
+                    .map_err(|error| Error::new(error.cause()));
                 if sender.send(line).is_err() {
                     break;
                 }
@@ -87,7 +96,7 @@ impl Typed {
     }
 
     /// The next line, or `None` at the end of the input or after Ctrl-C.
-    pub fn line(&mut self) -> Option<String> {
+    pub fn line(&mut self) -> Option<Result<String>> {
         self.number += 1;
         while !self.clock.is_interrupted() {
             match self.ahead.take().map_or_else(|| self.lines.recv_timeout(POLL), Ok) {
@@ -104,6 +113,11 @@ impl Typed {
         self.arrived.store(false, SeqCst);
         self.ahead = self.ahead.take().or_else(|| self.lines.recv_timeout(POLL).ok());
         self.ahead.is_none().then(|| self.impatient.thought())
+    }
+
+    /// The number of the latest line.
+    pub fn number(&self) -> usize {
+        self.number
     }
 
     /// Says why the latest line was not taken.

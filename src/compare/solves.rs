@@ -136,7 +136,7 @@ impl<'a> Solves<'a> {
         }
         let shows = (1..=variant.1).map(|round| variant.0.contains(round)).collect();
         let game = Schedule::listed(shows)
-            .and_then(|schedule| Game::new(Setup { schedule, ..self.game.setup().clone() }))
+            .and_then(|schedule| Game::matched(Setup { schedule, ..self.game.setup().clone() }))
             .expect("other shows and fewer rounds keep a game legal");
         Solver::new(&game, &Options::new(), budget)
     }

@@ -1,27 +1,28 @@
-//! Lines of cells, as spreadsheets, scripts and people write them. A row is one line; blank rows and
-//! comments are not rows. One separator serves the whole file: the one that splits the most lines.
+//! Rows of cells. `csv-core` reads each field; here is only what scripts and people put between the
+//! fields: padding, comments, and the Python literals of NetworkX.
 
 use std::borrow::Cow;
 
+use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 use smallvec::SmallVec;
 
-use super::wording::on_line;
-use crate::error::{Result, bail};
+use super::cells::tuple_length;
+use crate::error::{Error, Result};
 
-/// In order of preference. A space stands for any run of white space.
-const SEPARATORS: [char; 5] = ['\t', ' ', ';', '|', ','];
 /// Cells that begin like a comment, and must not make their row vanish.
 const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"];
-const SAMPLE_LINES: usize = 1_000;
-const MAX_CELLS: usize = 1_000;
+/// How many rows tell what a table is like.
+pub(crate) const SAMPLE_ROWS: usize = 1_000;
 
-pub(crate) type Cells<'a> = SmallVec<[Cow<'a, str>; 4]>;
-
+#[derive(Clone)]
 pub(crate) struct Row<'a> {
     pub line: usize,
+    /// As it was written.
     pub text: &'a str,
-    /// Trimmed and unquoted. The last is not empty.
-    pub cells: Cells<'a>,
+    /// Trimmed, and owned if they were quoted. The last is not empty.
+    pub cells: SmallVec<[Cow<'a, str>; 4]>,
+    /// Whether a separator follows the last cell.
+    pub is_padded: bool,
     /// The Python dictionary with which NetworkX ends a line.
     pub attributes: Option<&'a str>,
 }
@@ -31,136 +32,252 @@ impl Row<'_> {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", |cell| cell)
     }
+
+    pub fn is_quoted(&self, column: usize) -> bool {
+        matches!(self.cells.get(column), Some(Cow::Owned(_)))
+    }
 }
 
+/// A text with one separator. A space stands for any run of white space.
 #[derive(Clone, Copy)]
 pub(crate) struct Delimited<'a> {
-    text: &'a str,
-    separator: char,
+    pub text: &'a str,
+    /// The number of its first line.
+    line: usize,
+    pub separator: char,
+    /// Whether it may hold comments and Python literals.
+    scripted: bool,
 }
 
 impl<'a> Delimited<'a> {
+    /// A file of data, such as an edge list.
     pub fn new(text: &'a str) -> Self {
-        let score = |&separator: &char| {
-            let splits = |&(_, line): &(usize, &str)| {
-                let line = without_attributes(line).0;
-                // With spaces, `a, b` and `New York,Boston` have two cells too, but not the right two.
-                let stray = |cell: &Cow<'_, str>| {
-                    separator == ' '
-                        && !is_quoted(cell)
-                        && cell.contains([',', ';', '|'])
-                        && !cell.starts_with('(')
-                };
-                split(line, separator).is_ok_and(|cells| cells.len() > 1 && !cells[..2].iter().any(stray))
+        Self::spaced(text).best_of(&['\t', ' ', ';', '|', ','])
+    }
+
+    /// A file of data with white space between its cells.
+    pub fn spaced(text: &'a str) -> Self {
+        Self { text, line: 1, separator: ' ', scripted: true }
+    }
+
+    /// A table of names, in which no character but a quote or a separator means anything.
+    pub fn of_names(text: &'a str) -> Self {
+        Self { text, line: 1, separator: '\t', scripted: false }.best_of(&['\t', ';', '|', ','])
+    }
+
+    /// Another text in the same dialect.
+    pub fn like<'b>(self, text: &'b str) -> Delimited<'b> {
+        Delimited { text, line: 1, separator: self.separator, scripted: self.scripted }
+    }
+
+    /// The rest of the table, from one of its rows on.
+    pub fn since(self, row: &Row<'a>) -> Self {
+        Self {
+            text: &self.text[row.text.as_ptr().addr() - self.text.as_ptr().addr()..],
+            line: row.line,
+            ..self
+        }
+    }
+
+    /// With the first of `separators` that splits the most rows, if any splits one.
+    fn best_of(self, separators: &[char]) -> Self {
+        let split = |&separator: &char| {
+            let table = Self { separator, ..self };
+            let sample = table.rows().take(SAMPLE_ROWS).flatten();
+            (sample.filter(|row| table.splits_well(row)).count(), table)
+        };
+        let best = separators.iter().rev().map(split).max_by_key(|&(rows, _)| rows);
+        best.filter(|&(rows, _)| rows > 0).map_or(self, |(_, table)| table)
+    }
+
+    /// `New York,Boston` has two cells between spaces too, and `1,2,bus|taxi` between bars, but not the
+    /// right two.
+    fn splits_well(self, row: &Row<'_>) -> bool {
+        let bare =
+            |column| Some(row.cell(column)).filter(|cell| !row.is_quoted(column) && !cell.starts_with('('));
+        let commas = |column| bare(column).map_or(0, |cell| cell.matches(',').count());
+        match self.separator {
+            ' ' => row.cells.len() > 1 && !(0..2).filter_map(bare).any(|cell| cell.contains([',', ';', '|'])),
+            ';' | '|' if self.scripted && commas(0) > 1 && commas(1) == 0 => false,
+            _ => row.cells.len() > 1 || row.is_padded,
+        }
+    }
+
+    /// The rows that have a cell. After a quote that is not closed there are no more.
+    pub fn rows(self) -> Rows<'a> {
+        let end = if self.separator == ' ' { b'\t' } else { b'\n' };
+        let csv =
+            ReaderBuilder::new().delimiter(self.separator as u8).terminator(Terminator::Any(end)).build();
+        Rows { table: self, rest: self.text, line: self.line, csv, unquoted: vec![0; 256] }
+    }
+}
+
+/// What a line of comment says after its mark.
+pub(crate) fn comment(line: &str) -> Option<&str> {
+    let said = ["#", "%", "//", "```"].iter().find_map(|mark| line.strip_prefix(mark));
+    said.filter(|_| !SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error)))
+}
+
+pub(crate) struct Rows<'a> {
+    table: Delimited<'a>,
+    rest: &'a str,
+    line: usize,
+    csv: csv_core::Reader,
+    unquoted: Vec<u8>,
+}
+
+impl<'a> Iterator for Rows<'a> {
+    type Item = Result<Row<'a>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while !self.rest.is_empty() {
+            let Some(row) = self.row() else {
+                self.rest = "";
+                return Some(Err(Error::new("a quotation mark is never closed").on_line(self.line)));
             };
-            lines(text).take(SAMPLE_LINES).filter(splits).count()
-        };
-        let separator = SEPARATORS.into_iter().rev().max_by_key(score).filter(|best| score(best) > 0);
-        Self { text, separator: separator.unwrap_or(' ') }
-    }
-
-    pub fn rows(self) -> impl Iterator<Item = Result<Row<'a>>> + Clone {
-        let row = move |(line, text)| {
-            let (text, attributes) = without_attributes(text);
-            Ok(Row { line, text, cells: split(text, self.separator).map_err(on_line(line))?, attributes })
-        };
-        lines(self.text).map(row).filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
-    }
-}
-
-/// The numbered lines that are neither blank nor comments.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let is_content = |line: &str| {
-        let line = line.trim();
-        let names_separator = line.len() <= 5 && line.starts_with("sep=");
-        let is_comment = ["#", "%", "//", "```"].iter().any(|mark| line.starts_with(mark))
-            && !SPREADSHEET_ERRORS.iter().any(|error| line.starts_with(error));
-        !(line.is_empty() || is_comment || names_separator)
-    };
-    (1..).zip(text.lines()).filter(move |(_, line)| is_content(line))
-}
-
-fn without_attributes(line: &str) -> (&str, Option<&str>) {
-    let start = line.trim_end().ends_with('}').then(|| line.find("{'").or_else(|| line.rfind("{}")));
-    match start.flatten() {
-        Some(start) if line[..start].ends_with(SEPARATORS) => (&line[..start], Some(&line[start..])),
-        _ => (line, None),
-    }
-}
-
-fn split(line: &str, separator: char) -> Result<Cells<'_>> {
-    let separates = |letter: char| letter == separator || separator == ' ' && letter.is_whitespace();
-    let is_padding = |letter: char| letter.is_whitespace() && (separator == ' ' || letter != separator);
-    let (mut cells, mut rest) = (Cells::new(), line.trim_start_matches(is_padding));
-    while !(rest.is_empty() || cells.len() >= 2 && rest.starts_with('#')) {
-        if cells.len() == MAX_CELLS {
-            bail!("more than {MAX_CELLS} columns");
+            self.rest = self.rest.get(1..).unwrap_or("");
+            self.line += 1;
+            if !row.cells.is_empty() {
+                return Some(Ok(row));
+            }
         }
-        let (cell, after) = match rest.strip_prefix('"') {
-            Some(inside) => quoted_cell(inside)?,
-            None => plain_cell(rest, separates),
+        None
+    }
+}
+
+impl<'a> Rows<'a> {
+    /// Reads up to the end of a row, unless a quote is not closed.
+    fn row(&mut self) -> Option<Row<'a>> {
+        let (start, Delimited { separator, scripted, .. }) = (self.rest, self.table);
+        let is_padding = |letter: char| {
+            (letter.is_whitespace() || letter == '\u{feff}')
+                && letter != '\n'
+                && (separator == ' ' || letter != separator)
         };
-        cells.push(cell);
-        rest = after.trim_start_matches(is_padding);
-        if separator != ' ' && !rest.is_empty() {
-            let Some(next) = rest.strip_prefix(separator) else { bail!("text follows a closing quote") };
-            rest = next.trim_start_matches(is_padding);
+        let mut row =
+            Row { line: self.line, text: "", cells: SmallVec::new(), is_padded: false, attributes: None };
+        loop {
+            self.rest = self.rest.trim_start_matches(is_padding);
+            if self.rest.is_empty() || self.rest.starts_with('\n') {
+                break;
+            } else if scripted && self.ends_the_cells(row.cells.len()) {
+                row.attributes = Some(self.rest_of_line()).filter(|rest| rest.starts_with('{'));
+                break;
+            }
+            row.cells.push(self.cell()?);
+            row.is_padded = separator != ' ' && self.rest.starts_with(separator);
+            self.rest = &self.rest[usize::from(row.is_padded)..];
+        }
+        while row.cells.last().is_some_and(|cell| cell.is_empty()) {
+            row.cells.pop();
+            row.is_padded = true;
+        }
+        row.text = &start[..start.len() - self.rest.len()];
+        Some(row)
+    }
+
+    /// Whether a comment or a dictionary begins here, after so many cells.
+    fn ends_the_cells(&self, cells: usize) -> bool {
+        match (cells, self.rest.as_bytes()) {
+            (0, [b's', b'e', b'p', b'=', _] | [b's', b'e', b'p', b'=', _, b'\n', ..]) => true,
+            (0, [b'#' | b'%' | b'/' | b'`', ..]) => comment(self.rest).is_some(),
+            (1, [b'#', b' ', ..]) => true,
+            (2.., [b'#', ..]) => self.table.separator == ' ' || self.rest.starts_with("# "),
+            (2.., [b'{', b'\'' | b'}', ..]) => true,
+            _ => false,
         }
     }
-    while cells.last().is_some_and(|cell| cell.is_empty()) {
-        cells.pop();
-    }
-    Ok(cells)
-}
 
-/// A cell up to its separator or a ` # comment`. A Python tuple such as `(0, 1)` is one cell.
-fn plain_cell(text: &str, separates: impl Fn(char) -> bool) -> (Cow<'_, str>, &str) {
-    let tuple = if text.starts_with('(') { text.find(')').unwrap_or(0) } else { 0 };
-    let (cell, rest) = text.split_at(text[tuple..].find(separates).map_or(text.len(), |end| tuple + end));
-    match cell.contains('#').then(|| cell.split_once(" # ")).flatten() {
-        Some((cell, _comment)) => (cell.trim_end().into(), ""),
-        None => (cell.trim_end().into(), rest),
+    fn rest_of_line(&mut self) -> &'a str {
+        let line;
+        (line, self.rest) = self.rest.split_at(self.rest.find('\n').unwrap_or(self.rest.len()));
+        line
     }
-}
 
-/// A cell up to its closing quote, always owned. Two quotes stand for one, and the apostrophe that
-/// hides a formula from a spreadsheet is dropped.
-fn quoted_cell(inside: &str) -> Result<(Cow<'_, str>, &str)> {
-    let mut end = 0;
-    loop {
-        let Some(quote) = inside[end..].find('"') else { bail!("a quote is opened and not closed") };
-        end += quote;
-        if !inside[end + 1..].starts_with('"') {
-            let cell = &inside[..end];
-            let cell =
-                cell.strip_prefix('\'').filter(|rest| rest.starts_with(['=', '+', '-', '@'])).unwrap_or(cell);
-            return Ok((cell.replace("\"\"", "\"").into(), &inside[end + 1..]));
+    /// Reads up to the separator after a cell. A Python tuple is one cell.
+    fn cell(&mut self) -> Option<Cow<'a, str>> {
+        let (start, Delimited { separator, scripted, .. }) = (self.rest, self.table);
+        if start.starts_with('"') {
+            return self.quoted_cell().map(Cow::Owned);
         }
-        end += 2;
+        let tuple = if scripted { tuple_length(start).unwrap_or(0) } else { 0 };
+        let after = &start[tuple..];
+        let length = match separator {
+            ' ' => after.find(char::is_whitespace).unwrap_or(after.len()),
+            _ if after.starts_with(['\n', '"']) => 0,
+            _ => self.field(after).0,
+        };
+        let cell = &start[..tuple + length];
+        let comment = (scripted && cell.contains('#')).then(|| cell.find(" # ")).flatten();
+        self.rest = &start[comment.unwrap_or(cell.len())..];
+        Some(cell[..comment.unwrap_or(cell.len())].trim_end().into())
+    }
+
+    /// The apostrophe that hides a formula from a spreadsheet is dropped.
+    fn quoted_cell(&mut self) -> Option<String> {
+        let mut input = self.rest;
+        if self.table.separator == ' ' {
+            input = input.split('\n').next().unwrap_or(input);
+        }
+        let (read, written) = self.field(input);
+        let raw = &input[..read];
+        if read == input.len() && raw.matches('"').count() % 2 == 1 {
+            return None;
+        }
+        (self.rest, self.line) = (&self.rest[read..], self.line + raw.matches('\n').count());
+        let padding = raw.len() - raw.trim_end().len();
+        let cell = String::from_utf8_lossy(&self.unquoted[..written.saturating_sub(padding)]);
+        Some(
+            cell.strip_prefix('\'')
+                .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
+                .unwrap_or(&cell)
+                .into(),
+        )
+    }
+
+    /// The lengths of the field with which `input` begins, as it is written and in `unquoted`.
+    fn field(&mut self, input: &str) -> (usize, usize) {
+        let (mut read, mut written) = (0, 0);
+        self.csv.reset();
+        loop {
+            let (result, more_read, more_written) =
+                self.csv.read_field(&input.as_bytes()[read..], &mut self.unquoted[written..]);
+            (read, written) = (read + more_read, written + more_written);
+            match result {
+                ReadFieldResult::OutputFull => self.unquoted.resize(2 * self.unquoted.len(), 0),
+                ReadFieldResult::Field { .. } if more_read > 0 => return (read - 1, written),
+                _ => return (read, written),
+            }
+        }
     }
 }
 
-#[expect(clippy::ptr_arg, reason = "the variant is the answer")]
-pub(crate) fn is_quoted(cell: &Cow<'_, str>) -> bool {
-    matches!(cell, Cow::Owned(_))
-}
+#[cfg(test)]
+mod tests {
+    use rstest::rstest;
 
-/// A finite number, with a decimal point or a decimal comma.
-pub(crate) fn number(cell: &str) -> Option<f64> {
-    let parsed =
-        cell.parse().ok().or_else(|| cell.replacen(',', ".", 1).replace('\u{2212}', "-").parse().ok());
-    parsed.filter(|number: &f64| number.is_finite())
-}
+    use super::*;
 
-/// Whether a cell is a number however it is written, such as `1,200.5`, `1 200,5` or `inf`.
-pub(crate) fn is_quantity(cell: &str) -> bool {
-    let is_mark = |letter: char| letter.is_whitespace() || "+-\u{2212}.,'’．%".contains(letter);
-    cell.parse::<f64>().is_ok()
-        || cell.contains(char::is_numeric)
-            && cell.chars().all(|letter| letter.is_numeric() || is_mark(letter))
-}
+    #[rstest]
+    #[case("a, \"b, c\" ,d,,\n", "1 a/b, c/d")]
+    #[case("sep=;\n# x;y\n\n\" a\";\"b\"\"\";0,5 # z\n", "4  a/b\"/0,5")]
+    #[case("a,\"two\nlines\"\nb,c", "1 a/two\nlines 3 b/c")]
+    #[case("\"a b\"\t\"c\" d\u{a0}e #f\ng h\n", "1 a b/c/d/e 2 g/h")]
+    #[case("('a) b', (0, 1)) (\"it's\",) {'x': 1}", "1 ('a) b', (0, 1))/(\"it's\",)")]
+    #[case("(0, 1),(0, 2)\n", "1 (0, 1)/(0, 2)")]
+    #[case("1,2,bus|taxi\n", "1 1/2/bus|taxi")]
+    #[case("1 2 bus|taxi\n", "1 1/2/bus|taxi")]
+    #[case("Boston, MA;Albany, NY\n", "1 Boston, MA/Albany, NY")]
+    #[case(&format!("\"{0}\",{0}", "é".repeat(500)), &format!("1 {0}/{0}", "é".repeat(500)))]
+    fn cells_are_found(#[case] text: &str, #[case] expected: &str) {
+        let rows = Delimited::new(text).rows().map(Result::unwrap);
+        let rows: Vec<_> = rows.map(|row| format!("{} {}", row.line, row.cells.join("/"))).collect();
+        assert_eq!(rows.join(" "), expected);
+    }
 
-/// A column's title in lower case, with only its letters and digits.
-pub(crate) fn title(cell: &str) -> String {
-    cell.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    #[test]
+    fn an_open_quote_is_refused_where_it_opens() {
+        let rows: Result<Vec<_>> = Delimited::new("a,b\nc,\"d\ne,f\n").rows().collect();
+        assert_eq!(rows.err().and_then(|error| error.line()), Some(2));
+    }
 }

@@ -30,3 +30,12 @@ pub(crate) fn on_line(line: usize) -> impl Fn(Error) -> Error {
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// Refuses a file whose header disagrees with its body, or with `force` notes it.
+pub(crate) fn stale_header(disagreement: String, force: bool, notes: &mut Vec<String>) -> Result<(), Error> {
+    if !force {
+        return Err(Error::new(disagreement + "; --force reads it all the same"));
+    }
+    notes.push(disagreement);
+    Ok(())
+}

@@ -9,6 +9,7 @@ mod schedule;
 mod scope;
 mod seekers;
 mod setup;
+mod transports;
 mod verdict;
 mod words;
 

@@ -79,10 +79,17 @@ pub struct Game {
     /// For each vertex, those that a seeker on it sees after its turn. Empty if no rule shows any.
     pub(super) views: Vec<Vec<Vertex>>,
     pub(super) features: Scope,
+    notes: Arc<[String]>,
 }
 
 impl Game {
-    pub(crate) fn new(setup: Setup) -> Result<Self> {
+    pub(crate) fn new(mut setup: Setup) -> Result<Self> {
+        let notes = setup.match_transports()?;
+        Ok(Self::matched(setup)?.noting(notes))
+    }
+
+    /// The game of a setup whose transports are as they are to be, such as a neighbour of another game.
+    pub(crate) fn matched(setup: Setup) -> Result<Self> {
         let board = &*setup.board;
         if board.len() == 0 {
             bail!("the board has no vertex");
@@ -96,14 +103,34 @@ impl Game {
         };
         let fares = Fares::new(&setup)?;
         let start = seeker_start(&setup, &fares).map_err(|error| error.in_field("seekers"))?;
-        Ok(Self { setup, hider_start, start, fares, views: Vec::new(), features: Scope::BASIC }
-            .viewing(Vec::new()))
+        Ok(Self {
+            setup,
+            hider_start,
+            start,
+            fares,
+            views: Vec::new(),
+            features: Scope::BASIC,
+            notes: Arc::default(),
+        }
+        .viewing(Vec::new()))
     }
 
     /// The same game with these [views](Game::in_view).
     pub(crate) fn viewing(self, views: Vec<Vec<Vertex>>) -> Self {
         let game = Self { views, ..self };
         Self { features: Scope::of(&game), ..game }
+    }
+
+    /// The same game, with these notes before its own.
+    pub(super) fn noting(self, mut notes: Vec<String>) -> Self {
+        notes.extend_from_slice(&self.notes);
+        Self { notes: notes.into(), ..self }
+    }
+
+    /// What was assumed in reading the game, and in matching its board to its rules. Show them: each may
+    /// mean that this is another game than was meant.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
     }
 
     /// The game's name, if it has one.
@@ -180,7 +207,7 @@ impl Game {
         if let SeekerStart::At(seekers) = &mut setup.seekers {
             seekers.iter_mut().for_each(|seeker| seeker.tickets = None);
         }
-        Self::new(setup).expect("dropping a rule keeps a game legal")
+        Self::matched(setup).expect("dropping a rule keeps a game legal")
     }
 
     /// The position in which the seekers have yet to take their places.

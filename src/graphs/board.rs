@@ -1,8 +1,11 @@
 //! A graph with named vertices, and edges that may name a transport.
 
+use std::path::{Path, PathBuf};
+
 use indexmap::IndexSet;
 
-use crate::error::{Result, bail};
+use super::transports::{legal_transport_name, transport_name};
+use crate::error::{Error, Result, bail};
 
 pub(crate) const MAX_VERTICES: usize = 5_000_000;
 pub(crate) const MAX_EDGES: usize = 30_000_000;
@@ -21,33 +24,35 @@ impl Transport {
 }
 
 /// An edge as it was given. Loops and parallel edges are kept.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Edge {
     pub from: Vertex,
     pub to: Vertex,
     pub transport: Transport,
 }
 
+impl Edge {
+    pub fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from, ..self }
+    }
+}
+
+/// A transport that the user has renamed.
+#[derive(Debug, Clone)]
+struct Renaming {
+    /// In lower case.
+    old: String,
+    new: String,
+    is_used: bool,
+}
+
+impl Renaming {
+    fn applies_to(&self, written: &str) -> bool {
+        self.old == written.trim().to_lowercase() || self.old == transport_name(written)
+    }
+}
+
 type Names = IndexSet<Box<str>, ahash::RandomState>;
-
-/// The usual name of a transport: lower case, with the synonyms of London's files merged.
-fn transport_name(written: &str) -> String {
-    let name = written.trim().to_lowercase();
-    match name.as_str() {
-        "water" | "boat" => "ferry".into(),
-        "tube" | "subway" | "metro" => "underground".into(),
-        _ => name,
-    }
-}
-
-/// [`transport_name`], unless that is the name of a ticket.
-pub(crate) fn legal_transport_name(written: &str) -> Result<String> {
-    let name = transport_name(written);
-    if name == "black" || name == "pass" {
-        bail!("`{written}` is the name of a ticket, so it cannot name a transport");
-    }
-    Ok(name)
-}
 
 /// Collects vertices and edges, and refuses at once what passes the limits.
 ///
@@ -65,7 +70,8 @@ pub(crate) fn legal_transport_name(written: &str) -> Result<String> {
 pub struct BoardBuilder {
     names: Names,
     transports: Names,
-    edges: Vec<Edge>,
+    renamings: Vec<Renaming>,
+    pub(super) edges: Vec<Edge>,
     positions: Vec<Option<(f64, f64)>>,
 }
 
@@ -74,6 +80,7 @@ impl Default for BoardBuilder {
         Self {
             names: Names::default(),
             transports: [Box::from("move")].into_iter().collect(),
+            renamings: Vec::new(),
             edges: Vec::new(),
             positions: Vec::new(),
         }
@@ -84,6 +91,51 @@ impl BoardBuilder {
     /// A board with no vertex yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// A builder that reads each transport of a pair as the other.
+    pub(super) fn renaming(pairs: &[(String, String)]) -> Self {
+        let renaming = |(old, new): &(String, String)| Renaming {
+            old: old.trim().to_lowercase(),
+            new: new.clone(),
+            is_used: false,
+        };
+        Self { renamings: pairs.iter().map(renaming).collect(), ..Self::default() }
+    }
+
+    /// The number of vertices so far.
+    pub(super) fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    pub(super) fn name(&self, vertex: Vertex) -> &str {
+        &self.names[vertex as usize]
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<Vertex> {
+        self.names.get_index_of(name).map(|index| index as Vertex)
+    }
+
+    /// Adds the vertices that are named by these numbers.
+    pub(super) fn number(&mut self, numbers: std::ops::Range<u64>) -> Result<()> {
+        let count = numbers.end.saturating_sub(numbers.start);
+        if count > MAX_VERTICES as u64 {
+            bail!(TooLarge: "{count} vertices, and the limit is {MAX_VERTICES}");
+        }
+        numbers.into_iter().try_for_each(|number| self.vertex(&number.to_string()).map(drop))
+    }
+
+    /// Gives every vertex a new name, unless two would have the one that is returned.
+    pub(super) fn rename(
+        &mut self,
+        name: impl Fn(Vertex, &str) -> Box<str>,
+    ) -> std::result::Result<(), Box<str>> {
+        let mut names = Names::default();
+        for (vertex, old) in (0..).zip(&self.names) {
+            names.replace(name(vertex, old)).map_or(Ok(()), Err)?;
+        }
+        self.names = names;
+        Ok(())
     }
 
     /// The vertex of this name, which is added if it is new.
@@ -99,7 +151,17 @@ impl BoardBuilder {
 
     /// The transport of this name, which is added if it is new. A blank name is no transport.
     pub(crate) fn transport(&mut self, written: &str) -> Result<Transport> {
-        let name = legal_transport_name(written)?;
+        let renaming = self.renamings.iter_mut().find(|renaming| renaming.applies_to(written));
+        let name = legal_transport_name(renaming.map_or(written, |renaming| {
+            renaming.is_used = true;
+            &renaming.new
+        }));
+        self.named_transport(
+            name.map_err(|error| Error::new(format!("{error}; --transport NAME=KNOWN renames it")))?,
+        )
+    }
+
+    fn named_transport(&mut self, name: String) -> Result<Transport> {
         if name.is_empty() {
             return Ok(Transport::NONE);
         }
@@ -139,10 +201,9 @@ impl BoardBuilder {
 
     /// The board. If it is `directed`, each edge leads only from its first end to its second.
     pub fn build(self, directed: bool) -> Board {
-        let reversed = |edge: &Edge| Edge { from: edge.to, to: edge.from, ..*edge };
         let mut arcs = self.edges.clone();
         if !directed {
-            arcs.extend(self.edges.iter().map(reversed));
+            arcs.extend(self.edges.iter().map(|edge| edge.reversed()));
         }
         arcs.sort_unstable();
         arcs.dedup();
@@ -154,7 +215,7 @@ impl BoardBuilder {
             first_arc[vertex + 1] += first_arc[vertex];
         }
         let arcs = arcs.into_iter().map(|arc| (arc.to, arc.transport)).collect();
-        Board { parts: self, directed, first_arc, arcs }
+        Board { parts: self, directed, first_arc, arcs, file: None }
     }
 }
 
@@ -166,6 +227,8 @@ pub struct Board {
     directed: bool,
     first_arc: Vec<u32>,
     arcs: Vec<(Vertex, Transport)>,
+    /// The file that an instance names as its `board`.
+    pub(super) file: Option<PathBuf>,
 }
 
 impl Board {
@@ -186,12 +249,12 @@ impl Board {
 
     /// A vertex's name.
     pub fn name(&self, vertex: Vertex) -> &str {
-        &self.parts.names[vertex as usize]
+        self.parts.name(vertex)
     }
 
     /// The vertex of this name.
     pub fn find(&self, name: &str) -> Option<Vertex> {
-        self.parts.names.get_index_of(name).map(|index| index as Vertex)
+        self.parts.find(name)
     }
 
     /// Like [`Board::find`], with an error that names the missing vertex.
@@ -228,6 +291,48 @@ impl Board {
     pub fn find_transport(&self, written: &str) -> Option<Transport> {
         let index = self.parts.transports.get_index_of(transport_name(written).as_str())?;
         Some(Transport(index as u16))
+    }
+
+    /// The new name of a transport that the user has renamed.
+    pub(crate) fn renamed(&self, written: &str) -> Option<&str> {
+        self.parts
+            .renamings
+            .iter()
+            .find(|renaming| renaming.applies_to(written))
+            .map(|renaming| &*renaming.new)
+    }
+
+    /// The transports that the user has renamed, and no edge had.
+    pub(super) fn idle_renamings(&self) -> impl Iterator<Item = &str> {
+        self.parts.renamings.iter().filter(|renaming| !renaming.is_used).map(|renaming| &*renaming.old)
+    }
+
+    /// The same board with other edges.
+    pub(super) fn with_edges(self, edges: Vec<Edge>) -> Self {
+        Self { file: self.file, ..BoardBuilder { edges, ..self.parts }.build(self.directed) }
+    }
+
+    /// The same board, in which each edge becomes one for each of the new `names` of its transport.
+    pub(crate) fn with_transports(&self, names: impl Fn(Transport) -> Vec<String>) -> Result<Self> {
+        let mut parts = BoardBuilder {
+            edges: Vec::new(),
+            transports: BoardBuilder::new().transports,
+            ..self.parts.clone()
+        };
+        let mut anew =
+            |old| names(old).into_iter().map(|name| parts.named_transport(name)).collect::<Result<Vec<_>>>();
+        let new = self.transports().map(&mut anew).collect::<Result<Vec<_>>>()?;
+        for edge in self.edges() {
+            new[usize::from(edge.transport.0)]
+                .iter()
+                .try_for_each(|&by| parts.edge(edge.from, edge.to, by))?;
+        }
+        Ok(Self { file: self.file.clone(), ..parts.build(self.directed) })
+    }
+
+    /// The file that an instance named as its `board`.
+    pub(crate) fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
     }
 
     pub(crate) fn position(&self, vertex: Vertex) -> Option<(f64, f64)> {

@@ -3,7 +3,7 @@
 
 use super::{Board, BoardBuilder, MAX_EDGES, MAX_VERTICES, ReadOptions, Transport, Vertex};
 use crate::error::{Error, Result, bail};
-use crate::files::wording::{excerpt, on_line};
+use crate::files::wording::{excerpt, on_line, stale_header};
 
 /// The numbered lines that are neither blank nor comments.
 fn statements(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -33,7 +33,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
     let mut reader = loop {
         let Some((number, line)) = lines.next() else { bail!("there is no line `p edge VERTICES EDGES`") };
         match problem(line) {
-            Some(problem) => break DimacsReader::new(problem).map_err(on_line(number))?,
+            Some(problem) => break DimacsReader::new(problem, options.force).map_err(on_line(number))?,
             None if line.starts_with("e ") || line.starts_with("a ") => {
                 return Err(
                     Error::new("an edge comes before the line `p edge VERTICES EDGES`").on_line(number)
@@ -43,10 +43,16 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
         }
     };
     lines.try_for_each(|(number, line)| reader.add(line).map_err(on_line(number)))?;
-    let DimacsReader { builder, promised, found, arcs, weighted, .. } = reader;
+    let DimacsReader { builder, vertices, promised, found, arcs, weighted, .. } = reader;
+    if builder.len() > vertices as usize {
+        notes.push(format!("the `p` line promises {vertices} vertices, but the file has {}", builder.len()));
+    }
     // Many published files count each edge once for each of its ends.
     if found < promised && 2 * found != promised {
-        bail!("the `p` line promises {promised} edges, but the file has only {found}: is it cut short?");
+        let disagreement = format!(
+            "the `p` line promises {promised} edges, but the file has only {found}, so it may be cut short"
+        );
+        stale_header(disagreement, options.force, notes)?;
     } else if found != promised {
         notes.push(format!("the `p` line promises {promised} edges, but the file has {found}"));
     }
@@ -64,10 +70,11 @@ struct DimacsReader {
     found: usize,
     arcs: Option<bool>,
     weighted: bool,
+    force: bool,
 }
 
 impl DimacsReader {
-    fn new((name, vertices, edges): (&str, u128, u128)) -> Result<Self> {
+    fn new((name, vertices, edges): (&str, u128, u128), force: bool) -> Result<Self> {
         if name.to_lowercase().ends_with("cnf") {
             bail!("this is a formula, not a graph; `sy from-3sat` makes a board of it");
         } else if vertices > MAX_VERTICES as u128 {
@@ -75,9 +82,10 @@ impl DimacsReader {
         } else if edges > MAX_EDGES as u128 {
             bail!(TooLarge: "{edges} edges, and the limit is {MAX_EDGES}");
         }
-        let mut reader = Self { vertices: vertices as Vertex, promised: edges as usize, ..Self::default() };
+        let mut reader =
+            Self { vertices: vertices as Vertex, promised: edges as usize, force, ..Self::default() };
         reader.arcs = name.eq_ignore_ascii_case("sp").then_some(true).filter(|_| edges == 0);
-        (1..=vertices).try_for_each(|vertex| reader.builder.vertex(&vertex.to_string()).map(drop))?;
+        reader.builder.number(1..vertices as u64 + 1)?;
         Ok(reader)
     }
 
@@ -96,12 +104,17 @@ impl DimacsReader {
         }
         self.weighted |= rest.first().is_some_and(|&weight| weight != "1");
         self.found += 1;
-        self.builder.edge(self.vertex(from)?, self.vertex(to)?, Transport::NONE)
+        let (from, to) = (self.vertex(from)?, self.vertex(to)?);
+        self.builder.edge(from, to, Transport::NONE)
     }
 
-    fn vertex(&self, word: &str) -> Result<Vertex> {
+    fn vertex(&mut self, word: &str) -> Result<Vertex> {
         match word.parse::<Vertex>() {
             Ok(number) if (1..=self.vertices).contains(&number) => Ok(number - 1),
+            Ok(number) if self.force => self.builder.vertex(&number.to_string()),
+            Ok(number) => {
+                bail!("expected a vertex from 1 to {}, found {number}; --force adds it", self.vertices)
+            }
             _ => bail!("expected a vertex from 1 to {}, found {}", self.vertices, excerpt(word)),
         }
     }

@@ -21,33 +21,39 @@ pub(crate) struct PlainGraph {
     pub edges: Vec<(Vertex, Vertex)>,
 }
 
-/// The graph on a line, without header or white space. `None` for a blank line, a comment, or one
+/// The graph on a line, without header, quotes or white space. `None` for a blank line, a comment, or one
 /// of nauty's own messages.
 pub(crate) fn payload(line: &[u8]) -> Option<&[u8]> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
     let line = HEADERS.iter().find_map(|header| line.strip_prefix(*header)).unwrap_or(line);
     match line {
         [] | [b'#', ..] | [b'>', b'A' | b'Z', ..] => None,
+        [b'\'', graph @ .., b'\''] | [b'"', graph @ .., b'"'] => Some(graph),
         _ => Some(line),
     }
+}
+
+/// Whether a text is one graph, or opens with several.
+pub(super) fn is_whole(text: &str) -> bool {
+    let mut lines = text.lines().filter_map(|line| payload(line.as_bytes())).take(20).peekable();
+    lines.peek().is_some() && lines.all(decodes)
 }
 
 /// Whether a text, or the start of one, is meant as lines of these formats, although some may be bad.
 pub(crate) fn recognises(text: &[u8]) -> bool {
     let lines = text.split(|&byte| byte == b'\n').filter_map(payload);
     let Some(first) = lines.clone().next() else { return false };
-    let decodes = |line: &&[u8]| match line {
-        // A long line is judged by its characters, which spares decoding it twice.
-        _ if line.len() > 1_000 => in_alphabet(line),
-        _ => PlainGraph::default().decode(line).is_ok(),
-    };
     let has_cells = |line: &&[u8]| line.iter().any(|byte| b" \t,;|\"".contains(byte)) && !decodes(line);
     let (top, mut all) = (lines.clone().take(20), lines);
-    let (graphs, rows) = (top.clone().filter(decodes).count(), top.filter(has_cells).count());
-    let is_cut_json = matches!(first, b"{" | b"{}" | b"[" | b"[]");
+    let (graphs, rows) = (top.clone().filter(|line| decodes(line)).count(), top.filter(has_cells).count());
     HEADERS.iter().any(|header| text.trim_ascii_start().starts_with(header))
         || graphs > rows
-        || in_alphabet(first) && !is_cut_json && !all.any(|line| has_cells(&line))
+        || in_alphabet(first) && !all.any(|line| has_cells(&line))
+}
+
+/// A long line is judged by its characters, which spares decoding it twice.
+fn decodes(line: &[u8]) -> bool {
+    if line.len() > 1_000 { in_alphabet(line) } else { PlainGraph::default().decode(line).is_ok() }
 }
 
 fn in_alphabet(line: &[u8]) -> bool {
@@ -152,7 +158,7 @@ impl PlainGraph {
     /// The board whose vertices are named 0, 1, 2 and so on.
     pub fn to_board(&self) -> Result<Board> {
         let mut builder = BoardBuilder::default();
-        (0..self.vertices).try_for_each(|vertex| builder.vertex(&vertex.to_string()).map(drop))?;
+        builder.number(0..self.vertices as u64)?;
         self.edges.iter().try_for_each(|&(from, to)| builder.edge(from, to, Transport::NONE))?;
         Ok(builder.build(self.directed))
     }

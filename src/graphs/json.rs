@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Board, BoardBuilder, GraphFile, ReadOptions, Source, Transport, Vertex};
+use super::format::not_a_format;
+use super::{Board, BoardBuilder, GraphFile, ReadOptions, Source, Transport, Vertex, adjacency, finished};
 use crate::error::{Result, bail};
 use crate::files::json::{Json, Kind, Object, quoted};
 
@@ -12,14 +13,40 @@ const FIELDS: [&str; 11] = [
     "rules",
 ];
 
-/// Reads our own graph, or NetworkX's if it has `nodes`.
+/// The object that a text of JSON is. Anything else in brackets is refused for what it is.
+pub(crate) fn document(text: &str) -> Result<Object<'_>> {
+    let opening: String = text.chars().filter(|letter| !letter.is_whitespace()).take(2).collect();
+    let found = match (Json::parse(text), opening.as_bytes()) {
+        (Ok(whole), [b'{', ..]) => return whole.object(),
+        (Ok(_), b"[{") => "a JSON list of records",
+        (Ok(_), [b'[', ..]) => "a JSON list that is not the `edges` of an object",
+        (Err(_), [b'[', b'(' | b'[' | b'{'] | [b'{', b'(' | b'{' | b'0'..=b'9']) => {
+            "a list or a dictionary as a program prints it"
+        }
+        (whole, _) => return whole?.object(),
+    };
+    Err(not_a_format(format_args!("this is {found}")))
+}
+
+/// Reads our own graph, NetworkX's if it has `nodes`, or an object of adjacency lists.
 pub(crate) fn read(object: &Object<'_>, source: Source<'_>, notes: &mut Vec<String>) -> Result<GraphFile> {
+    let has = |field| object.get(field).is_some();
+    if !has("vertices") && !has("edges") && adjacency::is_object_of_lists(object) {
+        return Ok(GraphFile {
+            board: adjacency::read_json(object, false, source.options, notes)?,
+            start: None,
+        });
+    }
     let start = object.get("start").map(Json::id).transpose()?.map(String::from);
-    if object.get("nodes").is_some() {
-        return Ok(GraphFile { board: super::node_link::read(object, source.options, notes)?, start });
+    if has("nodes") {
+        let board = super::node_link::read(object, source.options, notes)?;
+        return Ok(GraphFile { board: finished(board, true, source.options, notes), start });
     }
     check_version(object)?;
-    object.allow_only("field", &FIELDS)?;
+    object.allow_only("field", &FIELDS).map_err(|error| match has("edges") || has("board") {
+        true => error,
+        false => error.and(not_a_format("With no `edges` this is a home-made layout")),
+    })?;
     Ok(GraphFile { board: board(object, source, notes)?, start })
 }
 
@@ -45,14 +72,15 @@ pub(crate) fn board(object: &Object<'_>, source: Source<'_>, notes: &mut Vec<Str
         (None, None) => bail!("there is no board: give `edges`, or a graph file as `board`"),
         (None, Some(_)) => {}
     }
-    let mut builder = BoardBuilder::default();
+    let mut builder = source.options.builder();
     if let Some(vertices) = vertices {
         vertices.for_each(|vertex| add_vertex(&mut builder, vertex))?;
     }
     if let Some(edges) = edges {
         edges.for_each(|edge| add_edge(&mut builder, edge))?;
     }
-    Ok(builder.build(source.options.direction(stated, notes)))
+    let board = builder.build(source.options.direction(stated, notes));
+    Ok(finished(board, false, source.options, notes))
 }
 
 fn named_board(
@@ -65,11 +93,17 @@ fn named_board(
         return Err(path.error("a file that is itself a `board` cannot name another"));
     };
     let format = source.options.format.filter(|format| !format.is_json());
-    let options = ReadOptions { format, directed: source.options.direction(stated, notes), positions: None };
+    let options = ReadOptions {
+        format,
+        directed: source.options.direction(stated, notes),
+        positions: None,
+        ..source.options.clone()
+    };
     let read = |text: &str, notes: &mut Vec<String>| {
         super::parse_graph(text, Source { may_refer: false, ..Source::file(&file, &options) }, notes)
     };
-    let board = super::with_text(&file, notes, read).map_err(|error| path.locate(error))?.board;
+    let mut board = super::with_text(&file, notes, read).map_err(|error| path.locate(error))?.board;
+    board.file = Some(file);
     match stated {
         Some(stated) if stated != board.is_directed() => {
             Err(path.error(format!("`directed` is {stated}, but the graph file says otherwise")))
@@ -97,7 +131,9 @@ fn add_vertex(builder: &mut BoardBuilder, value: Json<'_>) -> Result<()> {
 
 fn add_edge(builder: &mut BoardBuilder, edge: Json<'_>) -> Result<()> {
     let misshapen = || edge.expected("[from, to] or [from, to, transport]");
-    if edge.kind() != Kind::List {
+    if edge.kind() == Kind::Object {
+        return Err(misshapen().and(not_a_format("This is a list of records")));
+    } else if edge.kind() != Kind::List {
         return Err(misshapen());
     }
     let mut parts = [None; 3];

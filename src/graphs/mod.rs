@@ -1,65 +1,45 @@
-//! Boards, and graph files in and out. The content decides the format, and whatever a reader assumes or ignores becomes a note.
+//! Boards, and graph files in and out. Whatever a reader assumes or ignores becomes a note.
 
+mod adjacency;
 mod attributes;
 mod board;
 mod dimacs;
 mod dot;
 mod edge_list;
 mod format;
+mod gml;
 pub(crate) mod graph6;
 mod graphml;
 pub(crate) mod json;
+mod losses;
+mod matrix;
+mod matrix_market;
 mod node_link;
+mod options;
+mod pajek;
 pub(crate) mod positions;
+mod repeats;
 pub(crate) mod stream;
 #[cfg(test)]
 mod tests;
+mod transports;
 mod write;
 
 use std::path::{Path, PathBuf};
 
 pub use board::{Board, BoardBuilder, Transport, Vertex};
+pub use options::ReadOptions;
 
-pub(crate) use board::{Edge, MAX_EDGES, MAX_VERTICES, legal_transport_name};
+pub(crate) use board::{Edge, MAX_EDGES, MAX_VERTICES};
 pub(crate) use format::Format;
 pub(crate) use json::write_json_graph;
-pub(crate) use write::{losses, write_graph};
+pub(crate) use losses::losses;
+pub(crate) use transports::{JOINERS, legal_transport_name, usual_transport};
+pub(crate) use write::write_graph;
 
-use crate::error::{Result, bail};
-use crate::files::json::Json;
+use crate::error::{Error, Result, bail};
+use crate::files::wording::excerpt;
 use crate::files::{self, Loaded, with_text};
-
-/// How to read a graph file, or the board of an instance.
-#[derive(Debug, Clone, Default)]
-pub struct ReadOptions {
-    /// In place of detection.
-    pub(crate) format: Option<Format>,
-    /// Whether edges are arcs, where the file does not say.
-    pub(crate) directed: bool,
-    /// A file of coordinates.
-    pub(crate) positions: Option<PathBuf>,
-}
-
-impl ReadOptions {
-    /// Finds the format from the content, and takes edges to run both ways unless the file says otherwise.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Takes edges as arcs, where the file does not say.
-    #[must_use]
-    pub fn directed(self, directed: bool) -> Self {
-        Self { directed, ..self }
-    }
-
-    /// Whether the graph is directed, given what its file states.
-    fn direction(&self, stated: Option<bool>, notes: &mut Vec<String>) -> bool {
-        if self.directed && stated == Some(false) {
-            notes.push("the file says that it is undirected, so --directed was ignored".into());
-        }
-        stated.unwrap_or(self.directed)
-    }
-}
 
 #[derive(Debug, Clone)]
 pub(crate) struct GraphFile {
@@ -93,13 +73,13 @@ impl<'a> Source<'a> {
         self.may_refer.then(|| if files::is_standard(&path) { "./-".into() } else { path })
     }
 
-    pub fn format(self, text: &str) -> Result<Format> {
+    pub fn format(self, text: &str, notes: &mut Vec<String>) -> Result<Format> {
         match self.options.format {
             _ if text.trim().is_empty() => bail!("the file is empty"),
             // The forced format is then that of the board.
             Some(_) if text.trim_start().starts_with('{') && text.contains("\"board\"") => Ok(Format::Json),
             Some(forced) => Ok(forced),
-            None => Format::detect(text, self.path),
+            None => Format::detect(text, self.path, self.options, notes),
         }
     }
 }
@@ -139,22 +119,76 @@ pub(crate) fn read_graph(path: &Path, options: &ReadOptions, notes: &mut Vec<Str
     Ok(graph)
 }
 
-/// Reads a graph from text, and leaves `--positions` aside.
+/// Reads the one graph of a text, and leaves `--positions` aside.
 pub(crate) fn parse_graph(text: &str, source: Source<'_>, notes: &mut Vec<String>) -> Result<GraphFile> {
+    only(parse_graphs(text, source.format(text, notes)?, source, notes)?)
+}
+
+/// The graph of a file that must hold just one.
+pub(crate) fn only<T>(mut graphs: Vec<(usize, T)>) -> Result<T> {
+    if let Some((line, _)) = graphs.get(1) {
+        bail!(
+            "the file holds {} graphs, the second from line {line}, and one is wanted here: cut one out, or give the \
+             file to `sy min-seekers`",
+            graphs.len()
+        );
+    }
+    graphs.pop().map(|(_, graph)| graph).ok_or_else(|| Error::new("the file holds no graph"))
+}
+
+/// Each graph of a text in this format, with its first line. A stream of nauty's is read by [`stream`].
+pub(crate) fn parse_graphs(
+    text: &str,
+    format: Format,
+    source: Source<'_>,
+    notes: &mut Vec<String>,
+) -> Result<Vec<(usize, GraphFile)>> {
     let options = source.options;
-    let board = match source.format(text)? {
-        Format::Json | Format::NodeLink => return json::read(&Json::parse(text)?.object()?, source, notes),
-        Format::Edges | Format::Csv => edge_list::read(text, options, notes)?,
+    if !options.edge_columns.is_empty() && !matches!(format, Format::Edges | Format::Csv | Format::Json) {
+        notes.push("the file is no edge list, so --edge-columns was ignored".into());
+    }
+    let one = |board| vec![(1, board)];
+    let boards = match format {
+        Format::Json | Format::NodeLink => {
+            return Ok(vec![(1, json::read(&json::document(text)?, source, notes)?)]);
+        }
+        Format::Edges | Format::Csv => one(edge_list::read(text, options, notes)?),
         Format::Graph6 | Format::Sparse6 | Format::Digraph6 => {
             let graph = graph6::read(text)?;
             options.direction(Some(graph.directed), notes);
-            graph.to_board()?
+            one(graph.to_board()?)
         }
-        Format::Dimacs => dimacs::read(text, options, notes)?,
-        Format::Dot => dot::read(text, options, notes)?,
-        Format::Graphml => graphml::read(text, options, notes)?,
+        Format::Dimacs => one(dimacs::read(text, options, notes)?),
+        Format::Dot => one(dot::read(text, options, notes)?),
+        Format::Graphml => one(graphml::read(text, options, notes)?),
+        Format::Adjacency | Format::Adjlist if text.trim_start().starts_with('{') => {
+            one(adjacency::read_json(&json::document(text)?, true, options, notes)?)
+        }
+        Format::Adjacency | Format::Adjlist => adjacency::read(text, options, notes)?,
+        Format::Matrix => matrix::read(text, options, notes)?,
+        Format::MatrixMarket => one(matrix_market::read(text, options, notes)?),
+        Format::Gml => one(gml::read(text, options, notes)?),
+        Format::Pajek => one(pajek::read(text, options, notes)?),
     };
-    Ok(GraphFile { board, start: None })
+    let finish = |(line, board)| {
+        (line, GraphFile { board: finished(board, !format.is_nauty(), options, notes), start: None })
+    };
+    Ok(boards.into_iter().map(finish).collect())
+}
+
+/// Applies the options that are the same for every format. `may_repeat` says that a file in this one
+/// may list an edge from both of its ends, and mean one.
+fn finished(board: Board, may_repeat: bool, options: &ReadOptions, notes: &mut Vec<String>) -> Board {
+    notes.extend(
+        board
+            .idle_renamings()
+            .map(|name| format!("--transport names `{}`, which no edge has", excerpt(name))),
+    );
+    if options.merge_edges {
+        return repeats::merged(board);
+    }
+    notes.extend(may_repeat.then(|| repeats::doubled(&board)).flatten());
+    board
 }
 
 pub(crate) fn add_positions(board: &mut Board, options: &ReadOptions, notes: &mut Vec<String>) -> Result<()> {

@@ -2,12 +2,14 @@
 
 use super::Board;
 use crate::error::{Error, Result, bail};
-use crate::files::rows::{Delimited, Row, number, title};
+use crate::files::cells::{number, title};
+use crate::files::rows::{Delimited, Row};
 use crate::files::wording::{excerpt, on_line};
 
 pub(crate) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Result<()> {
     let (mut has_comma, mut has_point, mut doubtful) = (false, false, None);
     let (mut columns, mut placed, mut strangers) = ([0, 1, 2], 0, Vec::new());
+    let (mut is_map, mut count) = (false, None);
     for row in Delimited::new(text).rows() {
         let row = row?;
         let [name, x, y] = columns.map(|column| row.cell(column));
@@ -19,11 +21,21 @@ pub(crate) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Re
         }
         match (board.find(name), point) {
             (Some(vertex), Some((x, y))) => {
-                board.place(vertex, x, y);
+                board.place(vertex, x, if is_map { 0.0 - y } else { y });
                 placed += 1;
             }
             (None, Some(_)) => strangers.push((row.line, excerpt(name))),
-            (None, None) if placed + strangers.len() == 0 => columns = header(&row).unwrap_or(columns),
+            (vertex, None) if placed + strangers.len() == 0 && (vertex.is_none() || row.cells.len() == 1) => {
+                match (header(&row), row.text.trim().parse::<usize>()) {
+                    (Some(header), _) => (columns, is_map) = header,
+                    (None, Ok(promised)) => count = Some((row.line, promised)),
+                    (None, Err(_)) => notes.push(format!(
+                        "line {} ({}) was read as a title",
+                        row.line,
+                        excerpt(row.text.trim())
+                    )),
+                }
+            }
             _ => {
                 let found = excerpt(row.text.trim());
                 return Err(on_line(row.line)(Error::new(format!(
@@ -36,6 +48,12 @@ pub(crate) fn read(text: &str, board: &mut Board, notes: &mut Vec<String>) -> Re
         let stranger =
             strangers.first().map(|(line, name)| format!("; {name:?} on line {line} is no vertex"));
         bail!("no line gives a vertex of the board with its x and y{}", stranger.unwrap_or_default());
+    }
+    if let Some((line, count)) = count.filter(|&(_, count)| count != placed + strangers.len()) {
+        notes.push(format!(
+            "line {line} was read as a count, although not {count} lines follow, but {}",
+            placed + strangers.len()
+        ));
     }
     if let Some(line) = doubtful.filter(|_| has_comma) {
         if has_point {
@@ -60,11 +78,13 @@ fn may_group_thousands(number: &str) -> bool {
     number.rsplit_once([',', '.']).is_some_and(|(_, digits)| digits.len() == 3)
 }
 
-/// The columns of the vertex, x and y, if the row names them.
-fn header(row: &Row<'_>) -> Option<[usize; 3]> {
+/// The columns of the vertex, x and y, if the row names them, and whether y is a latitude.
+fn header(row: &Row<'_>) -> Option<([usize; 3], bool)> {
     let column = |names: &[&str]| row.cells.iter().position(|cell| names.contains(&&*title(cell)));
-    let (x, y) = (column(&["x"])?, column(&["y"])?);
+    let globe = column(&["lon", "lng", "long", "longitude"]).zip(column(&["lat", "latitude"]));
+    let plane = column(&["x"]).zip(column(&["y"]));
+    let (x, y) = plane.or(globe)?;
     let first_other =
         (0..row.cells.len()).find(|&other| other != x && other != y && !row.cell(other).is_empty());
-    Some([column(&["id", "vertex", "node", "station"]).or(first_other)?, x, y])
+    Some(([column(&["id", "vertex", "node", "station"]).or(first_other)?, x, y], plane.is_none()))
 }

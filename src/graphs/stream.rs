@@ -15,21 +15,14 @@ const CHUNK: usize = 1 << 14;
 pub(crate) enum Opened {
     /// Lines of graph6, sparse6 or digraph6, of which some may be bad.
     Stream(Chunks),
-    /// The text of a file in another format.
-    Text(String),
+    /// Any other file, still unread. Its text may yet be such lines.
+    Other(Box<dyn BufRead + Send>),
 }
 
 /// Tells a stream from any other file. A good first line decides at once, so a slow pipe is not
-/// kept waiting. Errors and notes do not name the file.
-pub(crate) fn open(
-    mut input: Box<dyn BufRead + Send>,
-    source: Source<'_>,
-    notes: &mut Vec<String>,
-) -> Result<Opened> {
-    let is_nauty = |format| matches!(format, Format::Graph6 | Format::Sparse6 | Format::Digraph6);
-    let (forced, mut head) = (source.options.format.map(is_nauty), Vec::new());
-    let mut start = input.by_ref().take(HEAD);
-    let mut first = None;
+/// kept waiting. Errors do not name the file.
+pub(crate) fn open(mut input: Box<dyn BufRead + Send>, source: Source<'_>) -> Result<Opened> {
+    let (mut start, mut head, mut first) = (input.by_ref().take(HEAD), Vec::new(), None);
     while first.is_none() {
         let from = head.len();
         if start.read_until(b'\n', &mut head).map_err(unreadable)? == 0 {
@@ -40,22 +33,12 @@ pub(crate) fn open(
     if first == Some(false) {
         start.read_to_end(&mut head).map_err(unreadable)?;
     }
-    let ended = first != Some(true) && start.limit() > 0;
-    // UTF-16, and lines that end in a bare CR, have to be decoded first.
-    let is_plain = !head.contains(&0) && !head.windows(2).any(|pair| pair[0] == b'\r' && pair[1] != b'\n');
-    let looks_right = first == Some(true) || first.is_none() && ended || !ended && graph6::recognises(&head);
-    if is_plain && forced.unwrap_or(looks_right) {
-        return Ok(Opened::Stream(Chunks(Box::new(Cursor::new(head).chain(input)))));
-    }
-    input.take(MAX_FILE_BYTES).read_to_end(&mut head).map_err(unreadable)?;
-    if head.len() as u64 > MAX_FILE_BYTES {
-        return Err(Error::new(
-            "the file is larger than 1 GiB, which is the limit for all but graph6 in ASCII",
-        ));
-    }
-    let text = files::decode(&head, notes)?;
-    let streams = is_nauty(source.format(&text)?);
-    Ok(if streams { Opened::Stream(Chunks(Box::new(Cursor::new(text)))) } else { Opened::Text(text) })
+    let is_empty = first.is_none() && start.limit() > 0;
+    let is_nauty =
+        || source.format(&String::from_utf8_lossy(&head), &mut Vec::new()).is_ok_and(Format::is_nauty);
+    let streams = is_empty || (first == Some(true) || graph6::recognises(&head)) && is_nauty();
+    let whole = Box::new(Cursor::new(head).chain(input));
+    Ok(if streams { Opened::Stream(Chunks(whole)) } else { Opened::Other(whole) })
 }
 
 fn unreadable(error: io::Error) -> Error {
@@ -66,6 +49,10 @@ fn unreadable(error: io::Error) -> Error {
 pub(crate) struct Chunks(Box<dyn BufRead + Send>);
 
 impl Chunks {
+    pub fn of(text: &str) -> Self {
+        Self(Box::new(Cursor::new(text.to_owned())))
+    }
+
     fn read(&mut self) -> io::Result<Vec<u8>> {
         let arrived = self.0.fill_buf()?;
         let end = arrived[..arrived.len().min(CHUNK)].iter().rposition(|&byte| byte == b'\n');

@@ -1,49 +1,16 @@
-//! Writes a graph in any format that is read. What a format cannot hold is refused if it changes the
-//! graph, and noted if it is only a name, a transport or a position.
+//! Writes a graph in any format that is read.
 
 use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::graph6::{PlainGraph, matrix_cells};
+use super::graph6::PlainGraph;
 use super::json::write_list;
-use super::{Board, Edge, Format, GraphFile, Transport, edge_list, write_json_graph};
-use crate::error::{Result, bail};
-use crate::files::MAX_FILE_BYTES;
+use super::losses::has_parallel_edges;
+use super::{Board, Edge, Format, GraphFile, Transport, Vertex, edge_list, write_json_graph};
 use crate::files::escape::{dot_string, spreadsheet_text, xml_text};
 
-/// Notes on what writing `graph` in `format` loses, or why it cannot be written.
-pub(crate) fn losses(graph: &GraphFile, format: Format) -> Result<Vec<String>> {
-    use Format::{Csv, Digraph6, Dimacs, Edges, Graph6, Json, Sparse6};
-    let board = &graph.board;
-    let (numbered, listed) =
-        (matches!(format, Graph6 | Sparse6 | Digraph6 | Dimacs), matches!(format, Edges | Csv));
-    let names = || board.vertices().map(|vertex| board.name(vertex));
-    let matrix_bytes = matrix_cells(board.len() as u64, format == Digraph6) / 6;
-    if matches!(format, Graph6 | Sparse6) && board.is_directed() {
-        bail!("the graph is directed, which this format cannot say; use digraph6");
-    } else if format == Graph6 && board.edges().iter().any(|edge| edge.from == edge.to) {
-        bail!("the graph has a loop, which graph6 cannot hold; use sparse6");
-    } else if matches!(format, Graph6 | Digraph6) && matrix_bytes > MAX_FILE_BYTES {
-        bail!("the matrix of {} vertices would take more than 1 GiB; use sparse6 or csv", board.len());
-    } else if let Some(name) = names().find(|name| listed && (name.is_empty() || name.contains(['\n', '\r'])))
-    {
-        bail!("an edge list cannot hold the name {name:?}; use json");
-    }
-    let first = usize::from(format == Dimacs);
-    let renamed = numbered && (first..).zip(names()).any(|(number, name)| number.to_string() != name);
-    let placed = board.vertices().any(|vertex| board.position(vertex).is_some());
-    let losses = [
-        (renamed, format!("the vertices were numbered from {first}, in their order")),
-        (numbered && has_transports(board), "the transports were left out".into()),
-        ((numbered || listed) && placed, "the coordinates were left out".into()),
-        (listed && board.is_directed(), "an edge list has no direction: read it with --directed".into()),
-        (graph.start.is_some() && format != Json, "the start was left out".into()),
-    ];
-    Ok(losses.into_iter().filter_map(|(lost, note)| lost.then_some(note)).collect())
-}
-
-/// Writes a graph that [`losses`] has accepted.
+/// Writes a graph that [`losses`](super::losses()) has accepted.
 pub(crate) fn write_graph(graph: &GraphFile, format: Format, out: &mut dyn Write) -> io::Result<()> {
     let board = &graph.board;
     match format {
@@ -57,10 +24,16 @@ pub(crate) fn write_graph(graph: &GraphFile, format: Format, out: &mut dyn Write
         Format::Dot => dot(board, out),
         Format::Graphml => graphml(board, out),
         Format::NodeLink => node_link(board, out),
+        Format::Adjacency => adjacency(board, out),
+        Format::Adjlist => adjlist(board, out),
+        Format::Matrix => matrix(board, out),
+        Format::MatrixMarket => matrix_market(board, out),
+        Format::Gml => gml(board, out),
+        Format::Pajek => pajek(board, out),
     }
 }
 
-fn has_transports(board: &Board) -> bool {
+pub(super) fn has_transports(board: &Board) -> bool {
     board.edges().iter().any(|edge| edge.transport != Transport::NONE)
 }
 
@@ -160,11 +133,7 @@ fn node_link(board: &Board, out: &mut dyn Write) -> io::Result<()> {
         }
         link.to_string()
     });
-    let (directed, mut ends) = (board.is_directed(), ahash::HashSet::default());
-    let key = |edge: &Edge| {
-        if directed || edge.from < edge.to { (edge.from, edge.to) } else { (edge.to, edge.from) }
-    };
-    let parallel = !board.edges().iter().all(|edge| ends.insert(key(edge)));
+    let (directed, parallel) = (board.is_directed(), has_parallel_edges(board));
     write!(
         out,
         "{{\n  \"directed\": {directed},\n  \"multigraph\": {parallel},\n  \"graph\": {{}},\n  \"nodes\": "
@@ -173,4 +142,93 @@ fn node_link(board: &Board, out: &mut dyn Write) -> io::Result<()> {
     write!(out, ",\n  \"edges\": ")?;
     write_list(links, out)?;
     writeln!(out, "\n}}")
+}
+
+/// The list of each vertex. An undirected edge is in that of its first vertex, and with `twice` in both.
+fn lists(board: &Board, twice: bool) -> Vec<Vec<Vertex>> {
+    let mut lists = vec![Vec::new(); board.len()];
+    for &edge in board.edges() {
+        let Edge { from, to, .. } = if board.is_directed() { edge } else { edge.min(edge.reversed()) };
+        lists[from as usize].push(to);
+        if twice && !board.is_directed() && from != to {
+            lists[to as usize].push(from);
+        }
+    }
+    lists.iter_mut().for_each(|list| list.sort_unstable());
+    lists
+}
+
+fn adjacency(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+    (1..).zip(lists(board, true)).try_for_each(|(from, list)| {
+        write!(out, "{from}:")?;
+        list.iter().try_for_each(|to| write!(out, " {}", to + 1))?;
+        writeln!(out)
+    })
+}
+
+fn adjlist(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+    board.vertices().zip(lists(board, false)).try_for_each(|(from, list)| {
+        let names: Vec<&str> = [from].into_iter().chain(list).map(|vertex| board.name(vertex)).collect();
+        writeln!(out, "{}", names.join(" "))
+    })
+}
+
+fn matrix(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+    board.vertices().try_for_each(|from| {
+        let mut row = vec!["0"; board.len()];
+        board.arcs(from).iter().for_each(|&(to, _)| row[to as usize] = "1");
+        writeln!(out, "{}", row.join(" "))
+    })
+}
+
+fn matrix_market(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+    let mut lists = lists(board, false);
+    lists.iter_mut().for_each(Vec::dedup);
+    let symmetry = if board.is_directed() { "general" } else { "symmetric" };
+    writeln!(out, "%%MatrixMarket matrix coordinate pattern {symmetry}")?;
+    writeln!(out, "{0} {0} {1}", board.len(), lists.iter().map(Vec::len).sum::<usize>())?;
+    let mut entries = (1..).zip(&lists).flat_map(|(from, list)| list.iter().map(move |to| (from, to + 1)));
+    // A symmetric matrix is given by its lower triangle.
+    entries.try_for_each(|(from, to)| {
+        if board.is_directed() { writeln!(out, "{from} {to}") } else { writeln!(out, "{to} {from}") }
+    })
+}
+
+/// GML is ASCII, with HTML's entities for all else.
+fn gml_string(text: &str) -> String {
+    let is_plain = |letter: char| matches!(letter, ' '..='~') && !matches!(letter, '"' | '&');
+    let spelled = |letter| if is_plain(letter) { letter.into() } else { format!("&#{};", u32::from(letter)) };
+    format!("\"{}\"", text.chars().map(spelled).collect::<String>())
+}
+
+fn gml(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+    let (directed, parallel) = (u8::from(board.is_directed()), u8::from(has_parallel_edges(board)));
+    writeln!(out, "graph [\n  directed {directed}\n  multigraph {parallel}")?;
+    for vertex in board.vertices() {
+        let place = board.position(vertex).map(|(x, y)| format!(" graphics [ x {x} y {y} ]"));
+        writeln!(
+            out,
+            "  node [ id {vertex} label {}{} ]",
+            gml_string(board.name(vertex)),
+            place.unwrap_or_default()
+        )?;
+    }
+    for edge in board.edges() {
+        let by = transport(board, edge).map(|by| format!(" transport {}", gml_string(by)));
+        writeln!(out, "  edge [ source {} target {}{} ]", edge.from, edge.to, by.unwrap_or_default())?;
+    }
+    writeln!(out, "]")
+}
+
+fn pajek(board: &Board, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "*Vertices {}", board.len())?;
+    for vertex in board.vertices() {
+        let place = board.position(vertex).map(|(x, y)| format!(" {x} {y}"));
+        writeln!(out, "{} \"{}\"{}", vertex + 1, board.name(vertex), place.unwrap_or_default())?;
+    }
+    writeln!(out, "{}", if board.is_directed() { "*Arcs" } else { "*Edges" })?;
+    board.edges().iter().try_for_each(|edge| {
+        let by = transport(board, edge).map(|by| format!(" transport \"{by}\""));
+        writeln!(out, "{} {} 1{}", edge.from + 1, edge.to + 1, by.unwrap_or_default())
+    })
 }

@@ -3,18 +3,18 @@
 use std::sync::OnceLock;
 
 /// `sysinfo` could tell this too, but would raise the caller's limit on open files.
-pub(super) fn resident() -> u64 {
+pub(crate) fn resident() -> u64 {
     memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
 }
 
-/// Three quarters of the least of: free memory, a container's limit, and `ulimit -v`.
+/// Three quarters of the least of: free memory, the control group's limit, and `ulimit -v`.
 pub(super) fn default_memory() -> u64 {
     static BYTES: OnceLock<u64> = OnceLock::new();
     *BYTES.get_or_init(|| {
         let mut system = sysinfo::System::new();
         system.refresh_memory();
-        let container = system.cgroup_limits().map(|limits| limits.total_memory);
-        let known = [Some(system.available_memory()), container, address_space()];
+        let group = super::cgroup::memory_limit("/".as_ref());
+        let known = [Some(system.available_memory()), group, address_space()];
         known.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(4 << 30) / 4 * 3
     })
 }

@@ -1,6 +1,7 @@
 //! Limits of time, memory and counted work, and why work ended.
 
 mod budget;
+mod cgroup;
 mod memory;
 
 use std::sync::Arc;
@@ -8,7 +9,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub(crate) use budget::{Budget, Meter, Work};
-pub(crate) use memory::{drop_in_background, prefer_large_pages};
+pub(crate) use memory::{drop_in_background, prefer_large_pages, resident};
 
 use crate::error::Error;
 

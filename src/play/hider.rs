@@ -61,8 +61,8 @@ impl Tracker<'_> {
         let mut fitting = Vec::new();
         for (seen, own) in self.game.hider_moves(&now.private()) {
             let whereabouts = self.ends(seen, own.belief, ticket, at);
-            if let Some(found) =
-                public.iter().position(|(other, _)| *other == seen && !whereabouts.is_empty())
+            if !whereabouts.is_empty()
+                && let Some(found) = public.iter().position(|(other, _)| *other == seen)
             {
                 fitting.push((seen.ticket, public.swap_remove(found).1, whereabouts));
             }

@@ -9,7 +9,7 @@ use super::{Destination, Event};
 use crate::error::{Error, Result, bail};
 use crate::files::json::quoted;
 use crate::files::wording::{excerpt, unknown};
-use crate::game::{Side, Ticket};
+use crate::game::{Game, Side, Ticket};
 use crate::graphs::{Board, Transport, Vertex};
 
 /// What a line asks for.
@@ -37,8 +37,8 @@ const COMMANDS: [(&[&str], Line); 5] = [
 const MOST_PIECES: usize = 12;
 
 /// Reads one line; a blank line or a comment is `None`. A line with no keyword is a move of `mover`.
-pub(crate) fn read_line(text: &str, board: &Board, mover: Option<Side>) -> Result<Option<Line>> {
-    let mut words = LineParser { rest: text.trim_start_matches('\u{feff}').trim(), board };
+pub(crate) fn read_line(text: &str, game: &Game, mover: Option<Side>) -> Result<Option<Line>> {
+    let mut words = LineParser { rest: text.trim_start_matches('\u{feff}').trim(), game };
     words.skip_separators();
     if let Some(side) = mover
         && let Ok(event) = words.clone().event(side)
@@ -67,9 +67,9 @@ pub(crate) fn read_line(text: &str, board: &Board, mover: Option<Side>) -> Resul
     words.end(Some(Line::Event(event)))
 }
 
-/// Whether a line that does not read can pass for a title: it opens with nothing like an event's keyword.
-pub(crate) fn is_title(text: &str, board: &Board) -> bool {
-    let mut words = LineParser { rest: text.trim(), board };
+/// Whether a line can pass for a title: it does not read, and opens with nothing like an event's keyword.
+pub(crate) fn is_title(text: &str, game: &Game) -> bool {
+    let mut words = LineParser { rest: text.trim(), game };
     words.skip_separators();
     words.skip_numbering();
     let word = words.word().to_lowercase();
@@ -78,7 +78,7 @@ pub(crate) fn is_title(text: &str, board: &Board) -> bool {
         || words.keyword(&HIDER)
         || words.keyword(&SEEKERS)
         || words.ticket().is_some();
-    !is_event && word.starts_with(char::is_alphabetic)
+    !is_event && word.starts_with(char::is_alphabetic) && read_line(text, game, None).is_err()
 }
 
 fn is_separator(letter: char) -> bool {
@@ -89,7 +89,7 @@ fn is_separator(letter: char) -> bool {
 #[derive(Clone)]
 struct LineParser<'a> {
     rest: &'a str,
-    board: &'a Board,
+    game: &'a Game,
 }
 
 impl<'a> LineParser<'a> {
@@ -107,7 +107,7 @@ impl<'a> LineParser<'a> {
 
     /// Whether nothing but a comment is left.
     fn is_done(&self) -> bool {
-        self.rest.is_empty() || (self.rest.starts_with('#') && self.board.find(self.word()).is_none())
+        self.rest.is_empty() || (self.rest.starts_with('#') && self.game.board().find(self.word()).is_none())
     }
 
     fn end<T>(&self, read: T) -> Result<T> {
@@ -152,21 +152,21 @@ impl<'a> LineParser<'a> {
     }
 
     fn ticket(&mut self) -> Option<Ticket> {
-        let board = self.board;
-        let ticket = self.name(|name| Ticket::named(name, board));
+        let game = self.game;
+        let ticket = self.name(|name| game.ticket_called(name));
         self.skip_separators();
         ticket
     }
 
     fn unknown_ticket(&self) -> Error {
-        let named = self.board.transports().filter(|&by| by != Transport::NONE);
+        let named = self.game.board().transports().filter(|&by| by != Transport::NONE);
         let known: Vec<_> =
-            named.map(|by| self.board.transport_name(by)).chain(["black", "pass", "move"]).collect();
+            named.map(|by| self.game.board().transport_name(by)).chain(["black", "pass", "move"]).collect();
         unknown("ticket", self.word(), &known)
     }
 
     fn goal(&mut self) -> Result<Destination> {
-        let board = self.board;
+        let board = self.game.board();
         let to = match self.name(|name| board.find(name)) {
             Some(vertex) => vertex,
             None if self.is_done() => bail!("expected a vertex at the end of the line"),
@@ -191,7 +191,12 @@ impl<'a> LineParser<'a> {
             let goals = std::iter::from_fn(|| (!self.is_done()).then(|| self.goal()));
             return goals.collect::<Result<_>>().map(Event::Seekers);
         }
-        let ticket = self.ticket();
+        // `B` may spell the bus, but where it is a vertex and stands alone, it is that.
+        let (board, word) = (self.game.board(), self.word());
+        let is_vertex = Ticket::named(word, board).is_none()
+            && board.find(word).is_some()
+            && self.rest.split('#').next().is_some_and(|rest| rest.trim_end_matches(is_separator) == word);
+        let ticket = if is_vertex { None } else { self.ticket() };
         let announced = self.keyword(&["at", "to", "@"]);
         let at = match (announced || !self.is_done()).then(|| self.vertex()) {
             Some(Err(_))
@@ -240,7 +245,7 @@ mod tests {
     use super::*;
     use crate::graphs::BoardBuilder;
 
-    fn board() -> Board {
+    fn game() -> Game {
         let mut board = BoardBuilder::default();
         for name in ["1", "2", "at", "taxi", "(0, 1)", "King's Cross", "a:b", "#3", "</script><b>\"&", "\n"] {
             board.vertex(name).unwrap();
@@ -248,7 +253,10 @@ mod tests {
         for name in ["taxi", "underground", "night bus"] {
             board.transport(name).unwrap();
         }
-        board.build(false)
+        Game::builder(board.build(false), crate::Schedule::showing(1, &[]).unwrap())
+            .seekers_at([0])
+            .build()
+            .unwrap()
     }
 
     #[rstest]
@@ -259,9 +267,9 @@ mod tests {
     #[case("Detectives: 1, 2:Taxi;(0, 1)\ta:b:taxi", "seekers 1 2:taxi \"(0, 1)\" \"a:b\":taxi")]
     #[case("seekers #3 1 #4", "seekers \"#3\" 1")]
     fn a_line_as_people_type_it_reads_like_a_clean_one(#[case] typed: &str, #[case] clean: &str) {
-        let board = board();
-        let Ok(Some(Line::Event(event))) = read_line(typed, &board, None) else { panic!("not an event") };
-        assert_eq!(write_event(&event, &board), clean);
+        let game = game();
+        let Ok(Some(Line::Event(event))) = read_line(typed, &game, None) else { panic!("not an event") };
+        assert_eq!(write_event(&event, game.board()), clean);
     }
 
     #[rstest]
@@ -272,19 +280,20 @@ mod tests {
     #[case("seekers 1 9", "no vertex \"9\"")]
     #[case("seekers 1:cab", "unknown ticket `cab`")]
     fn a_slip_is_named(#[case] typed: &str, #[case] cause: &str) {
-        let error = read_line(typed, &board(), None).unwrap_err().to_string();
+        let error = read_line(typed, &game(), None).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
 
     #[test]
     fn every_name_reads_back() {
-        let board = board();
+        let game = game();
+        let board = game.board();
         let tickets = board.transports().map(|by| Some(Ticket::Ride(by))).chain([None, Some(Ticket::Pass)]);
         for (ticket, to) in tickets.flat_map(|ticket| board.vertices().map(move |to| (ticket, to))) {
             let goals = vec![Destination { to, ticket }; 2];
             for event in [Event::Start(to), Event::Hider { ticket, at: Some(to) }, Event::Seekers(goals)] {
-                let line = write_event(&event, &board);
-                assert_eq!(read_line(&line, &board, None), Ok(Some(Line::Event(event))), "{line}");
+                let line = write_event(&event, board);
+                assert_eq!(read_line(&line, &game, None), Ok(Some(Line::Event(event))), "{line}");
             }
         }
     }

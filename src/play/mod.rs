@@ -177,7 +177,7 @@ impl<'g> Tracker<'g> {
 
     /// Reads a line, and plays it if it is an event or an undo.
     pub(crate) fn take(&mut self, text: &str) -> Result<Option<log::Line>> {
-        let line = log::read_line(text, self.game.board(), None)?;
+        let line = log::read_line(text, self.game, None)?;
         match &line {
             Some(log::Line::Event(event)) => self.play(event.clone())?,
             Some(log::Line::Undo) => self.undo()?,

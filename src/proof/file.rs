@@ -29,7 +29,7 @@ impl Certificate {
         read(path, &Limits::new().start()).map_err(|halt| halt.stop().map_or_else(|error| error, too_large))
     }
 
-    /// Writes the certificate whole or not at all; compressed, if the name ends in `.gz`.
+    /// Writes the certificate whole or not at all; compressed, if the name ends in `.gz` or `.xz`.
     ///
     /// # Errors
     ///

@@ -9,18 +9,18 @@ use ahash::AHashSet;
 
 use super::{Cnf, Literal, Qbf, Quantifier};
 use crate::error::{Error, Result, bail};
-use crate::files::wording::{excerpt, on_line};
+use crate::files::wording::{excerpt, on_line, stale_header};
 
-/// Reads DIMACS CNF. What had to be assumed is added to `notes`.
-pub(crate) fn read_cnf(text: &str, notes: &mut Vec<String>) -> Result<Cnf> {
-    Ok(FormulaReader::default().read(text, notes)?.matrix)
+/// Reads DIMACS CNF. With `force` the header may disagree with the body.
+pub(crate) fn read_cnf(text: &str, force: bool, notes: &mut Vec<String>) -> Result<Cnf> {
+    Ok(FormulaReader { force, ..FormulaReader::default() }.read(text, notes)?.matrix)
 }
 
 /// Reads QDIMACS, of which DIMACS CNF is a case. Variables that the prefix leaves free become
 /// existential and outermost.
-pub(crate) fn read_qbf(text: &str, notes: &mut Vec<String>) -> Result<Qbf> {
+pub(crate) fn read_qbf(text: &str, force: bool, notes: &mut Vec<String>) -> Result<Qbf> {
     let Qbf { prefix, matrix } =
-        FormulaReader { quantified: true, ..FormulaReader::default() }.read(text, notes)?;
+        FormulaReader { quantified: true, force, ..FormulaReader::default() }.read(text, notes)?;
     let bound =
         prefix.iter().flat_map(|(quantifier, block)| block.iter().map(|&variable| (*quantifier, variable)));
     let mut free: BTreeSet<Literal> = matrix.clauses.iter().flatten().map(|literal| literal.abs()).collect();
@@ -155,8 +155,9 @@ fn literal(word: &str) -> Result<Literal> {
 struct FormulaReader {
     /// Whether a prefix is allowed.
     quantified: bool,
-    /// The count of clauses, once the header has been read.
-    header: Option<usize>,
+    force: bool,
+    /// The counts of variables and clauses, once the header has been read.
+    header: Option<(usize, usize)>,
     formula: Qbf,
     bound: AHashSet<Literal>,
     /// The quantifier whose list has not met its 0 yet.
@@ -216,7 +217,7 @@ impl FormulaReader {
         if variables > Literal::MAX as usize {
             bail!(TooLarge: "the header declares {variables} variables, and the limit is {}", Literal::MAX);
         }
-        self.header = Some(clauses);
+        self.header = Some((variables, clauses));
         self.formula.matrix.variables = variables;
         Ok(())
     }
@@ -234,8 +235,8 @@ impl FormulaReader {
 
     fn number(&mut self, literal: Literal) -> Result<()> {
         let (variable, matrix) = (literal.unsigned_abs() as usize, &mut self.formula.matrix);
-        if self.header.is_some() && variable > matrix.variables {
-            bail!("variable {variable} appears, but the header declares only {}", matrix.variables);
+        if self.header.is_some() && variable > matrix.variables && !self.force {
+            stale_header(undeclared(variable, matrix.variables), false, &mut Vec::new())?;
         }
         matrix.variables = matrix.variables.max(variable);
         match (self.open_block, literal) {
@@ -262,19 +263,28 @@ impl FormulaReader {
         }
         let found = matrix.clauses.len();
         match self.header {
-            Some(clauses) if clauses != found => {
+            Some((_, clauses)) if clauses != found => {
                 let hint =
                     if found < clauses { "; it may be cut short, or a clause may lack its 0" } else { "" };
                 let plural = if clauses == 1 { "" } else { "s" };
-                bail!("the header declares {clauses} clause{plural}, but the file has {found}{hint}");
+                let disagreement =
+                    format!("the header declares {clauses} clause{plural}, but the file has {found}{hint}");
+                stale_header(disagreement, self.force, notes)?;
             }
             Some(_) => {}
             None => {
                 notes.push(format!("there is no header, so `p cnf {} {found}` was assumed", matrix.variables))
             }
         }
+        let declared =
+            self.header.map(|(variables, _)| variables).filter(|&declared| declared < matrix.variables);
+        notes.extend(declared.map(|declared| undeclared(matrix.variables, declared)));
         Ok(self.formula)
     }
+}
+
+fn undeclared(variable: usize, declared: usize) -> String {
+    format!("variable {variable} appears, but the header declares only {declared}")
 }
 
 #[cfg(test)]

@@ -52,7 +52,9 @@ impl Cnf {
     /// # Errors
     /// If the file cannot be read, or is not DIMACS.
     pub fn read(path: impl AsRef<Path>) -> Result<Loaded<Self>> {
-        Loaded::by(|notes| files::with_text(path.as_ref(), notes, dimacs::read_cnf))
+        Loaded::by(|notes| {
+            files::with_text(path.as_ref(), notes, |text, notes| dimacs::read_cnf(text, false, notes))
+        })
     }
 
     /// The number of variables.
@@ -72,7 +74,7 @@ impl Qbf {
     /// # Errors
     /// If the text is not QDIMACS.
     pub fn parse(text: &str) -> Result<Loaded<Self>> {
-        Loaded::by(|notes| dimacs::read_qbf(&files::decode(text.as_bytes(), notes)?, notes))
+        Loaded::by(|notes| dimacs::read_qbf(&files::decode(text.as_bytes(), notes)?, false, notes))
     }
 
     /// Binds `variable` innermost.

@@ -40,7 +40,7 @@ impl Pace {
 /// Fails now if progress could not be saved in `path` and read back.
 pub(crate) fn ensure_storable(path: &Path) -> Result<(), Error> {
     files::ensure_writable(path)?;
-    if files::is_standard(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
+    if files::is_stream(path) {
         bail!("{}: progress can be saved only in an ordinary file", path.display());
     }
     Ok(())

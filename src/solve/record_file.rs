@@ -14,7 +14,7 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
-use flate2::{Compression, read::MultiGzDecoder, write::GzEncoder};
+use flate2::read::MultiGzDecoder;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -122,15 +122,7 @@ pub(crate) fn write(
         writer.out.write_all(&[0; 4])?;
         writer.out.flush()
     };
-    files::write_whole(path, |out| {
-        // `write_whole` itself compresses a file of this name.
-        if path.extension().is_some_and(|extension| extension == "gz") {
-            return fill(out);
-        }
-        let mut packed = GzEncoder::new(out, Compression::fast());
-        fill(&mut packed)?;
-        packed.try_finish()
-    })
+    files::write_gzip(path, fill)
 }
 
 struct Writer<'a> {

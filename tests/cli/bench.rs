@@ -118,6 +118,23 @@ fn formula_solvers_get_the_exports_that_they_take() {
     assert_eq!(column(&run, "outcome")[4], "skipped");
 }
 
+#[test]
+fn a_peer_is_scored_on_what_it_was_given_and_can_say() {
+    let scratch = folder();
+    scratch.write(
+        "games/blind.json",
+        sy(&["gen", "fork", "--k", "3", "--j", "1", "--seekers", "9", "--show", "none"]).success(),
+    );
+    let sat = peer(&scratch, "sat", "echo s SATISFIABLE").replace("--peer", "--sat-peer");
+    let run = bench(&scratch, &["--engine=none", &sat, "--time-limit=1000", "--json"]);
+    let (total, runs) = (&run.json()["solvers"][0], column(&run, "seconds"));
+    assert_eq!(
+        json!([total["solved"], total["skipped"], total["winner_only"], total["par2"]]),
+        json!([1, 1, true, runs[0]])
+    );
+    assert!(run.stderr.contains("was skipped: the hider is shown"), "{run:#?}");
+}
+
 #[rstest]
 #[case("--engine=warp", "no engine `warp`")]
 #[case("--peer=nameless", "NAME=COMMAND")]

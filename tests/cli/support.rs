@@ -15,6 +15,11 @@ pub struct Run {
 }
 
 impl Run {
+    pub fn of(output: std::process::Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
     /// Standard output, after asserting exit status 0.
     #[track_caller]
     pub fn success(self) -> String {
@@ -50,8 +55,7 @@ pub fn sy_with_input(arguments: &[&str], input: impl Into<Vec<u8>>) -> Run {
         .timeout(Duration::from_secs(120))
         .output()
         .expect("sy starts");
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    Run { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    Run::of(output)
 }
 
 pub fn root() -> &'static Path {

@@ -67,9 +67,37 @@ fn an_impossible_event_names_its_line_and_its_cause(#[case] log: &str, #[case] c
 #[test]
 fn typing_goes_on_after_a_slip_and_can_be_undone() {
     let typed = "hider taxi\nundo\nhider bus\nseekers 3 9 8\nseekers 2 10 7\n";
-    let run = sy_with_input(&["track", CITY, "-", "--json", "--no-advice"], typed);
+    let run = sy_with_input(&["track", CITY, "--json", "--no-advice"], typed);
     assert!(run.stderr.contains("line 4"), "{run:#?}");
-    assert_eq!((run.status, &run.json()["possible"]), (Some(2), &json!(["6", "8"])));
+    assert_eq!((run.status, &last_state(&run)["possible"]), (Some(2), &json!(["6", "8"])));
+}
+
+fn last_state(run: &Run) -> Value {
+    serde_json::from_str(run.stdout.lines().last().unwrap()).unwrap()
+}
+
+#[rstest]
+fn a_piped_log_stops_where_a_file_does(#[values(&["-"][..], &["-", "--json"][..], &[][..])] flags: &[&str]) {
+    let log = "Friday's game\nhider bus\nseekers 3 9 8\nseekers 2 10 7\nhider taxi\n";
+    let piped = sy_with_input(&[&["track", CITY, "--no-advice"], flags].concat(), log);
+    let filed = track(CITY, log, &[&["--no-advice"], flags.get(1..).unwrap_or_default()].concat());
+    let without_notes = |run: &Run| run.stdout.split("\"notes\"").next().unwrap().to_owned();
+    assert_eq!((piped.status, without_notes(&piped)), (Some(2), without_notes(&filed)));
+    assert!(piped.stderr.contains("standard input: line 3"), "{piped:#?}");
+}
+
+#[rstest]
+#[case("", 1, 2)]
+#[case("double\n", 2, 1)]
+fn a_move_after_a_refused_turn_is_double_only_if_that_is_said(
+    #[case] said: &str,
+    #[case] round: u32,
+    #[case] left: u32,
+) {
+    let typed = format!("hider bus\nseekers 3 9 8\n{said}hider bus\n");
+    let run = sy_with_input(&["track", CITY, "--json", "--no-advice"], typed);
+    assert_eq!([&last_state(&run)["round"], &last_state(&run)["double_moves"]], [round, left]);
+    assert_eq!(run.stderr.contains("double move"), said.is_empty(), "{run:#?}");
 }
 
 #[test]

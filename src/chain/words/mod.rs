@@ -1,6 +1,7 @@
 //! Lists of names as people have them. Whatever is guessed, skipped or dropped leaves a note.
 
 mod markers;
+mod records;
 mod spreadsheet;
 #[cfg(test)]
 mod tests;
@@ -8,11 +9,15 @@ mod tests;
 use std::path::Path;
 
 use self::spreadsheet::Spreadsheet;
-use super::{WordList, ends, spelling};
-use crate::error::{Error, Result};
+use super::letters::{is_word, spelling};
+use super::{Language, WordList};
+use crate::error::Result;
 use crate::files::Loaded;
 use crate::files::with_text;
 use crate::files::wording::{counted, excerpt};
+
+/// The titles of a column or a field that is taken before any other.
+const NAME_TITLES: [&str; 4] = ["name", "names", "word", "words"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -33,6 +38,8 @@ pub(crate) struct WordOptions {
     pub column: Option<String>,
     /// Whether the first row is a header. Unless told, only a table of several columns has one.
     pub header: Option<bool>,
+    /// Unless told, a list that seems to need one gets a note.
+    pub language: Option<Language>,
 }
 
 /// A line or a cell, which may be a name.
@@ -50,22 +57,58 @@ impl WordList {
     pub fn read(path: impl AsRef<Path>) -> Result<Loaded<Self>> {
         Loaded::by(|notes| read_words(path.as_ref(), &WordOptions::default(), notes))
     }
+
+    /// [`WordList::read`] under the customs of a language.
+    ///
+    /// # Errors
+    /// As for [`WordList::read`].
+    pub fn read_in(path: impl AsRef<Path>, language: Language) -> Result<Loaded<Self>> {
+        let options = WordOptions { language: Some(language), ..WordOptions::default() };
+        Loaded::by(|notes| read_words(path.as_ref(), &options, notes))
+    }
 }
 
 /// Errors and notes name the file.
 pub(crate) fn read_words(path: &Path, options: &WordOptions, notes: &mut Vec<String>) -> Result<WordList> {
-    with_text(path, notes, |text, notes| WordList::new(names(text, options, notes)?))
+    with_text(path, notes, |text, notes| {
+        let names = names(text, options, notes)?;
+        notes.extend(customs(&names, options.language));
+        WordList::in_language(names, options.language.unwrap_or_default())
+    })
+}
+
+/// A note if the list is likely to be played by other letters than these.
+fn customs(names: &[String], language: Option<Language>) -> Option<String> {
+    let is_kanji = |letter| ('一'..='鿿').contains(&letter);
+    let mut ends = names
+        .iter()
+        .filter(|name| !name.is_ascii())
+        .filter_map(|name| Some((name, Language::Neutral.ends(name)?)));
+    match language {
+        None => ends.find_map(|(name, (_, last))| {
+            let flag = if Language::minding(last)? == Language::Russian { "ru" } else { "ja" };
+            Some(format!(
+                "`{}` ends in {last}, which was taken as any other letter; --language {flag} plays by that language's \
+                 customs, and --language none by none",
+                excerpt(name)
+            ))
+        }),
+        Some(Language::Japanese) => ends.find(|&(_, (first, last))| is_kanji(first) || is_kanji(last)).map(|(name, _)| {
+            format!("a kanji, as in `{}`, was taken as a letter of its own; to play by their readings, list those", excerpt(name))
+        }),
+        Some(_) => None,
+    }
 }
 
 /// The distinct names that are words.
 pub(crate) fn names(text: &str, options: &WordOptions, notes: &mut Vec<String>) -> Result<Vec<String>> {
     let text = without_comments(text, notes);
     if options.layout.is_none()
-        && let Some(entries) = in_brackets(&text)?
+        && let Some(entries) = records::entries(&text, options, notes)?
     {
         return Ok(distinct_words(entries, notes));
     }
-    let table = Spreadsheet::new(&text)?;
+    let table = Spreadsheet::new(&text);
     let layout = match options.layout {
         Some(layout) => layout,
         None if options.column.is_some() => ListForm::Table,
@@ -89,41 +132,6 @@ pub(crate) fn names(text: &str, options: &WordOptions, notes: &mut Vec<String>) 
         notes.push("the text was read as one name; put commas or line breaks between several".into());
     }
     Ok(distinct_words(entries, notes))
-}
-
-/// The names, if the text is a list as JSON or Python writes it.
-fn in_brackets(text: &str) -> Result<Option<Vec<Entry>>> {
-    let opening: String = text.chars().filter(|letter| !letter.is_whitespace()).take(2).collect();
-    if !["[\"", "['", "[{", "[[", "{\""].contains(&opening.as_str()) {
-        return Ok(None);
-    }
-    let (mut entries, mut rest) = (Vec::new(), &text.trim_start()[1..]);
-    let (mut line, mut scanned) = (1, 0);
-    loop {
-        rest = rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == ',');
-        let place = text.len() - rest.len();
-        (line, scanned) = (line + text[scanned..place].matches('\n').count(), place);
-        if rest.trim_end() == "]" {
-            return Ok(Some(entries));
-        }
-        let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
-        let (name, after) = match rest.strip_prefix('\'').and_then(|inside| inside.split_once('\'')) {
-            Some((name, after)) => (name.to_owned(), after),
-            None => match strings.next() {
-                Some(Ok(name)) if opening.starts_with('[') => (name, &rest[strings.byte_offset()..]),
-                _ => {
-                    return Err(Error::new(format!(
-                        "a list in brackets holds only quoted names and ends with `]`, but found `{}`; \
-                     --layout lines reads it as plain text",
-                        excerpt(rest)
-                    ))
-                    .on_line(line));
-                }
-            },
-        };
-        entries.push(Entry { line, text: tidy(&name) });
-        rest = after;
-    }
 }
 
 /// Blanks comments, unless all lines are bulleted with `# `, and a spreadsheet's line `sep=;`.
@@ -167,8 +175,7 @@ fn is_a_heading(text: &str) -> bool {
 
 fn distinct_words(entries: Vec<Entry>, notes: &mut Vec<String>) -> Vec<String> {
     let mut seen = ahash::HashSet::default();
-    let (words, letterless): (Vec<_>, Vec<_>) =
-        entries.into_iter().partition(|entry| ends(&entry.text).is_some());
+    let (words, letterless): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| is_word(&entry.text));
     let (words, repeated): (Vec<_>, Vec<_>) =
         words.into_iter().partition(|entry| seen.insert(spelling(&entry.text)));
     for (dropped, what, why) in [(letterless, "item", " without letters"), (repeated, "repeated name", "")] {

@@ -1,10 +1,8 @@
 //! A text as rows of cells, and the three ways to take names from them.
 
-use super::{Entry, ListForm, WordOptions, counted, ends, excerpt, markers, tidy};
+use super::{Entry, ListForm, NAME_TITLES, WordOptions, counted, excerpt, is_word, markers, tidy};
 use crate::error::{Error, Result, bail};
-
-/// In order of preference, for when two of them split as many lines.
-const SEPARATORS: [u8; 4] = *b"\t;|,";
+use crate::files::rows::Delimited;
 
 struct SheetRow {
     line: usize,
@@ -27,34 +25,28 @@ impl SheetRow {
 
 pub(super) struct Spreadsheet<'a> {
     text: &'a str,
-    separator: u8,
+    separator: char,
     rows: Vec<SheetRow>,
+    /// A quotation mark that is never closed, at which the rows end.
+    open_quote: Option<Error>,
 }
 
 impl<'a> Spreadsheet<'a> {
-    pub fn new(text: &'a str) -> Result<Self> {
-        // The CSV reader knows a quote only at the very start of a cell.
-        let plain = text.replace(['，', '、', '،'], ",").replace(", \"", ",\"").replace("; \"", ";\"");
-        let lines_with = |&separator: &u8| {
-            plain.lines().filter(|line| line.trim_matches(' ').contains(char::from(separator))).count()
-        };
-        let separator = SEPARATORS.into_iter().rev().max_by_key(lines_with).unwrap_or(b',');
-        let mut reader = csv::ReaderBuilder::new();
-        reader.has_headers(false).flexible(true).delimiter(separator);
-        let mut rows = Vec::new();
-        for record in reader.from_reader(plain.as_bytes()).records() {
-            let record = record.map_err(|error| Error::new(error.to_string()))?;
-            let mut cells: Vec<String> = record.iter().map(tidy).collect();
-            cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-            if let Some(position) = record.position().filter(|_| !cells.is_empty()) {
-                // A record's position is that of the blank lines before it.
-                let blanks =
-                    plain.as_bytes()[position.byte() as usize..].iter().take_while(|&&byte| byte == b'\n');
-                let line = position.line() as usize + blanks.count();
-                rows.push(SheetRow { line, is_padded: cells.len() < record.len(), cells });
-            }
+    pub fn new(text: &'a str) -> Self {
+        let plain = text.replace(['，', '、', '،'], ",");
+        let (table, mut open_quote) = (Delimited::of_names(&plain), None);
+        let rows = table.rows().filter_map(|row| row.map_err(|error| open_quote = Some(error)).ok());
+        let rows = rows.map(|row| SheetRow {
+            line: row.line,
+            is_padded: row.is_padded,
+            cells: row.cells.iter().map(|cell| tidy(cell)).collect(),
+        });
+        Self {
+            text,
+            separator: table.separator,
+            rows: rows.filter(|row| row.filled() > 0).collect(),
+            open_quote,
         }
-        Ok(Self { text, separator, rows })
     }
 
     /// The rows from the first with several cells. Those above it are titles.
@@ -68,8 +60,7 @@ impl<'a> Spreadsheet<'a> {
         let Some((last, above)) = body.split_last().filter(|_| wide > 0) else { return Ok(ListForm::Lines) };
         let titles = self.rows.len() - body.len();
         let is_marked = |row: &SheetRow| markers::unmarked(&format!("{} x", row.cells[0])).is_some();
-        let is_numbered =
-            |row: &SheetRow| row.cells.len() == 2 && is_marked(row) && ends(&row.cells[0]).is_none();
+        let is_numbered = |row: &SheetRow| row.cells.len() == 2 && is_marked(row) && !is_word(&row.cells[0]);
         let same_width = body.iter().filter(|row| row.cells.len() == body[0].cells.len()).count();
         Ok(if above.is_empty() && (titles == 0 || (titles == 1 && last.filled() > 2)) {
             ListForm::List
@@ -77,12 +68,12 @@ impl<'a> Spreadsheet<'a> {
             && titles <= 1
             && above.iter().all(|row| row.is_padded)
             && !last.is_padded
-            && self.separator != b'\t'
+            && self.separator != '\t'
         {
             // Each line but the last ends with its separator: one list, wrapped.
             ListForm::List
         } else if (2 * wide <= self.rows.len() && !self.is_padded_below_a_header())
-            || (self.separator == b'\t' && body.iter().all(is_numbered))
+            || (self.separator == '\t' && body.iter().all(is_numbered))
         {
             ListForm::Lines
         } else if 3 * same_width >= 2 * body.len()
@@ -104,15 +95,7 @@ impl<'a> Spreadsheet<'a> {
 
     /// Fails if a quotation mark that is never closed has swallowed the lines below it.
     pub fn check_quotes(&self) -> Result<()> {
-        match self.rows.last() {
-            Some(last)
-                if self.text.matches('"').count() % 2 == 1
-                    && last.line < self.text.trim_end().lines().count() =>
-            {
-                Err(Error::new("a quotation mark is never closed").on_line(last.line))
-            }
-            _ => Ok(()),
-        }
+        self.open_quote.clone().map_or(Ok(()), Err)
     }
 
     /// Whether this is a spreadsheet with its other columns mostly blank.
@@ -136,7 +119,7 @@ impl<'a> Spreadsheet<'a> {
         let cells =
             self.rows.iter().flat_map(|row| (0..row.cells.len()).filter_map(|column| row.entry(column)));
         let mut items: Vec<Entry> = cells.collect();
-        notes.push(format!("read as a list of names with {:?} between them", char::from(self.separator)));
+        notes.push(format!("read as a list of names with {:?} between them", self.separator));
         if let Some(last) = items.last_mut()
             && let Some(name) = last.text.strip_prefix("and ")
         {
@@ -172,7 +155,13 @@ impl<'a> Spreadsheet<'a> {
         let column = match (by_title, &options.column) {
             (Some(column), _) => column,
             (None, Some(wanted)) => numbered_column(wanted, width, has_header.then_some(first))?,
-            (None, None) => (0..width).find(|&column| holds_names(rows, column)).unwrap_or(0),
+            (None, None) => {
+                let called = first
+                    .cells
+                    .iter()
+                    .position(|title| has_header && NAME_TITLES.contains(&&*title.to_lowercase()));
+                called.into_iter().chain(0..width).find(|&column| holds_names(rows, column)).unwrap_or(0)
+            }
         };
         let title = first.entry(column).map_or_else(String::new, |cell| excerpt(&cell.text));
         if has_header && by_title.is_none() {
@@ -199,7 +188,7 @@ impl<'a> Spreadsheet<'a> {
 }
 
 fn holds_names(rows: &[SheetRow], column: usize) -> bool {
-    2 * rows.iter().filter_map(|row| ends(row.cells.get(column)?)).count() > rows.len()
+    2 * rows.iter().filter_map(|row| row.cells.get(column)).filter(|cell| is_word(cell)).count() > rows.len()
 }
 
 fn numbered_column(wanted: &str, width: usize, header: Option<&SheetRow>) -> Result<usize> {

@@ -29,6 +29,16 @@ fn read(text: &str, options: &WordOptions) -> (Vec<String>, String) {
     "`---` on line 2"
 )]
 #[case::json("[\"Cuba\", \"New Zealand\", \"Nepal\"]", "")]
+#[case::records(
+    r#"[{"id": "CU", "name": "Cuba"}, {"name": "New Zealand"}, {"name": "Nepal"}]"#,
+    "field `name`"
+)]
+#[case::record_lines(
+    "{\"a\": \"Cuba\"}\n{\"a\": \"New Zealand\"}\n{\"a\": null}\n{\"a\": \"Nepal\"}",
+    "1 record with"
+)]
+#[case::wrapped_json(r#"{"countries": ["Cuba", "New Zealand", "Nepal"]}"#, "")]
+#[case::codes_first("Code,Name\nCU,Cuba\nNZ,New Zealand\nNP,Nepal\n", "column 2 of 2")]
 #[case::repeats("Cuba\nNew Zealand\nCUBA\nNepal\n", "1 repeated name: `CUBA` on line 3")]
 #[case::no_letters("Cuba\n---\nNew Zealand\nNepal\n", "1 item without letters")]
 fn every_form_gives_the_same_names(#[case] text: &str, #[case] note: &str) {
@@ -60,7 +70,7 @@ fn a_column_is_picked_by_title_or_number(
     #[case] header: Option<bool>,
     #[case] expected: &[&str],
 ) {
-    let options = WordOptions { column: column.map(Into::into), header, layout: None };
+    let options = WordOptions { column: column.map(Into::into), header, ..WordOptions::default() };
     assert_eq!(read("Country,Capital\nCuba,Havana\n", &options).0, expected);
 }
 
@@ -80,7 +90,11 @@ fn a_first_line_that_may_be_a_title_is_kept_with_a_note() {
 #[case("a, b, c\nd, e\nf, g, h, i\n", None, "line 1 has 3 fields and line 2 has 2")]
 #[case("Country,Capital\nCuba,Havana\n", Some("City"), "the header has Country, Capital")]
 #[case("Country,Capital\nCuba,Havana\n", Some("0"), "numbered 1 to 2")]
-#[case("[\n{\"name\": \"Cuba\"}]", None, "line 2: a list in brackets holds only quoted names")]
+#[case("[\n\"Cuba\", 7]", None, "line 2: a list in brackets holds only quoted names")]
+#[case(r#"[{"de": "Kuba", "en": "Cuba"}]"#, None, "the fields de, en; --column")]
+#[case(r#"[{"de": "Kuba", "en": "Cuba"}]"#, Some("fr"), "the first has de, en")]
+#[case(r#"[{"name": {"common": "Cuba"}}]"#, None, "--column name.common")]
+#[case(r#"{"CU": "Cuba", "NP": "Nepal"}"#, None, "the keys or the values")]
 fn what_is_unclear_is_refused(#[case] text: &str, #[case] column: Option<&str>, #[case] cause: &str) {
     let options = WordOptions { column: column.map(Into::into), ..WordOptions::default() };
     let error = names(text, &options, &mut Vec::new()).unwrap_err().to_string();

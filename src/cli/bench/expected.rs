@@ -3,7 +3,8 @@
 
 use super::claim::Claim;
 use crate::error::{Error, Result, bail};
-use crate::files::rows::{Delimited, Row, title};
+use crate::files::cells::title;
+use crate::files::rows::{Delimited, Row};
 use crate::files::wording::{excerpt, on_line, unknown};
 use crate::game::Side;
 

@@ -16,6 +16,8 @@ use std::time::Duration;
 use clap::Parser;
 
 use super::limit_args::LimitArgs;
+use super::outputs::{Claims, Lock};
+use super::strict::Strictness;
 use super::{Cli, Status, console};
 use crate::error::{Error, Result, bail};
 use crate::files::{self, with_text};
@@ -28,6 +30,8 @@ use journal::Journal;
 use report::{Grade, Scoreboard};
 use runner::{Bench, Case, Contender, Input};
 
+const JOURNAL: &str = "journal.jsonl";
+const RESULTS: [&str; 3] = ["results.csv", "results.json", "cactus.svg"];
 const USUAL_TIME: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args, Debug)]
@@ -66,6 +70,8 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    strictness: Strictness,
+    #[command(flatten)]
     limits: LimitArgs,
 }
 
@@ -78,19 +84,22 @@ pub(super) fn run(args: Args) -> Result<Status> {
         threads: args.limits.threads,
         decide: args.decide,
     };
-    let tasks = tasks(&args.folder)?;
-    let expected = args.expected.as_deref().map(|path| expected(path, &tasks)).transpose()?;
-    let mut journal = args.out.as_deref().map(open_journal).transpose()?.unwrap_or_default();
+    let tasks = args.strictness.read(|notes| tasks(&args.folder, notes))?;
+    let read_answers = |path| args.strictness.read(|notes| expected(path, &tasks, notes));
+    let expected = args.expected.as_deref().map(read_answers).transpose()?;
+    let claims = Claims::default()
+        .reading(&args.expected, "expected answers")
+        .reading(tasks.iter().map(|task| &task.path), "instance");
+    let (_lock, mut journal) =
+        args.out.as_deref().map(|folder| open_journal(folder, claims)).transpose()?.unwrap_or_default();
     // The limits are for the runs; this process only listens for Ctrl-C.
     let budget = LimitArgs { time_limit: None, memory_limit: None, threads: None }.limits().start();
     let report =
         Scoreboard { expected: expected.unwrap_or_default(), ..bench.run(&tasks, &mut journal, &budget)? };
-    if args.json {
-        console::print_json(&text::json(&report))?;
-    } else {
-        console::print(text::table(&report))?;
-    }
-    args.out.as_deref().map(|folder| write_files(folder, &report)).transpose()?;
+    let mut json = text::json(&report);
+    json["notes"] = console::take_assumed();
+    console::print(if args.json { format!("{json}\n") } else { text::table(&report) })?;
+    args.out.as_deref().map(|folder| write_files(folder, &report, &json)).transpose()?;
     Ok(conclude(&report, args.out.is_some()))
 }
 
@@ -124,16 +133,15 @@ fn solvers(args: &Args) -> Result<Vec<Contender>> {
 }
 
 /// The instances in a folder, by name.
-fn tasks(folder: &Path) -> Result<Vec<Case>> {
+fn tasks(folder: &Path, notes: &mut Vec<String>) -> Result<Vec<Case>> {
     let listing = folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = listing.map_err(|error| files::io_error(folder, &error))?;
     paths.retain(|path| path.is_file());
     paths.sort();
     let (candidates, others): (Vec<_>, Vec<_>) =
         paths.iter().partition(|path| Format::of_path(path) == Some(Format::Json));
-    let skipped = |error| console::say("note", format_args!("skipped {error}"));
-    let tasks: Vec<Case> =
-        candidates.into_iter().filter_map(|path| task(path).map_err(skipped).ok()).collect();
+    let mut read = |path| task(path, notes).map_err(|error| notes.push(format!("skipped {error}"))).ok();
+    let tasks: Vec<Case> = candidates.into_iter().filter_map(|path| read(path)).collect();
     if tasks.is_empty() {
         bail!("{}: the folder holds no instance (*.json)", folder.display());
     } else if !others.is_empty() {
@@ -142,10 +150,16 @@ fn tasks(folder: &Path) -> Result<Vec<Case>> {
     Ok(tasks)
 }
 
-fn task(path: &Path) -> Result<Case> {
+fn task(path: &Path, notes: &mut Vec<String>) -> Result<Case> {
     let (mut text, mut hasher) = (Vec::new(), DefaultHasher::new());
     let failure = |error| files::io_error(path, &error);
-    write_instance(Game::load(path)?.setup(), &mut text).map_err(failure)?;
+    let (game, label) = (Game::load(path)?, files::label(path));
+    notes.extend(
+        game.notes()
+            .iter()
+            .map(|note| if note.starts_with(&label) { note.clone() } else { format!("{label}: {note}") }),
+    );
+    write_instance(game.setup(), &mut text).map_err(failure)?;
     hasher.write(&text);
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     Ok(Case {
@@ -155,40 +169,39 @@ fn task(path: &Path) -> Result<Case> {
     })
 }
 
-fn expected(path: &Path, tasks: &[Case]) -> Result<Vec<(String, Claim)>> {
-    let mut notes = Vec::new();
-    let answers = with_text(path, &mut notes, |text, notes| {
+fn expected(path: &Path, tasks: &[Case], notes: &mut Vec<String>) -> Result<Vec<(String, Claim)>> {
+    with_text(path, notes, |text, notes| {
         let answers = read_expected(text)?;
         let unlisted = tasks.iter().filter(|task| answers.iter().all(|(name, _)| *name != task.name)).count();
         notes.extend(
             (unlisted > 0).then(|| format!("no row for {unlisted} of the {} instances", tasks.len())),
         );
         Ok(answers)
-    })?;
-    console::notes(notes);
-    Ok(answers)
+    })
 }
 
-fn open_journal(folder: &Path) -> Result<Journal> {
+fn open_journal(folder: &Path, claims: Claims) -> Result<(Option<Lock>, Journal)> {
     files::create_folder(folder)?;
-    let path = folder.join("journal.jsonl");
-    Journal::open(&path).map_err(|error| files::io_error(&path, &error))
+    claims.writing(RESULTS.map(|name| folder.join(name)), "results")?;
+    let path = folder.join(JOURNAL);
+    Ok((Lock::on(&path)?, Journal::open(&path).map_err(|error| files::io_error(&path, &error))?))
 }
 
-fn write_files(folder: &Path, report: &Scoreboard) -> Result<()> {
-    files::write_whole(&folder.join("results.csv"), |out| text::write_csv(report, out))?;
-    files::write_whole(&folder.join("results.json"), |out| writeln!(out, "{:#}", text::json(report)))?;
-    files::write_whole(&folder.join("cactus.svg"), |out| cactus::write_cactus(report, out))
+fn write_files(folder: &Path, report: &Scoreboard, json: &serde_json::Value) -> Result<()> {
+    let [csv_path, json_path, plot_path] = RESULTS.map(|name| folder.join(name));
+    files::write_whole(&csv_path, |out| text::write_csv(report, out))?;
+    files::write_whole(&json_path, |out| writeln!(out, "{json:#}"))?;
+    files::write_whole(&plot_path, |out| cactus::write_cactus(report, out))
 }
 
 /// Tells what the table cannot.
 fn conclude(report: &Scoreboard, has_journal: bool) -> Status {
     console::notes((report.resumed > 0).then(|| format!("runs taken from the journal: {}", report.resumed)));
-    let failed = report.runs.iter().filter(|run| run.outcome == Grade::Error);
-    console::notes(
-        failed
-            .filter_map(|run| Some(format!("{} on {}: {}", run.solver, run.instance, run.detail.as_ref()?))),
-    );
+    let failed = report.runs.iter().filter(|run| matches!(run.outcome, Grade::Error | Grade::Skipped));
+    console::notes(failed.filter_map(|run| {
+        let skipped = if run.outcome == Grade::Skipped { " was skipped" } else { "" };
+        Some(format!("{} on {}{skipped}: {}", run.solver, run.instance, run.detail.as_ref()?))
+    }));
     if !report.complete {
         let advice =
             if has_journal { "the same command resumes" } else { "with --out, a rerun would resume" };

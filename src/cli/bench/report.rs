@@ -39,6 +39,8 @@ pub(super) struct Run {
 #[derive(Debug, Clone)]
 pub(super) struct Scoreboard {
     pub solvers: Vec<String>,
+    /// Whether each is one of our engines.
+    pub are_ours: Vec<bool>,
     /// Instance by instance, each in the order of `solvers`.
     pub runs: Vec<Run>,
     /// Known answers by instance, against which the runs are checked too.
@@ -62,8 +64,12 @@ pub(super) struct Summary<'a> {
     pub solved: usize,
     /// The instances whose winner it found.
     pub decided: usize,
-    /// The mean time, in which an unsolved instance counts as twice the limit.
-    pub par2: f64,
+    /// Whether it is a peer that names winners and no capture rounds, so that a winner is all it solves.
+    pub winner_only: bool,
+    /// The instances on which it was not run.
+    pub skipped: usize,
+    /// The mean time over the others, in which an unsolved instance counts as twice the limit.
+    pub par2: Option<f64>,
     /// The geometric mean of its time over the first solver's, where both solved.
     pub relative_time: Option<f64>,
 }
@@ -89,9 +95,29 @@ impl Scoreboard {
         found
     }
 
+    fn runs_of(&self, solver: usize) -> impl Iterator<Item = &Run> + Clone {
+        self.runs.iter().skip(solver).step_by(self.solvers.len())
+    }
+
+    fn is_winner_only(&self, solver: usize) -> bool {
+        let mut runs = self.runs_of(solver);
+        !self.are_ours[solver]
+            && runs.clone().any(|run| run.outcome == Grade::WinnerOnly)
+            && runs.all(|run| run.answer.capture_round.is_none())
+    }
+
+    /// A solver's time on each instance, if it solved it.
+    fn times(&self, solver: usize) -> impl Iterator<Item = Option<f64>> {
+        let winner_is_enough = self.is_winner_only(solver);
+        let is_solved = move |run: &Run| {
+            run.outcome == Grade::Solved || winner_is_enough && run.outcome == Grade::WinnerOnly
+        };
+        self.runs_of(solver).map(move |run| is_solved(run).then_some(run.seconds))
+    }
+
     /// The times of the instances that a solver solved, from the shortest.
     pub fn solved_times(&self, solver: usize) -> Vec<f64> {
-        let mut times: Vec<f64> = self.rows().filter_map(|row| solved_time(row, solver)).collect();
+        let mut times: Vec<f64> = self.times(solver).flatten().collect();
         times.sort_by(f64::total_cmp);
         times
     }
@@ -101,22 +127,24 @@ impl Scoreboard {
     }
 
     fn summary(&self, solver: usize) -> Summary<'_> {
-        let runs: Vec<&Run> = self.rows().filter_map(|row| row.get(solver)).collect();
-        let times = self.solved_times(solver);
-        let penalty = (runs.len() - times.len()) as f64 * 2.0 * self.time_limit;
-        let ratio = |row| Some((solved_time(row, solver)? / solved_time(row, 0)?).ln());
-        let ratios: Vec<f64> = self.rows().filter_map(ratio).collect();
+        let count = |grade| self.runs_of(solver).filter(|run| run.outcome == grade).count();
+        let (times, skipped) = (self.solved_times(solver), count(Grade::Skipped));
+        let tried = self.runs_of(solver).count() - skipped;
+        let penalty = (tried - times.len()) as f64 * 2.0 * self.time_limit;
+        let ratios: Vec<f64> = self
+            .times(solver)
+            .zip(self.times(0))
+            .filter_map(|(own, first)| Some((own? / first?).ln()))
+            .collect();
         Summary {
             solver: &self.solvers[solver],
             solved: times.len(),
-            decided: times.len() + runs.iter().filter(|run| run.outcome == Grade::WinnerOnly).count(),
-            par2: (times.iter().sum::<f64>() + penalty) / runs.len().max(1) as f64,
+            decided: count(Grade::Solved) + count(Grade::WinnerOnly),
+            winner_only: self.is_winner_only(solver),
+            skipped,
+            par2: (tried > 0).then(|| (times.iter().sum::<f64>() + penalty) / tried as f64),
             relative_time: (!ratios.is_empty())
                 .then(|| (ratios.iter().sum::<f64>() / ratios.len() as f64).exp()),
         }
     }
-}
-
-fn solved_time(row: &[Run], solver: usize) -> Option<f64> {
-    row.get(solver).filter(|run| run.outcome == Grade::Solved).map(|run| run.seconds)
 }

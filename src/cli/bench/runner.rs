@@ -69,6 +69,7 @@ impl Bench {
         let runner = Runner { bench: self, allowance, budget };
         let mut report = Scoreboard {
             solvers: self.solvers.iter().map(|solver| solver.name.clone()).collect(),
+            are_ours: self.solvers.iter().map(|solver| solver.kind == Input::Engine).collect(),
             runs: Vec::new(),
             expected: Vec::new(),
             time_limit: self.time.as_secs_f64(),
@@ -142,7 +143,10 @@ impl Runner<'_> {
             Input::Sat | Input::Qbf => match self.export_once(task, export)? {
                 Exported::Failed(outcome, cause) => return Ok(blank(*outcome, Some(cause))),
                 Exported::Written { quantified: true, .. } if solver.kind == Input::Sat => {
-                    return Ok(blank(Grade::Skipped, Some("the export has quantifiers")));
+                    return Ok(blank(
+                        Grade::Skipped,
+                        Some("the hider is shown, so the export has quantifiers and needs a --qbf-peer"),
+                    ));
                 }
                 Exported::Written { file, .. } => self.run_peer(solver, file.path(), &output)?,
             },
@@ -220,7 +224,10 @@ impl Runner<'_> {
                 let first = lines.find(|line| !line.starts_with(['c', 'p']));
                 Exported::Written { quantified: first.is_some_and(|line| line.starts_with(['e', 'a'])), file }
             }
-            Exit::Exited(_) => Exported::Failed(Grade::Skipped, format!("no export: {}", finished.complaint)),
+            Exit::Exited(_) => Exported::Failed(
+                Grade::Skipped,
+                format!("no export: {}", finished.complaint.trim_start_matches("error: ")),
+            ),
             _ => Exported::Failed(Grade::Skipped, "no export within the limits".into()),
         })
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::claim::Claim;
-use super::report::{Disagreement, Grade, Run, Scoreboard};
+use super::report::{Disagreement, Grade, Run, Scoreboard, Summary};
 use crate::files::escape::spreadsheet_text;
 use crate::game::Side;
 
@@ -27,7 +27,10 @@ pub(super) fn table(report: &Scoreboard) -> String {
     }
     let summaries = report.summaries();
     rows.push(Vec::new());
-    rows.push(labelled("solved", "", summaries.iter().map(|total| total.solved.to_string()).collect()));
+    rows.push(labelled("solved", "", summaries.iter().map(solved).collect()));
+    if summaries.iter().any(|total| total.skipped > 0) {
+        rows.push(labelled("skipped", "", summaries.iter().map(|total| total.skipped.to_string()).collect()));
+    }
     if summaries.iter().any(|total| total.decided != total.solved) {
         rows.push(labelled(
             "winner found",
@@ -35,7 +38,11 @@ pub(super) fn table(report: &Scoreboard) -> String {
             summaries.iter().map(|total| total.decided.to_string()).collect(),
         ));
     }
-    rows.push(labelled("PAR-2", "", summaries.iter().map(|total| format!("{:.3} s", total.par2)).collect()));
+    rows.push(labelled(
+        "PAR-2",
+        "",
+        summaries.iter().map(|total| total.par2.map_or("-".into(), |par2| format!("{par2:.3} s"))).collect(),
+    ));
     if summaries.len() > 1 {
         let ratio = |ratio: Option<f64>| ratio.map_or("-".into(), |ratio| format!("{ratio:.2}"));
         rows.push(labelled(
@@ -59,6 +66,10 @@ fn aligned(rows: &[Vec<String>]) -> String {
     let line =
         |row: &Vec<String>| row.iter().zip(&widths).enumerate().map(pad).collect::<Vec<_>>().join("  ");
     rows.iter().map(|row| line(row).trim_end().to_owned() + "\n").collect()
+}
+
+fn solved(total: &Summary<'_>) -> String {
+    format!("{}{}", total.solved, if total.winner_only { " (winner only)" } else { "" })
 }
 
 fn cell(run: &Run) -> String {

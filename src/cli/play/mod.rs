@@ -46,7 +46,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if args.terminal && files::is_standard(&args.instance.instance) {
         bail!("the instance and your moves cannot both come from standard input");
     }
-    let game = args.instance.load()?;
+    let game = args.limits.untimed().while_reading(None, || args.instance.load())?;
     if args.terminal {
         return terminal::play(&game, args.side.into(), &Clock::new(&args.limits));
     }

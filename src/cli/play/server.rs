@@ -91,7 +91,7 @@ impl Server {
     fn replay(&self, question: &Question) -> Result<(Tracker<'_>, Vec<String>)> {
         let (mut tracker, mut lines) = (Tracker::new(&self.game, question.side), Vec::new());
         for line in &question.log {
-            let Some(Line::Event(event)) = log::read_line(line, self.game.board(), None)? else {
+            let Some(Line::Event(event)) = log::read_line(line, &self.game, None)? else {
                 bail!("expected a line that begins with `hider`, `seekers` or `start`");
             };
             lines.push(log::write_event(&event, self.game.board()));

@@ -25,7 +25,7 @@ pub(super) fn play(game: &Game, side: Side, clock: &Clock) -> Result<Status> {
     }
     game.go_on()?;
     while let Some(text) = typed.line() {
-        match game.take(&text) {
+        match text.and_then(|text| game.take(&text)) {
             Ok(Some(Line::Quit)) => break,
             Ok(Some(Line::Event(_) | Line::Undo)) => game.go_on()?,
             Ok(Some(Line::Hint)) => game.hint()?,
@@ -40,7 +40,7 @@ pub(super) fn play(game: &Game, side: Side, clock: &Clock) -> Result<Status> {
 impl Match<'_> {
     fn take(&mut self, text: &str) -> Result<Option<Line>> {
         let tracker = &mut self.tracker;
-        let line = log::read_line(text, tracker.game().board(), Some(tracker.side()))?;
+        let line = log::read_line(text, tracker.game(), Some(tracker.side()))?;
         match &line {
             Some(Line::Event(event))
                 if matches!(event, Event::Seekers(_)) != (tracker.side() == Side::Seekers) =>

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::columns::columns;
 use crate::census::{Class, LeastTeam, Tally};
@@ -33,6 +33,21 @@ struct GraphRow<'a> {
     at_most: Option<usize>,
     capture_by: Option<Round>,
     safe_through: Option<Round>,
+    /// Empty until [`add_notes`].
+    notes: [&'a str; 0],
+}
+
+/// Puts the notes on a whole file into the first of these rows of JSON.
+pub(crate) fn add_notes(rows: &mut Vec<u8>, notes: &Value) {
+    let end = rows.iter().position(|&byte| byte == b'\n').unwrap_or(rows.len());
+    rows.splice(end - "[]}".len()..end - "}".len(), notes.to_string().into_bytes());
+}
+
+/// The row of a graph that was not even read.
+pub(crate) fn unknown() -> Value {
+    let mut row = super::nulls(&CSV_HEADER.trim_end().split(',').collect::<Vec<_>>());
+    (row["line"], row["winner"], row["at_least"]) = (1.into(), "unknown".into(), 0.into());
+    row
 }
 
 /// One graph's line. No character of graph6 needs quotes in CSV.
@@ -57,6 +72,7 @@ pub(crate) fn write_row(
         at_most: (winner == Some(Side::Seekers)).then_some(answer.team),
         capture_by: answer.rounds.capture_by(),
         safe_through: answer.rounds.safe_through(None),
+        notes: [],
     };
     match (style, graph6) {
         (Style::Json, _) => serde_json::to_writer(&mut *out, &row)?,
@@ -112,7 +128,7 @@ fn write_words(out: &mut impl Write, answer: &LeastTeam) -> io::Result<()> {
 }
 
 /// The counts. `bad_lines` are the lines that had no answer.
-pub(crate) fn summary(tally: &Tally, bad_lines: u64, style: Style) -> String {
+pub(crate) fn summary(tally: &Tally, bad_lines: u64, style: Style, notes: Value) -> String {
     let (escapes, undecided) = (tally.count(Class::Escapes), tally.count(Class::Undecided));
     let teams = tally.by_seekers();
     let sum = |rounds: &[(Option<Round>, u64)]| rounds.iter().map(|(_, count)| count).sum::<u64>();
@@ -132,6 +148,7 @@ pub(crate) fn summary(tally: &Tally, bad_lines: u64, style: Style) -> String {
                 "hider_wins": escapes,
                 "undecided": undecided,
                 "bad_lines": bad_lines,
+                "notes": notes,
             });
             format!("{summary}\n")
         }

@@ -140,6 +140,22 @@ pub(crate) fn json(list: &WordList, played: &[Word], report: &ChainReport, time:
     })
 }
 
+/// The report on a list that was not even read.
+pub(crate) fn unknown() -> Value {
+    let mut value = super::nulls(&[
+        "words",
+        "winner",
+        "winning_words",
+        "longest",
+        "shortest",
+        "endings",
+        "sinks",
+        "seconds",
+    ]);
+    (value["winner"], value["complete"]) = (winner(None).into(), false.into());
+    value
+}
+
 /// Writes one terminal chain on a line: its words, or the letters through which it passes.
 pub(crate) fn write_chain(
     list: &WordList,
@@ -161,15 +177,15 @@ pub(crate) fn write_chain(
 }
 
 /// The numbers of terminal chains, or that they are unknown. In JSON they may pass 64 bits.
-pub(crate) fn totals(totals: Option<&Totals>, as_json: bool) -> String {
-    match (totals, as_json) {
-        (Some(Totals { words, letters }), true) => {
-            format!("{{\"word_level\":{words},\"letter_level\":{letters}}}\n")
+pub(crate) fn totals(totals: Option<&Totals>, json_notes: Option<Value>) -> String {
+    match (totals, json_notes) {
+        (Some(Totals { words, letters }), Some(notes)) => {
+            format!("{{\"word_level\":{words},\"letter_level\":{letters},\"notes\":{notes}}}\n")
         }
-        (Some(Totals { words, letters }), false) => {
+        (Some(Totals { words, letters }), None) => {
             format!("Terminal chains: {words} at word level, {letters} at letter level\n")
         }
-        (None, true) => "{\"word_level\":null,\"letter_level\":null}\n".into(),
-        (None, false) => "Terminal chains: undecided\n".into(),
+        (None, Some(notes)) => format!("{{\"word_level\":null,\"letter_level\":null,\"notes\":{notes}}}\n"),
+        (None, None) => "Terminal chains: undecided\n".into(),
     }
 }

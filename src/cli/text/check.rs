@@ -3,14 +3,17 @@
 use serde_json::{Value, json};
 
 use super::columns::columns;
+use super::nulls;
+use crate::files::wording::counted;
 use crate::game::Side;
+use crate::graphs::Board;
 use crate::proof::certificate::Name;
 use crate::proof::{Established, Rejection};
 
 type Judged = Result<Established, Rejection>;
 
 /// `valid` is null when a limit ended the check. `moves` are those read off a model.
-pub(crate) fn json(verdict: &Judged, moves: Option<&[Vec<Name>]>) -> Value {
+pub(crate) fn json(board: &Board, verdict: &Judged, moves: Option<&[Vec<Name>]>) -> Value {
     let proved = verdict.as_ref().ok();
     let mut value = json!({
         "valid": (!matches!(verdict, Err(Rejection::Stopped(_)))).then_some(verdict.is_ok()),
@@ -18,6 +21,8 @@ pub(crate) fn json(verdict: &Judged, moves: Option<&[Vec<Name>]>) -> Value {
         "capture_round": proved.and_then(Established::capture_round),
         "capture_by": proved.and_then(|proved| proved.capture_by),
         "safe_through": proved.and_then(|proved| proved.safe_through),
+        "vertices": board.len(),
+        "edges": board.edges().len(),
     });
     if let Err(rejection) = verdict {
         value["reason"] = rejection.to_string().into();
@@ -28,10 +33,20 @@ pub(crate) fn json(verdict: &Judged, moves: Option<&[Vec<Name>]>) -> Value {
     value
 }
 
-pub(crate) fn report(verdict: &Judged, moves: Option<&[Vec<Name>]>) -> String {
+/// The report on a game that was not even read.
+pub(crate) fn unknown() -> Value {
+    let mut value =
+        nulls(&["valid", "winner", "capture_round", "capture_by", "safe_through", "vertices", "edges"]);
+    value["reason"] = "the input was not read within the limits".into();
+    value
+}
+
+pub(crate) fn report(board: &Board, verdict: &Judged, moves: Option<&[Vec<Name>]>) -> String {
+    let vertices = if board.len() == 1 { "1 vertex".into() } else { format!("{} vertices", board.len()) };
+    let judged = format!("The board has {vertices} and {}.", counted(board.edges().len(), "edge"));
     let proved = match verdict {
         Ok(proved) => proved,
-        Err(Rejection::Wrong(reason)) => return format!("Not valid: {reason}.\n"),
+        Err(Rejection::Wrong(reason)) => return format!("Not valid: {reason}.\n{judged}\n"),
         Err(Rejection::Stopped(stop)) => return format!("Not checked: {stop}.\n"),
     };
     let words = match (proved.winner, proved.capture_by, proved.safe_through) {
@@ -57,5 +72,5 @@ pub(crate) fn report(verdict: &Judged, moves: Option<&[Vec<Name>]>) -> String {
             columns(&std::iter::once(header).chain(moves.iter().enumerate().map(row)).collect::<Vec<_>>())
         )
     });
-    format!("Valid: {words}.\n{table}")
+    format!("Valid: {words}.\n{judged}\n{table}")
 }

@@ -6,7 +6,7 @@ use super::columns::columns;
 use super::outcome::result;
 use crate::compare::{Comparison, Scheduled};
 use crate::game::{Round, Side};
-use crate::solve::Outcome;
+use crate::solve::{Engine, Outcome};
 use crate::view::captions::few;
 
 /// The rounds in which a single show leaves this winner.
@@ -36,6 +36,20 @@ pub(crate) fn json(comparison: &Comparison) -> Value {
         "fewest_shows_found": comparison.fewest.best,
         "fewest_shows_at_least": (!comparison.fewest.impossible).then_some(comparison.fewest.at_least),
         "complete": comparison.stopped.is_none(),
+    })
+}
+
+/// The report on a game that was not even read.
+pub(crate) fn unknown() -> Value {
+    let result = super::outcome::unknown(Engine::Auto);
+    json!({
+        "hide_only": result,
+        "given": result,
+        "all_show": result,
+        "schedules": [],
+        "single_shows": [],
+        "fewest_shows": null,
+        "complete": false,
     })
 }
 

@@ -70,3 +70,8 @@ pub(crate) fn json(board: &Board, variant: Variant, analysis: &Analysis, time: D
         "seconds": time.as_secs_f64(),
     })
 }
+
+/// The report on a graph that was not even read.
+pub(crate) fn unknown() -> Value {
+    json!({"winner": winner(None), "winning_moves": [], "line": null, "complete": false, "seconds": 0.0})
+}

@@ -11,3 +11,8 @@ pub(super) mod merge;
 pub(super) mod outcome;
 pub(super) mod tracking;
 mod wrap;
+
+/// A JSON report in which each of these fields is open.
+pub(super) fn nulls(fields: &[&str]) -> serde_json::Value {
+    fields.iter().map(|&field| (field, ())).collect()
+}

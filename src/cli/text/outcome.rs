@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::columns::columns;
 use crate::game::Game;
-use crate::solve::{Outcome, PlayedRound};
+use crate::solve::{Engine, Outcome, PlayedRound};
 use crate::view::captions::few;
 use crate::view::captions::verdict;
 
@@ -19,6 +19,18 @@ pub(crate) fn result(outcome: &Outcome) -> Value {
         "safe_through": outcome.safe_through,
         "engine": outcome.engine.to_string(),
         "seconds": (outcome.seconds * 1e6).round() / 1e6,
+    })
+}
+
+/// The result of a game that was not even read.
+pub(crate) fn unknown(engine: Engine) -> Value {
+    json!({
+        "winner": "unknown",
+        "capture_round": null,
+        "capture_by": null,
+        "safe_through": null,
+        "engine": engine.to_string(),
+        "seconds": 0.0,
     })
 }
 

@@ -10,7 +10,7 @@ mod write;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use rules::{preset, set_rule_from_text, unused_transports};
+pub(crate) use rules::{preset, set_rule_from_text};
 pub(crate) use schedule::pattern;
 pub(crate) use write::write_instance;
 
@@ -18,7 +18,7 @@ use super::{Game, HiderStart, MAX_SEEKERS, Rules, Schedule, SeekerSetup, SeekerS
 use crate::error::{Error, Result};
 use crate::files::Loaded;
 use crate::files::json::{Json, Kind, Object};
-use crate::graphs::{self, Board, MAX_VERTICES, ReadOptions, Source};
+use crate::graphs::{self, Board, Format, MAX_VERTICES, ReadOptions, Source};
 
 /// The JSON Schema of an instance.
 pub(crate) const SCHEMA: &str = include_str!("schema.json");
@@ -31,6 +31,15 @@ const REQUIRED: [&str; 3] = ["hider", "seekers", "schedule"];
 pub(crate) enum Contents {
     Instance(Instance),
     Graph(Board),
+}
+
+impl Contents {
+    pub fn board(&self) -> &Board {
+        match self {
+            Self::Instance(instance) => &instance.setup.board,
+            Self::Graph(board) => board,
+        }
+    }
 }
 
 /// An instance file, in which the command line may still fill gaps.
@@ -87,25 +96,30 @@ pub(crate) fn read_with_start(
     Ok((contents, start))
 }
 
-pub(crate) fn parse_contents(text: &str, source: Source<'_>, notes: &mut Vec<String>) -> Result<Contents> {
-    parse_with_start(text, source, notes).map(|(contents, _)| contents)
+type WithStart = (Contents, Option<String>);
+
+pub(crate) fn parse_with_start(text: &str, source: Source<'_>, notes: &mut Vec<String>) -> Result<WithStart> {
+    graphs::only(parse_all(text, source.format(text, notes)?, source, notes)?)
 }
 
-fn parse_with_start(
+/// The instance or each graph of a text in this format, with its first line.
+pub(crate) fn parse_all(
     text: &str,
+    format: Format,
     source: Source<'_>,
     notes: &mut Vec<String>,
-) -> Result<(Contents, Option<String>)> {
-    let bare = |graph: graphs::GraphFile| (Contents::Graph(graph.board), graph.start);
-    if !source.format(text)?.is_json() {
-        return graphs::parse_graph(text, source, notes).map(bare);
+) -> Result<Vec<(usize, WithStart)>> {
+    let bare =
+        |(line, graph): (usize, graphs::GraphFile)| (line, (Contents::Graph(graph.board), graph.start));
+    if !format.is_json() {
+        return Ok(graphs::parse_graphs(text, format, source, notes)?.into_iter().map(bare).collect());
     }
-    let object = Json::parse(text)?.object()?;
-    if REQUIRED.iter().chain(&["rules"]).any(|field| object.get(field).is_some()) {
-        Ok((Contents::Instance(instance(&object, source, notes)?), None))
+    let object = graphs::json::document(text)?;
+    Ok(vec![if REQUIRED.iter().chain(&["rules"]).any(|field| object.get(field).is_some()) {
+        (1, (Contents::Instance(instance(&object, source, notes)?), None))
     } else {
-        graphs::json::read(&object, source, notes).map(bare)
-    }
+        bare((1, graphs::json::read(&object, source, notes)?))
+    }])
 }
 
 pub(crate) fn instance(object: &Object<'_>, source: Source<'_>, notes: &mut Vec<String>) -> Result<Instance> {
@@ -170,6 +184,7 @@ fn seeker(value: Json<'_>) -> Result<SeekerSetup> {
 
 impl Game {
     /// Reads an instance from JSON text. A `board` in it is relative to the working directory.
+    /// [`Game::notes`] has what was assumed.
     ///
     /// ```
     /// let path = r#"{"edges": [[1, 2], [2, 3]], "hider": 3, "seekers": [1], "schedule": "hs"}"#;
@@ -184,10 +199,14 @@ impl Game {
     pub fn from_json(text: &str) -> std::result::Result<Self, Error> {
         let object = Json::parse(text.trim_start_matches('\u{feff}'))?.object()?;
         let options = ReadOptions::default();
-        Self::new(instance(&object, Source::file(Path::new("-"), &options), &mut Vec::new())?.complete()?)
+        let read =
+            |notes: &mut _| instance(&object, Source::file(Path::new("-"), &options), notes)?.complete();
+        let Loaded { value, notes } = Loaded::by(read)?;
+        Ok(Self::new(value)?.noting(notes))
     }
 
     /// Reads an instance file, which may be compressed. A `board` in it is relative to the file.
+    /// [`Game::notes`] has what was assumed.
     ///
     /// ```
     /// let game = sy::Game::load("instances/fork.json")?;
@@ -200,7 +219,7 @@ impl Game {
         Ok(Self::read(path, &ReadOptions::new())?.value)
     }
 
-    /// [`Game::load`], with the notes on what was assumed.
+    /// [`Game::load`] with options for the board, and with its notes beside the game.
     ///
     /// # Errors
     /// As for [`Game::load`].
@@ -213,8 +232,9 @@ impl Game {
                     Err(Error::new("this is a graph, with no `hider`, `seekers` or `schedule`"))
                 }
             };
-            game.inspect(|game| notes.extend(unused_transports(game.setup())))
-                .map_err(|error| error.in_file(path))
+            let game = game.map_err(|error| error.in_file(path))?.noting(std::mem::take(notes));
+            notes.extend_from_slice(game.notes());
+            Ok(game)
         })
     }
 

@@ -1,14 +1,11 @@
 //! The forms of `rules`, in a file and on the command line.
 
-use std::collections::BTreeSet;
-
 use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::files::json::{Json, Kind};
-use crate::files::wording::{excerpt, unknown};
-use crate::game::{Rules, SeekerStart, Setup, Tickets};
-use crate::graphs::Transport;
+use crate::files::wording::unknown;
+use crate::game::{Rules, Tickets};
 use crate::graphs::legal_transport_name;
 
 const NAMES: [&str; 10] = [
@@ -105,20 +102,4 @@ pub(super) fn tickets(value: Json<'_>) -> Result<Tickets> {
         }
     }
     Ok(tickets)
-}
-
-/// A note for each transport that the rules name and the board lacks, since it may be a slip. Those
-/// of the `board-game` preset are passed over.
-pub(crate) fn unused_transports(setup: &Setup) -> Vec<String> {
-    let mut named: BTreeSet<&String> = setup.rules.tickets.keys().chain(&setup.rules.black_only).collect();
-    if let SeekerStart::At(seekers) = &setup.seekers {
-        named.extend(seekers.iter().flat_map(|seeker| &seeker.tickets).flat_map(Tickets::keys));
-    }
-    let usual = Rules::board_game();
-    named
-        .into_iter()
-        .filter(|&name| !usual.tickets.contains_key(name) && !usual.black_only.contains(name))
-        .filter(|name| setup.board.find_transport(name).is_none_or(|found| found == Transport::NONE))
-        .map(|name| format!("the rules name the transport `{}`, which no edge has", excerpt(name)))
-        .collect()
 }

@@ -1,116 +1,196 @@
 //! Edge lists and CSV: an edge on each row, after any vertices that stand alone on theirs.
 
+mod arrows;
+mod counts;
 mod doubts;
+mod impostors;
 mod layout;
+mod titles;
 
-use layout::Heading;
+use layout::Layout;
 
-use super::{Board, BoardBuilder, ReadOptions};
+use super::attributes::EdgeAttributes;
+use super::{Board, BoardBuilder, MAX_EDGES, MAX_VERTICES, ReadOptions, Transport, Vertex};
 use crate::error::{Result, bail};
-use crate::files::rows::{Delimited, Row, is_quantity, is_quoted};
+use crate::files::cells::is_quantity;
+use crate::files::rows::{Delimited, Row, SAMPLE_ROWS};
 use crate::files::wording::{excerpt, on_line};
 
 /// The comment with which a list may open, to say that no row below it is a title or a header.
 pub(super) const PLAIN_HEADER: &str = "# from to";
 
+const OTHER_LAYOUTS: &str = "--edge-columns picks the ends from a table, and --input-format adjlist reads a \
+                             vertex and its neighbours on each line";
+
 pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Board> {
+    ensure_few_enough_rows(text)?;
     let table = Delimited::new(text);
-    let comment = text.lines().next().filter(|line| line.trim_end_matches(" transport") == PLAIN_HEADER);
-    let layout = comment.map_or_else(|| layout::survey(table, notes), |line| Ok(Heading::commented(line)))?;
-    // Files that were joined end to end repeat their header.
-    let header = table
-        .rows()
-        .take(layout.skip)
-        .flatten()
-        .last()
-        .filter(|_| layout.promised.is_none())
-        .map(|row| row.text);
-    let is_header = move |row: &Result<Row<'_>>| row.as_ref().is_ok_and(|row| Some(row.text) == header);
-    let rows = table.rows().skip(layout.skip).filter(|row| !is_header(row)).map(|row| row.map(without_arrow));
-    let transport = transport_column(&layout, rows.clone().flatten().map(|(row, _)| row), notes);
-    let mut reader = EdgeListReader { layout, transport, ..EdgeListReader::default() };
-    for row in rows {
-        let (row, arrow) = row?;
-        reader.add(&row, arrow).map_err(on_line(row.line))?;
+    let sample = table.rows().take(SAMPLE_ROWS).map(|row| row.map(|row| arrows::strip(row).0));
+    let sample: Vec<Row<'_>> = sample.collect::<Result<_>>()?;
+    let layout = layout::survey(table, &sample, options, notes)?;
+    let body = &sample[layout.skip..];
+    let mut reader = EdgeListReader::new(&layout, body, options)?;
+    for row in table.rows().skip(layout.skip) {
+        let (row, directed) = arrows::strip(row?);
+        // Files that were joined end to end repeat their header.
+        if layout.header.as_ref().is_none_or(|header| header.text != row.text) {
+            reader.add(&row, directed).map_err(on_line(row.line))?;
+        }
     }
     let board = reader.finish(options, notes)?;
-    let first = table.rows().flatten().next().filter(|_| comment.is_none() && header.is_none());
-    notes.extend(first.and_then(|first| doubts::first_row(&first, &board)));
-    notes.extend(doubts::names(&board).into_iter().chain(doubts::transports(&board)));
+    notes.extend(doubts::all(table, &layout, body, &board, options));
     Ok(board)
 }
 
-#[derive(Default)]
-struct EdgeListReader {
-    layout: Heading,
-    transport: Option<usize>,
-    builder: BoardBuilder,
-    edges: usize,
-    /// What arrows, or a column of `Directed` and `Undirected`, have said so far.
-    directed: Option<bool>,
-    dropped_attributes: bool,
+/// Counting lines is many times as quick as reading them.
+fn ensure_few_enough_rows(text: &str) -> Result<()> {
+    let most = MAX_EDGES + MAX_VERTICES + layout::MAX_PREAMBLE;
+    let is_row = |line: &&str| line.starts_with(char::is_alphanumeric);
+    if text.len() > 2 * most && text.lines().filter(is_row).nth(most).is_some() {
+        bail!(TooLarge: "more than {MAX_EDGES} edges, which is the limit");
+    }
+    Ok(())
 }
 
-impl EdgeListReader {
+struct EdgeListReader<'l, 'a> {
+    layout: &'l Layout<'a>,
+    builder: BoardBuilder,
+    attributes: EdgeAttributes,
+    /// Whether the column that may hold transports has only numbers, as far as the sample goes.
+    has_weights: bool,
+    /// What arrows, or a column of `Directed` and `Undirected`, have said so far.
+    directed: Option<bool>,
+    widths: doubts::Widths,
+    met: Met,
+    /// The last transport, as it was written. Most rows repeat it.
+    last: (String, Transport),
+}
+
+/// What the rows have held besides their ends.
+#[derive(Default)]
+struct Met {
+    numbers: bool,
+    words: bool,
+    further_columns: bool,
+}
+
+impl<'l, 'a> EdgeListReader<'l, 'a> {
+    fn new(layout: &'l Layout<'a>, body: &[Row<'_>], options: &ReadOptions) -> Result<Self> {
+        let mut builder = options.builder();
+        if let Some(numbers) = layout.counts.as_ref().and_then(|counts| counts.numbers.clone()) {
+            builder.number(numbers)?;
+        }
+        let is_renamed = |cell: &str| options.transports.iter().any(|(name, _)| name.trim() == cell);
+        let mut cells = body.iter().map(|row| layout.third.map_or("", |column| row.cell(column)));
+        let has_weights = !layout.names_transport
+            && cells.all(|cell| (is_missing(cell) || is_quantity(cell)) && !is_renamed(cell));
+        Ok(Self {
+            layout,
+            builder,
+            attributes: EdgeAttributes::new(options),
+            has_weights,
+            directed: None,
+            widths: doubts::Widths::default(),
+            met: Met::default(),
+            last: (String::new(), Transport::NONE),
+        })
+    }
+
     fn add(&mut self, row: &Row<'_>, arrow: Option<bool>) -> Result<()> {
         let found = || format!("`{}`", excerpt(row.text.trim()));
-        let (from, to) = (row.cell(self.layout.from), row.cell(self.layout.to));
+        let [from, to] = self.layout.ends;
+        let is_alone = row.cell(to).is_empty() && row.cells.len() == from + 1;
         if row.cells.len() > self.layout.width {
+            let columns = row.cells.len();
             bail!(
-                "expected from, to and perhaps a transport, found {} columns: {}",
-                row.cells.len(),
+                "an edge list has from, to and perhaps a transport, but {} has {columns} columns. Put a name with \
+                 spaces in double quotes; {OTHER_LAYOUTS}",
                 found()
             );
-        } else if to.is_empty() && row.cells.len() == 1 && self.edges == 0 && !from.is_empty() {
-            return self.builder.vertex(from).map(drop);
-        } else if from.is_empty() || to.is_empty() {
+        } else if is_alone && self.builder.edges.is_empty() {
+            return self.vertex(row, from).map(drop);
+        } else if row.cell(from).is_empty() || row.cell(to).is_empty() {
             bail!(
-                "an edge needs two ends, found {} (a vertex may stand alone only above the edges)",
+                "an edge needs two ends, found {}. In an edge list a vertex may stand alone only above the edges; \
+                 {OTHER_LAYOUTS}",
                 found()
             );
+        } else if !self.layout.is_vouched_for {
+            impostors::check_ends(row, self.layout.ends)?;
         }
-        let mut transport = self.transport.map_or("", |column| row.cell(column));
-        let stated = direction_word(transport).inspect(|_| transport = "").or(arrow);
+        let mut written = self.layout.third.map_or("", |column| row.cell(column));
+        let stated = direction_word(written).inspect(|_| written = "").or(arrow);
         if stated.is_some_and(|stated| *self.directed.get_or_insert(stated) != stated) {
             bail!("directed and undirected edges are mixed; write each undirected edge as two arcs");
         }
-        if let Some(attributes) = row.attributes.filter(|attributes| !attributes.starts_with("{}")) {
-            match attributes.split_once("'transport': '").and_then(|(_, value)| value.split_once('\'')) {
-                Some((name, _)) => transport = name,
-                None => self.dropped_attributes = true,
+        self.met.further_columns |=
+            row.cells.len().saturating_sub(self.layout.idle) > 2 + usize::from(self.layout.third.is_some());
+        if !self.layout.names_transport {
+            self.widths.add(row, written);
+            let is_number = !is_missing(written) && is_quantity(written);
+            self.met.numbers |= is_number;
+            self.met.words |= !is_number && !is_missing(written);
+            if self.has_weights && (is_number || is_missing(written)) {
+                written = "";
             }
         }
-        let (from, to) = (self.builder.vertex(from)?, self.builder.vertex(to)?);
-        let transport = self.builder.transport(transport)?;
-        self.edges += 1;
-        self.builder.edge(from, to, transport)
+        for (name, value) in row.attributes.into_iter().flat_map(python_pairs) {
+            if self.attributes.is_transport(name, value) {
+                written = value;
+            }
+        }
+        if written != self.last.0 {
+            self.last.1 = self.builder.transport(written)?;
+            written.clone_into(&mut self.last.0);
+        }
+        let (from, to) = (self.vertex(row, from)?, self.vertex(row, to)?);
+        self.builder.edge(from, to, self.last.1)
+    }
+
+    fn vertex(&mut self, row: &Row<'_>, column: usize) -> Result<Vertex> {
+        let known = self.builder.len();
+        let vertex = self.builder.vertex(row.cell(column))?;
+        if vertex as usize == known {
+            impostors::check_name(row, column, self.layout.is_vouched_for)?;
+        }
+        Ok(vertex)
     }
 
     fn finish(self, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Board> {
-        if let Some(promised) = self.layout.promised.filter(|&promised| promised != self.edges) {
-            bail!("the first line promises {promised} edges, but the file has {}", self.edges);
+        if let Some(counts) = &self.layout.counts {
+            counts.confirm(self.builder.edges.len(), options, notes)?;
+        } else if self.builder.edges.is_empty() && !self.layout.is_vouched_for {
+            bail!(
+                "this is no graph in a known format. An edge list has two vertices on each line, as in `1,2`, and \
+                 no line here has"
+            );
         }
-        if self.edges == 0 && !self.layout.labelled {
-            bail!("this is no graph in a known format; as an edge list, it has no line with two vertices");
-        }
-        if self.dropped_attributes {
-            notes.push("edge attributes other than `transport`, such as weights, were ignored".into());
-        }
+        let odd_row = self.widths.doubt(&self.builder).filter(|_| self.layout.doubts_widths);
+        notes.extend(odd_row.transpose()?);
+        let Met { numbers, words, further_columns } = self.met;
+        let remarks = [
+            (
+                further_columns,
+                "weights and other further columns were ignored; --edge-columns picks the columns",
+            ),
+            (
+                numbers && self.has_weights,
+                "the third column holds numbers, so it was taken for a weight and ignored; --edge-columns 1,2 says \
+                 so, and 1,2,3 reads transports",
+            ),
+            (
+                numbers && words && !self.has_weights,
+                "the third column mixes numbers and words; all were read as transports",
+            ),
+        ];
+        notes.extend(remarks.into_iter().filter(|&(holds, _)| holds).map(|(_, remark)| remark.into()));
+        notes.extend(self.attributes.note().filter(|_| !self.layout.names_transport));
         Ok(self.builder.build(options.direction(self.directed, notes)))
     }
 }
 
-/// Turns `a -> b` into `a b`, and tells whether the arrow was directed.
-fn without_arrow(mut row: Row<'_>) -> (Row<'_>, Option<bool>) {
-    let directed = match row.cell(1) {
-        _ if row.cells.len() < 3 || is_quoted(&row.cells[1]) => return (row, None),
-        "->" | "-->" | "→" => Some(true),
-        "--" | "<->" => Some(false),
-        "-" | "–" => None,
-        _ => return (row, None),
-    };
-    row.cells.remove(1);
-    (row, directed)
+fn is_missing(cell: &str) -> bool {
+    ["", "na", "n/a", "nan", "null"].iter().any(|blank| cell.eq_ignore_ascii_case(blank))
 }
 
 /// Gephi writes each edge's direction in a column `Type`.
@@ -120,33 +200,11 @@ fn direction_word(cell: &str) -> Option<bool> {
         .find_map(|(word, directed)| cell.eq_ignore_ascii_case(word).then_some(directed))
 }
 
-fn transport_column<'a>(
-    layout: &Heading,
-    rows: impl Iterator<Item = Row<'a>>,
-    notes: &mut Vec<String>,
-) -> Option<usize> {
-    let (mut numbers, mut words, mut others) = (false, false, false);
-    let candidate = layout.transport.or(layout.third);
-    for row in rows {
-        let cell = candidate.map_or("", |column| row.cell(column));
-        let is_blank = ["", "na", "n/a", "nan", "null"].iter().any(|blank| cell.eq_ignore_ascii_case(blank));
-        if !is_blank {
-            *(if is_quantity(cell) { &mut numbers } else { &mut words }) = true;
-        }
-        others |= row.cells.len() > 2 + usize::from(candidate.is_some());
-    }
-    if others {
-        notes.push("weights and other further columns were ignored".into());
-    }
-    match (layout.transport, numbers, words) {
-        (Some(_), ..) | (None, false, _) => {}
-        (None, true, true) => {
-            notes.push("the third column mixes numbers and words; all were read as transports".into())
-        }
-        (None, true, false) => {
-            notes.push("the third column holds numbers, so it was taken for a weight and ignored".into());
-            return None;
-        }
-    }
-    candidate
+/// The names and values of `{'transport': 'bus', 'weight': 2}`.
+fn python_pairs(dictionary: &str) -> impl Iterator<Item = (&str, &str)> {
+    let pairs =
+        dictionary.trim_end().trim_matches(['{', '}']).split(", '").filter_map(|pair| pair.split_once("': "));
+    pairs
+        .filter(|&(_, value)| value != "None")
+        .map(|(name, value)| (name.trim_matches('\''), value.trim_matches(['\'', '"'])))
 }

@@ -12,7 +12,7 @@ use super::*;
 fn a_formula_reads_the_same_however_it_is_laid_out(#[case] text: &str, #[case] assumptions: usize) {
     let mut notes = Vec::new();
     assert_eq!(
-        read_cnf(text, &mut notes),
+        read_cnf(text, false, &mut notes),
         Ok(Cnf { variables: 3, clauses: vec![vec![1, -2], vec![2, 3, -1]] })
     );
     assert_eq!(notes.len(), assumptions);
@@ -33,7 +33,7 @@ fn a_formula_reads_the_same_however_it_is_laid_out(#[case] text: &str, #[case] a
 #[case("p cnf 2 1\n1 0\na 2 0\n", "after the first clause")]
 #[case("p cnf 2 1\ne 1\na 2 0\n1 0\n", "does not end with 0")]
 fn a_bad_file_gets_its_cause(#[case] text: &str, #[case] cause: &str) {
-    let message = read_qbf(text, &mut Vec::new()).unwrap_err().to_string();
+    let message = read_qbf(text, false, &mut Vec::new()).unwrap_err().to_string();
     assert!(message.contains(cause), "{message}");
 }
 
@@ -41,9 +41,10 @@ fn a_bad_file_gets_its_cause(#[case] text: &str, #[case] cause: &str) {
 fn a_prefix_is_closed_merged_and_written_back() {
     let text = "p cnf 5 2\ne 2 0\na 0\ne 4 0\na 1 0\n1 -3 0\n0\n";
     let mut written = Vec::new();
-    write_qbf(&mut written, &read_qbf(text, &mut Vec::new()).unwrap(), &["two\nlines".into()]).unwrap();
+    write_qbf(&mut written, &read_qbf(text, false, &mut Vec::new()).unwrap(), &["two\nlines".into()])
+        .unwrap();
     assert_eq!(String::from_utf8(written).unwrap(), "c two lines\np cnf 5 2\ne 3 2 4 0\na 1 0\n1 -3 0\n0\n");
-    assert!(read_cnf(text, &mut Vec::new()).unwrap_err().to_string().contains("QDIMACS"));
+    assert!(read_cnf(text, false, &mut Vec::new()).unwrap_err().to_string().contains("QDIMACS"));
 }
 
 #[rstest]
@@ -60,4 +61,15 @@ fn a_model_is_read_as_solvers_print_it(#[case] text: &str) {
 #[case("v 1 -1 0\n", "both true and false")]
 fn output_with_no_model_is_refused(#[case] text: &str, #[case] cause: &str) {
     assert!(read_model(text).unwrap_err().to_string().contains(cause));
+}
+
+#[rstest]
+fn a_stale_header_is_read_only_by_force(#[values("p cnf 3 5", "p cnf 3 1", "p cnf 2 2")] header: &str) {
+    let (text, mut notes) = (format!("{header}\n1 -2 0\n3 0\n"), Vec::new());
+    assert!(read_cnf(&text, false, &mut notes).unwrap_err().cause().contains("--force"));
+    assert_eq!(
+        read_cnf(&text, true, &mut notes),
+        Ok(Cnf { variables: 3, clauses: vec![vec![1, -2], vec![3]] })
+    );
+    assert_eq!(notes.len(), 1);
 }
