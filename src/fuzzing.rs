@@ -7,14 +7,14 @@ use std::time::Duration;
 use clap::ValueEnum;
 use flate2::{Compression, write::GzEncoder};
 
-use crate::chain::WordList;
 use crate::chain::words::{self, ListForm, WordOptions};
+use crate::chain::{Language, WordList};
 use crate::files;
 use crate::game::instance::{self, Contents};
 use crate::geography::{self, Construction};
 use crate::graphs::graph6::{self, PlainGraph};
 use crate::graphs::stream::{self, Opened};
-use crate::graphs::{self, Format, ReadOptions, Source};
+use crate::graphs::{self, Format, GraphFile, ReadOptions, Source};
 use crate::limits::Budget;
 use crate::play::Tracker;
 use crate::play::log::{self, Line};
@@ -26,13 +26,13 @@ use crate::split::{Merger, Split};
 use crate::{Certificate, Game, Limits, Options, Side};
 
 fn text(bytes: &[u8]) -> String {
-    files::decode(bytes, &mut Vec::new()).unwrap_or_default()
+    files::decode(bytes, &mut Vec::new()).unwrap_or_default().into_owned()
 }
 
 /// A few games with their winners. Between them, their certificates have every kind of proof.
 static GAMES: LazyLock<Vec<(Game, Side)>> = LazyLock::new(|| {
     let game = |text| Game::from_json(text).expect("a shipped instance is legal");
-    let formula = dimacs::read_cnf(include_str!("../instances/unsatisfiable.cnf"), &mut Vec::new());
+    let formula = dimacs::read_cnf(include_str!("../instances/unsatisfiable.cnf"), false, &mut Vec::new());
     let board = formula.and_then(|formula| reduce::sat_board(&formula));
     vec![
         (game(include_str!("../instances/fork.json")), Side::Seekers),
@@ -48,8 +48,8 @@ static GAMES: LazyLock<Vec<(Game, Side)>> = LazyLock::new(|| {
 pub fn instance(bytes: &[u8]) {
     let rewrite = |text: &str| {
         let options = ReadOptions { format: Some(Format::Json), ..ReadOptions::default() };
-        let contents = instance::parse_contents(text, Source::sealed(&options), &mut Vec::new());
-        let Ok(Contents::Instance(instance)) = contents else { return None };
+        let contents = instance::parse_with_start(text, Source::sealed(&options), &mut Vec::new());
+        let Ok((Contents::Instance(instance), _)) = contents else { return None };
         let mut written = Vec::new();
         instance::write_instance(Game::new(instance.complete().ok()?).ok()?.setup(), &mut written).ok()?;
         String::from_utf8(written).ok()
@@ -59,15 +59,77 @@ pub fn instance(bytes: &[u8]) {
     }
 }
 
-/// The bytes as a graph in each format, detected and forced, and as positions.
+/// Reads a text in a format or with none forced, bare and with the options that change most.
+fn read_graph(text: &str, format: Option<Format>) -> Option<GraphFile> {
+    let bare = ReadOptions { format, ..ReadOptions::default() };
+    let options =
+        bare.clone().directed(true).force(true).merge_edges(true).labels(true).transport("1", "bus");
+    let read = |options| graphs::parse_graph(text, Source::sealed(options), &mut Vec::new()).ok();
+    read(&options).and(read(&bare))
+}
+
+/// A graph that is accepted, and that its format can hold, is written and reads back with as many vertices.
+fn graph_in(formats: &[Format], bytes: &[u8]) {
+    let text = text(bytes);
+    for &format in formats {
+        let graph = read_graph(&text, Some(format)).filter(|graph| (1..200).contains(&graph.board.len()));
+        let Some(graph) = graph.filter(|graph| graphs::losses(graph, format, false).is_ok()) else {
+            continue;
+        };
+        let mut written = Vec::new();
+        graphs::write_graph(&graph, format, &mut written).expect("memory takes any write");
+        let written = String::from_utf8(written).expect("every format is UTF-8");
+        let options = ReadOptions { format: Some(format), ..ReadOptions::default() };
+        let again = graphs::parse_graph(&written, Source::sealed(&options), &mut Vec::new());
+        assert_eq!(again.map(|again| again.board.len()), Ok(graph.board.len()), "{written}");
+    }
+}
+
+/// The bytes as a graph in any format, in each that has no target of its own, and as positions.
 pub fn graph(bytes: &[u8]) {
     let text = text(bytes);
-    for format in [None].into_iter().chain(Format::value_variants().iter().copied().map(Some)) {
-        let options = ReadOptions { format, ..ReadOptions::default() };
-        if let Ok(mut graph) = graphs::parse_graph(&text, Source::sealed(&options), &mut Vec::new()) {
+    for format in
+        [None, Some(Format::NodeLink), Some(Format::Graph6), Some(Format::Dimacs), Some(Format::Graphml)]
+    {
+        if let Some(mut graph) = read_graph(&text, format) {
             let _ = graphs::positions::read(&text, &mut graph.board, &mut Vec::new());
         }
     }
+}
+
+/// The bytes as an edge list, also with each flag for its header and its columns.
+pub fn edge_list(bytes: &[u8]) {
+    graph_in(&[Format::Edges, Format::Csv], bytes);
+    let list = || ReadOptions { format: Some(Format::Edges), ..ReadOptions::default() };
+    let picked = [list().edge_columns("3", "1", Some("2")), list().edge_columns("from", "2", None)];
+    for options in picked.into_iter().chain([list().header(true), list().header(false)]) {
+        let _ = graphs::parse_graph(&text(bytes), Source::sealed(&options), &mut Vec::new());
+    }
+}
+
+/// The bytes as adjacency lists, as a matrix and as Matrix Market.
+pub fn adjacency(bytes: &[u8]) {
+    graph_in(&[Format::Adjacency, Format::Adjlist, Format::Matrix, Format::MatrixMarket], bytes);
+}
+
+/// The bytes as DOT.
+pub fn dot(bytes: &[u8]) {
+    graph_in(&[Format::Dot], bytes);
+}
+
+/// The bytes as GML.
+pub fn gml(bytes: &[u8]) {
+    graph_in(&[Format::Gml], bytes);
+}
+
+/// The bytes as Pajek.
+pub fn pajek(bytes: &[u8]) {
+    graph_in(&[Format::Pajek], bytes);
+}
+
+/// The bytes as what the command alone reads: a peer's answer, known answers, and a request to the page.
+pub fn command(bytes: &[u8]) {
+    crate::cli::read_everything(bytes, &text(bytes));
 }
 
 /// The bytes as CNF, as QDIMACS and as a solver's model. A small formula is also made into graphs.
@@ -75,10 +137,11 @@ pub fn dimacs(bytes: &[u8]) {
     let text = text(bytes);
     let is_small =
         |cnf: &Cnf| cnf.variables <= 8 && cnf.clauses.iter().map(|c| c.len() + 1).sum::<usize>() <= 24;
-    if let Some(cnf) = dimacs::read_cnf(&text, &mut Vec::new()).ok().filter(is_small) {
+    if let Some(cnf) = dimacs::read_cnf(&text, true, &mut Vec::new()).ok().filter(is_small) {
         let _ = reduce::sat_board(&cnf);
     }
-    if let Some(qbf) = dimacs::read_qbf(&text, &mut Vec::new()).ok().filter(|qbf| is_small(&qbf.matrix)) {
+    if let Some(qbf) = dimacs::read_qbf(&text, true, &mut Vec::new()).ok().filter(|qbf| is_small(&qbf.matrix))
+    {
         let _ = geography::from_qbf(&qbf, Construction::Planar);
     }
     let _ = dimacs::read_model(&text);
@@ -99,10 +162,15 @@ pub fn certificate(bytes: &[u8]) {
 pub fn words(bytes: &[u8]) {
     let text = text(bytes);
     let layouts = [None].into_iter().chain(ListForm::value_variants().iter().copied().map(Some));
-    let column = |column: &str, header| WordOptions { layout: None, column: Some(column.into()), header };
+    let column =
+        |column: &str, header| WordOptions { column: Some(column.into()), header, ..WordOptions::default() };
     let columns = [column("2", Some(false)), column("Capital", None)];
-    for options in layouts.map(|layout| WordOptions { layout, ..WordOptions::default() }).chain(columns) {
-        let _ = words::names(&text, &options, &mut Vec::new()).and_then(WordList::new);
+    let languages = Language::value_variants().iter().copied().cycle();
+    for (options, language) in
+        layouts.map(|layout| WordOptions { layout, ..WordOptions::default() }).chain(columns).zip(languages)
+    {
+        let _ = words::names(&text, &options, &mut Vec::new())
+            .and_then(|names| WordList::in_language(names, language));
     }
 }
 
@@ -113,14 +181,11 @@ pub fn log(bytes: &[u8]) {
         for (side, mover) in [(Side::Seekers, None), (Side::Hider, None), (Side::Hider, Some(Side::Hider))] {
             let mut tracker = Tracker::new(game, side);
             for line in text.lines() {
-                let Ok(Some(Line::Event(event))) = log::read_line(line, game.board(), mover) else {
+                let Ok(Some(Line::Event(event))) = log::read_line(line, game, mover) else {
                     continue;
                 };
                 let written = log::write_event(&event, game.board());
-                assert_eq!(
-                    log::read_line(&written, game.board(), None),
-                    Ok(Some(Line::Event(event.clone())))
-                );
+                assert_eq!(log::read_line(&written, game, None), Ok(Some(Line::Event(event.clone()))));
                 let _ = tracker.play(event);
             }
         }
@@ -130,8 +195,7 @@ pub fn log(bytes: &[u8]) {
 /// The bytes as a stream of graphs.
 pub fn stream(bytes: &[u8]) {
     let (options, mut graph) = (ReadOptions::default(), PlainGraph::default());
-    let opened =
-        stream::open(Box::new(Cursor::new(bytes.to_vec())), Source::sealed(&options), &mut Vec::new());
+    let opened = stream::open(Box::new(Cursor::new(bytes.to_vec())), Source::sealed(&options));
     let Ok(Opened::Stream(chunks)) = opened else { return };
     for chunk in chunks.map_while(Result::ok) {
         for line in chunk.split(|&byte| byte == b'\n').filter_map(graph6::payload) {

@@ -18,7 +18,8 @@ const LAYERS: &[&[&str]] = &[
     &["families", "geography", "solve"],
     &["chain", "compare", "census", "split", "play"],
     &["view"],
-    &["cli", "fuzzing", "testing"],
+    &["cli"],
+    &["fuzzing", "testing"],
 ];
 
 /// Each source file's path in `src`, with each path that it names, taken from the crate's root.

@@ -31,6 +31,9 @@ const FIRST_SHARE: f64 = 0.75;
 /// The time for those larger teams, where there is no time limit.
 const UNLIMITED_PROBE: Duration = Duration::from_secs(10);
 
+/// What a board, or a solver on it, takes for each vertex and each edge.
+const BOARD_BYTES: u64 = 40;
+
 /// What is asked of each graph.
 #[derive(Clone)]
 pub(crate) struct Query {
@@ -191,6 +194,9 @@ impl Census {
         }
         let budget = budget();
         let budget = query.time.map_or_else(|| budget.clone(), |time| budget.lasting(time));
+        if let Err(stop) = budget.reserve(BOARD_BYTES * (graph.vertices + graph.edges.len()) as u64) {
+            return Ok(LeastTeam { stopped: Some(stop), ..answer });
+        }
         let mut ascent = Ascent { query, board: board()?, answer, probed: query.one_team };
         ascent.run(&budget)?;
         Ok(ascent.answer)

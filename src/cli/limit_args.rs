@@ -44,7 +44,8 @@ impl LimitArgs {
     /// Runs `read`. A parser or a pipe cannot be asked to stop, so another thread watches the limits. At
     /// one it prints `unknown`, the JSON report of a command that knows nothing, and ends the process.
     pub fn while_reading<T>(&self, unknown: Option<Value>, read: impl FnOnce() -> T) -> T {
-        let time_limit = self.time_limit.map(|time| time.max(LEAST_TIME));
+        let earliest = STARTED.elapsed() + LEAST_TIME;
+        let time_limit = self.time_limit.map(|time| time.max(earliest));
         let memory_limit = self.memory_limit.map(|bytes| bytes.max(resident() + LEAST_MEMORY));
         let limits = Self { time_limit, memory_limit, threads: Some(1) }.limits();
         let (reading, over) = mpsc::channel::<()>();

@@ -141,3 +141,13 @@ pub fn main() -> ExitCode {
         }
     }
 }
+
+/// Gives an input to each reader that only the command has.
+#[cfg(fuzzing)]
+pub(crate) fn read_everything(mut bytes: &[u8], text: &str) {
+    let _ = bench::read_expected(text);
+    let _ = bench::Claim::from_result(text)
+        .zip(bench::Claim::from_formula(text, None))
+        .map(|(a, b)| a.contradicts(&b));
+    let _ = play::http::read(&mut bytes);
+}

@@ -54,6 +54,25 @@ impl Ledger {
         self.lost.iter().filter(|fact| shows.is_subset(&fact.shows)).max_by_key(|fact| fact.round)
     }
 
+    /// [`Ledger::capture`] and [`Ledger::survival`] for a single show in each round from 1. To ask for
+    /// each in turn would take the square of the rounds.
+    pub fn singles(&self) -> Vec<[Option<&LedgerEntry>; 2]> {
+        let mut found = vec![[None::<&LedgerEntry>; 2]; self.last as usize + 1];
+        for fact in self.won.iter().filter(|fact| fact.shows.len() <= 1) {
+            for round in fact.shows.first().map_or(1..=self.last, |round| round..=round) {
+                let capture = &mut found[round as usize][0];
+                *capture = capture.filter(|known| known.round <= fact.round).or(Some(fact));
+            }
+        }
+        let (mut lost, mut open) = (Vec::from_iter(&self.lost), self.set(1..=self.last));
+        lost.sort_by_key(|fact| fact.round);
+        for fact in lost.into_iter().rev() {
+            open.clone().and(&fact.shows).iter().for_each(|round| found[round as usize][1] = Some(fact));
+            open = open.minus(&fact.shows);
+        }
+        found.split_off(1)
+    }
+
     /// All that is proved with these shows.
     pub fn proved(&self, shows: &Shows) -> Bracket {
         Bracket::between(

@@ -215,7 +215,7 @@ impl Comparer<'_> {
             given: row(&self.named[1]),
             hide_only: row(&self.named[2]),
             others: self.named[3..].iter().map(row).collect(),
-            singles: (1..=last).map(|round| solves.outcome(&solves.ledger.set([round]))).collect(),
+            singles: solves.singles(),
             fewest,
             trade_off,
             stopped,

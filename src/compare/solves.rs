@@ -6,8 +6,8 @@ use std::time::Instant;
 
 use ahash::{HashMap, HashSet};
 
-use super::ledger::{Ledger, Shows};
-use crate::game::{Game, Round, Schedule, Setup};
+use super::ledger::{Ledger, LedgerEntry, Shows};
+use crate::game::{Bracket, Game, Round, Schedule, Setup};
 use crate::limits::{Budget, Halt, Stop, Work, unless_failed};
 use crate::solve::{Engine, Goal, Options, Outcome, Solver};
 use crate::subset::Set;
@@ -83,9 +83,23 @@ impl<'a> Solves<'a> {
 
     /// All that is proved with these shows.
     pub fn outcome(&self, shows: &Shows) -> Outcome {
-        let proved = self.ledger.proved(shows).within(self.game.schedule());
-        let decisive = proved.winner().and(self.ledger.capture(shows).or(self.ledger.survival(shows)));
         let seconds = self.seconds.get(shows).copied().unwrap_or(0.0);
+        self.outcome_from([self.ledger.capture(shows), self.ledger.survival(shows)], seconds)
+    }
+
+    /// [`Solves::outcome`] for a single show in each round from 1.
+    pub fn singles(&self) -> Vec<Outcome> {
+        let timed = self.seconds.iter().filter(|(shows, _)| shows.len() == 1);
+        let seconds: HashMap<_, _> = timed.map(|(shows, &seconds)| (shows.first(), seconds)).collect();
+        let outcome =
+            |(round, facts)| self.outcome_from(facts, seconds.get(&Some(round)).copied().unwrap_or(0.0));
+        (1..).zip(self.ledger.singles()).map(outcome).collect()
+    }
+
+    fn outcome_from(&self, [capture, survival]: [Option<&LedgerEntry>; 2], seconds: f64) -> Outcome {
+        let [latest, safe] = [capture, survival].map(|fact| fact.map(|fact| fact.round));
+        let proved = Bracket::between(safe, latest).within(self.game.schedule());
+        let decisive = proved.winner().and(capture.or(survival));
         Outcome::new(self.game, proved, decisive.map_or(Engine::Auto, |entry| entry.engine), seconds)
     }
 

@@ -93,8 +93,8 @@ impl<'a> Delimited<'a> {
     /// `New York,Boston` has two cells between spaces too, and `1,2,bus|taxi` between bars, but not the
     /// right two.
     fn splits_well(self, row: &Row<'_>) -> bool {
-        let bare =
-            |column| Some(row.cell(column)).filter(|cell| !row.is_quoted(column) && !cell.starts_with('('));
+        let past_tuple = |column| &row.cell(column)[tuple_length(row.cell(column)).unwrap_or(0)..];
+        let bare = |column| (!row.is_quoted(column)).then(|| past_tuple(column));
         let commas = |column| bare(column).map_or(0, |cell| cell.matches(',').count());
         match self.separator {
             ' ' => row.cells.len() > 1 && !(0..2).filter_map(bare).any(|cell| cell.contains([',', ';', '|'])),

@@ -104,29 +104,62 @@ impl Game {
         }
     }
 
-    /// One move of the hider from `position`: all that the seekers might see of it, each with the
-    /// position that it leaves them. There is none after the last round.
-    pub(crate) fn hider_moves(&self, position: &Position) -> Vec<(Sighting, Position)> {
+    /// Calls `visit` with the ticket and the end of each legal move from `from` in `position`.
+    #[inline]
+    fn hider_steps(&self, position: &Position, from: Vertex, mut visit: impl FnMut(Ticket, Vertex)) {
+        self.hider_rides(from, position.reserve.black > 0, |ticket, to| {
+            if !(self.rules().seekers_block && position.team.iter().any(|seeker| seeker.at() == to)) {
+                visit(ticket, to);
+            }
+        });
+    }
+
+    /// Whether the hider has a legal move, were there another round.
+    pub(crate) fn hider_can_move(&self, position: &Position) -> bool {
+        position.belief.iter().any(|&from| {
+            let mut can = false;
+            self.hider_steps(position, from, |_, _| can = true);
+            can
+        })
+    }
+
+    /// One move of the hider from `position`: all that the seekers might see of it, in order, each with the
+    /// position that it leaves them. There is none after the last round. A show has one for each vertex,
+    /// so they are made as they are asked for.
+    pub(crate) fn hider_moves(
+        &self,
+        position: &Position,
+    ) -> impl Iterator<Item = (Sighting, Position)> + use<> {
         let round: Round = position.round + 1;
-        if !self.schedule().reaches(round) {
-            return Vec::new();
+        let mut ends = BTreeMap::<Ticket, Vec<Vertex>>::new();
+        for &from in position.belief.iter().filter(|_| self.schedule().reaches(round)) {
+            self.hider_steps(position, from, |ticket, to| ends.entry(ticket).or_default().push(to));
         }
-        let shown = self.schedule().shows(round);
-        let mut ends = BTreeMap::<Sighting, Vec<Vertex>>::new();
-        for &from in &position.belief {
-            self.hider_rides(from, position.reserve.black > 0, |ticket, to| {
-                if !(self.rules().seekers_block && position.team.iter().any(|seeker| seeker.at() == to)) {
-                    ends.entry(Sighting { ticket, at: shown.then_some(to) }).or_default().push(to);
-                }
-            });
-        }
-        let after = |(first, mut belief): (Sighting, Vec<Vertex>)| {
-            belief.sort_unstable();
-            belief.dedup();
-            let reserve = position.reserve.after(first);
-            (first, Position { round, to_move: Side::Seekers, team: position.team.clone(), reserve, belief })
-        };
-        ends.into_iter().map(after).collect()
+        let shown = !ends.is_empty() && self.schedule().shows(round);
+        let sightings = ends.into_iter().flat_map(move |(ticket, mut ends)| {
+            ends.sort_unstable();
+            ends.dedup();
+            let (whole, each) =
+                if shown { (None, ends) } else { (Some((Sighting { ticket, at: None }, ends)), Vec::new()) };
+            whole
+                .into_iter()
+                .chain(each.into_iter().map(move |at| (Sighting { ticket, at: Some(at) }, vec![at])))
+        });
+        let (team, reserve) = (position.team.clone(), position.reserve);
+        sightings.map(move |(seen, belief)| {
+            #[cfg(test)]
+            crate::limits::gaps::work(200);
+            (
+                seen,
+                Position {
+                    round,
+                    to_move: Side::Seekers,
+                    team: team.clone(),
+                    reserve: reserve.after(seen),
+                    belief,
+                },
+            )
+        })
     }
 
     /// The vertices on which `team` would see the hider after its turn, sorted.
@@ -141,24 +174,25 @@ impl Game {
 
     /// The hider's whole turn, double moves included, in the order of the observations. No belief
     /// in the result is empty; if there is no result, he has no legal move.
-    pub(crate) fn hider_turns(&self, position: &Position) -> Vec<(Observation, Position)> {
+    pub(crate) fn hider_turns<'g>(
+        &'g self,
+        position: &Position,
+    ) -> impl Iterator<Item = (Observation, Position)> + use<'g> {
         let in_view = self.in_view(&position.team);
         let (seen, unseen) = position.belief.iter().partition(|vertex| in_view.binary_search(vertex).is_ok());
         let glimpses = Vec::into_iter(seen).map(|vertex| (Some(vertex), vec![vertex]));
-        let mut turns = Vec::new();
-        for (glimpse, belief) in std::iter::once((None, unseen)).chain(glimpses) {
-            for (first, halfway) in
-                self.hider_moves(&Position { belief, team: position.team.clone(), ..*position })
-            {
-                let seconds =
-                    if halfway.reserve.doubles > 0 { self.hider_moves(&halfway) } else { Vec::new() };
-                turns.push((Observation { glimpse, first, second: None }, halfway));
-                for (second, mut end) in seconds {
-                    end.reserve.doubles -= 1;
-                    turns.push((Observation { glimpse, first, second: Some(second) }, end));
-                }
-            }
-        }
-        turns
+        let start = Position { belief: Vec::new(), team: position.team.clone(), ..*position };
+        let firsts = std::iter::once((None, unseen)).chain(glimpses).flat_map(move |(glimpse, belief)| {
+            let moves = self.hider_moves(&Position { belief, ..start.clone() });
+            moves.map(move |(first, halfway)| (Observation { glimpse, first, second: None }, halfway))
+        });
+        firsts.flat_map(|(seen, halfway)| {
+            let seconds =
+                (halfway.reserve.doubles > 0).then(|| self.hider_moves(&halfway)).into_iter().flatten();
+            std::iter::once((seen, halfway)).chain(seconds.map(move |(second, mut end)| {
+                end.reserve.doubles -= 1;
+                (Observation { second: Some(second), ..seen }, end)
+            }))
+        })
     }
 }

@@ -73,7 +73,7 @@ impl Game {
     /// All that the seekers might see of the hider's turn, each with the position that it leaves them.
     /// There is none if it is not his turn, if the game is over, or if he has no legal move.
     pub fn observations(&self, position: &Position) -> Vec<(Observation, Position)> {
-        if position.awaits(Side::Hider) { self.hider_turns(position) } else { Vec::new() }
+        if position.awaits(Side::Hider) { self.hider_turns(position).collect() } else { Vec::new() }
     }
 
     /// The turns of a hider who in truth stands on `at`: what the seekers see, and where he ends.

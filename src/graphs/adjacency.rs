@@ -21,7 +21,7 @@ fn parts(line: &str) -> Option<(&str, &str)> {
         list.is_empty() || list.starts_with(char::is_whitespace) || is_number(head) && !list.contains(':');
     (is_set_off
         && !head.is_empty()
-        && !head.contains(['\t', ';', '|'])
+        && !head.contains(['\t', ';', '|', '{'])
         && (!head.contains(',') || head.starts_with(['(', '"'])))
     .then(|| (head.trim(), list.trim()))
 }

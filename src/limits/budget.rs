@@ -3,7 +3,8 @@
 //! Work looks at its budget at least every few milliseconds. Where it can be put down and taken up
 //! again it calls [`Budget::spend`], and elsewhere [`Budget::check`], which lets an allowance of work
 //! be overdrawn. It calls [`Budget::reserve`] before any large allocation. Memory means the resident
-//! size of the whole process, so that it also covers the embedded SAT solver.
+//! size of the whole process, so that it also covers the embedded SAT solver. `testing/wide.rs` holds
+//! the engines to this.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -85,6 +86,8 @@ impl Budget {
 
     /// Whether time and memory let work go on. It costs about one clock reading.
     pub fn check(&self) -> Result<(), Stop> {
+        #[cfg(test)]
+        super::gaps::look();
         let run = &*self.run;
         let cancels = std::iter::successors(self.cancelled.as_deref(), |cancel| cancel.within.as_deref());
         if run.interrupt.iter().chain(cancels.map(|cancel| &cancel.flag)).any(|flag| flag.load(Relaxed)) {
@@ -126,6 +129,8 @@ impl Budget {
 
     /// Books work that is done.
     pub fn count(&self, work: Work) {
+        #[cfg(test)]
+        super::gaps::work(work);
         self.allowances().for_each(|allowance| _ = allowance.spent.fetch_add(work / self.crew, Relaxed));
     }
 

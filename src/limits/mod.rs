@@ -2,6 +2,8 @@
 
 mod budget;
 mod cgroup;
+#[cfg(test)]
+pub(crate) mod gaps;
 mod memory;
 
 use std::sync::Arc;

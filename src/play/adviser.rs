@@ -3,7 +3,7 @@
 //! Only the solver's [`Verdict`] is ever called proved. The scores here merely order the moves.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::{Destination, Event, Moment, Tracker};
@@ -72,12 +72,10 @@ impl Adviser {
         self.solver.take_if(|_| budget.check() == Err(Stop::Memory));
         let solver = match &mut self.solver {
             Some(solver) => solver,
-            // Setting up is not cut short, since without it there would be no move at all.
-            empty => empty.insert(Solver::new(
-                tracker.game,
-                &Options::new(),
-                &budget.grace(Duration::from_secs(60)),
-            )?),
+            // Setting up may outlast the budget, since without it there would be no move at all.
+            empty => {
+                empty.insert(Solver::new(tracker.game, &Options::new(), &budget.grace(LAST_RESORT / 2))?)
+            }
         };
         match tracker.now().position.to_move {
             Side::Seekers => for_seekers(solver, tracker, budget),
@@ -130,13 +128,17 @@ fn for_seekers(solver: &mut Solver, tracker: &Tracker<'_>, budget: &Budget) -> R
 }
 
 fn for_hider(solver: &mut Solver, tracker: &Tracker<'_>, budget: &Budget) -> Result<Advice, Halt> {
-    let mut turns = hider_turns(tracker.game, tracker.now());
+    let mut turns = hider_turns(tracker.game, tracker.now(), &budget.grace(LAST_RESORT / 2))?;
     assess(solver, &mut turns, budget)?;
     let best = turns
         .iter()
         .min_by_key(|turn| Reverse(worth(turn.verdict)))
         .ok_or_else(|| Halt::fault("the hider has no turn in a game that is not over"))?;
-    let events = if tracker.hider_may_start() { start_for(tracker, best) } else { moves_of(tracker, best) };
+    let events = if tracker.hider_may_start() {
+        start_for(tracker, best, &budget.grace(LAST_RESORT / 2))?
+    } else {
+        moves_of(tracker, best)
+    };
     Ok(Advice { side: Side::Hider, verdict: best.verdict, events, order: Vec::new() })
 }
 
@@ -175,28 +177,29 @@ fn assess(solver: &mut Solver, turns: &mut [RatedTurn], budget: &Budget) -> Resu
 }
 
 /// The turns that the hider has from his whereabouts, the most promising first.
-fn hider_turns(game: &Game, now: &Moment) -> Vec<RatedTurn> {
+fn hider_turns(game: &Game, now: &Moment, budget: &Budget) -> Result<Vec<RatedTurn>, Stop> {
     let distance = distances(game, &now.position);
     let exits = |vertex: Vertex| game.board().arcs(vertex).len().min(6) as i64;
     let comfort = |&vertex: &Vertex| SAFETY[distance[vertex as usize]] + 2 * exits(vertex);
-    let mut public: BTreeMap<_, _> = game.hider_turns(&now.position).into_iter().collect();
-    let turn = |(seen, own): (Observation, Position)| {
-        let end = own.belief.into_iter().max_by_key(comfort)?;
-        Some(RatedTurn {
+    let (mut public, mut turns) = (game.hider_turns(&now.position), Vec::new());
+    for (seen, own) in game.hider_turns(&now.private()) {
+        budget.check()?;
+        // His own turns are some of those that the seekers reckon with, in the same order.
+        let known = public.find(|(other, _)| *other == seen).zip(own.belief.into_iter().max_by_key(comfort));
+        turns.extend(known.map(|((_, after), end)| RatedTurn {
             seen,
-            after: public.remove(&seen)?,
+            after,
             end,
             verdict: Verdict::Unknown { safe_through: None },
-        })
-    };
-    let mut turns: Vec<RatedTurn> = game.hider_turns(&now.private()).into_iter().filter_map(turn).collect();
+        }));
+    }
     turns.sort_by_cached_key(|RatedTurn { after, end, .. }| {
         let beyond_reach = after.belief.iter().filter(|&&vertex| distance[vertex as usize] > 1).count();
         let kept =
             BLACK_TICKET * i64::from(after.reserve.black) + DOUBLE_MOVE * i64::from(after.reserve.doubles);
         Reverse(comfort(end) + (DOUBT * (1.0 + beyond_reach as f64).log2()) as i64 + kept)
     });
-    turns
+    Ok(turns)
 }
 
 /// The rounds that the nearest seeker needs to each vertex, as far as [`SAFETY`] tells them apart.
@@ -216,16 +219,19 @@ fn distances(game: &Game, position: &Position) -> Vec<usize> {
 }
 
 /// The start, of those from which the hider can take `turn`, that is farthest from the seekers.
-fn start_for(tracker: &Tracker<'_>, turn: &RatedTurn) -> Vec<Event> {
-    let now = tracker.now();
-    let distance = distances(tracker.game, &now.position);
-    let mut starts = now.whereabouts.clone();
+fn start_for(tracker: &Tracker<'_>, turn: &RatedTurn, budget: &Budget) -> Result<Vec<Event>, Stop> {
+    let Moment { position, whereabouts, .. } = tracker.now();
+    let distance = distances(tracker.game, position);
+    let mut starts = whereabouts.clone();
     starts.sort_by_key(|&start| Reverse(distance[start as usize]));
-    let fits = |&start: &Vertex| {
-        let turns = tracker.game.hider_turns(&Position { belief: vec![start], ..now.position.clone() });
-        turns.iter().any(|(seen, _)| *seen == turn.seen)
-    };
-    starts.into_iter().find(fits).map(Event::Start).into_iter().collect()
+    for start in starts {
+        budget.check()?;
+        let alone = Position { belief: vec![start], team: position.team.clone(), ..*position };
+        if tracker.game.hider_turns(&alone).any(|(seen, _)| seen == turn.seen) {
+            return Ok(vec![Event::Start(start)]);
+        }
+    }
+    Ok(Vec::new())
 }
 
 /// The events of `turn`, with their secret ends if the log knows where the hider stands.
@@ -235,11 +241,12 @@ fn moves_of(tracker: &Tracker<'_>, &RatedTurn { seen, end, .. }: &RatedTurn) -> 
         return seen.moves().map(|sighting| Event::hider(sighting, None)).collect();
     }
     let Some(second) = seen.second else { return vec![Event::hider(seen.first, Some(end))] };
-    let halfway = game.hider_moves(&now.private()).into_iter().find(|(first, _)| *first == seen.first);
+    let halfway = game.hider_moves(&now.private()).find(|(first, _)| *first == seen.first);
     let via = halfway.and_then(|(_, halfway)| {
         halfway.belief.iter().copied().find(|&via| {
-            let moves = game.hider_moves(&Position { belief: vec![via], ..halfway.clone() });
-            moves.iter().any(|(sighting, after)| *sighting == second && after.belief.contains(&end))
+            let mut moves =
+                game.hider_moves(&Position { belief: vec![via], team: halfway.team.clone(), ..halfway });
+            moves.any(|(sighting, after)| sighting == second && after.belief.contains(&end))
         })
     });
     vec![Event::hider(seen.first, via), Event::hider(second, Some(end))]

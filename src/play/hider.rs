@@ -21,7 +21,7 @@ impl Tracker<'_> {
         if self.seekers_must_start() || self.ensure_hider_may_move().is_err() {
             return Vec::new();
         }
-        let moves = self.game.hider_moves(&self.now().private()).into_iter();
+        let moves = self.game.hider_moves(&self.now().private());
         match self.side {
             Side::Seekers => moves.map(|(seen, _)| Event::hider(seen, None)).collect(),
             Side::Hider => moves
@@ -62,9 +62,9 @@ impl Tracker<'_> {
         for (seen, own) in self.game.hider_moves(&now.private()) {
             let whereabouts = self.ends(seen, own.belief, ticket, at);
             if !whereabouts.is_empty()
-                && let Some(found) = public.iter().position(|(other, _)| *other == seen)
+                && let Some((_, known)) = public.find(|(other, _)| *other == seen)
             {
-                fitting.push((seen.ticket, public.swap_remove(found).1, whereabouts));
+                fitting.push((seen.ticket, known, whereabouts));
             }
         }
         if fitting.windows(2).any(|pair| (&pair[0].1, &pair[0].2) != (&pair[1].1, &pair[1].2)) {
@@ -90,8 +90,11 @@ impl Tracker<'_> {
         ends.retain(|&to| at.is_none_or(|at| at == to));
         match (ticket, seen.ticket) {
             (Some(Ticket::Pass), Ticket::Unseen) => ends.retain(|to| from.binary_search(to).is_ok()),
-            (Some(Ticket::Ride(by)), Ticket::Unseen) => {
-                ends.retain(|&to| from.iter().any(|&from| self.game.board().arcs(from).contains(&(to, by))));
+            (Some(Ticket::Ride(by)), Ticket::Unseen) if !ends.is_empty() => {
+                let arcs = from.iter().flat_map(|&from| self.game.board().arcs(from));
+                let mut ridden: Vec<Vertex> = arcs.filter(|arc| arc.1 == by).map(|arc| arc.0).collect();
+                ridden.sort_unstable();
+                ends.retain(|to| ridden.binary_search(to).is_ok());
             }
             (Some(said), seen) if said != seen => ends.clear(),
             (None, Ticket::Black) => ends.clear(),

@@ -254,7 +254,7 @@ mod tests {
             board.transport(name).unwrap();
         }
         Game::builder(board.build(false), crate::Schedule::showing(1, &[]).unwrap())
-            .seekers_at([0])
+            .seekers_at([1])
             .build()
             .unwrap()
     }

@@ -138,7 +138,7 @@ impl<'g> Tracker<'g> {
         } else if !self.game.schedule().reaches(round + 1) {
             Some(Ending::Escaped)
         } else {
-            self.game.hider_moves(&now.private()).is_empty().then_some(Ending::Trapped(round + 1))
+            (!self.game.hider_can_move(&now.private())).then_some(Ending::Trapped(round + 1))
         }
     }
 

@@ -207,8 +207,8 @@ impl<'g> Invariant<'g> {
             })
         };
         position.reserve.doubles > 0
-            && self.game.hider_turns(position).iter().any(|(seen, after)| {
-                seen.second.is_some() && rounds_after(left, 2).is_none_or(|left| covered(after, left))
+            && self.game.hider_turns(position).any(|(seen, after)| {
+                seen.second.is_some() && rounds_after(left, 2).is_none_or(|left| covered(&after, left))
             })
     }
 }

@@ -67,8 +67,7 @@ fn walk(game: &Game, team: &[Seeker], to: &[Vertex]) -> Result<Team, String> {
 
 /// The belief after the hider's move. A list of moves reacts to nothing, so nothing splits it.
 fn any_move(game: &Game, position: &Position) -> Position {
-    let mut belief: Vec<Vertex> =
-        game.hider_moves(position).into_iter().flat_map(|(_, after)| after.belief).collect();
+    let mut belief: Vec<Vertex> = game.hider_moves(position).flat_map(|(_, after)| after.belief).collect();
     belief.sort_unstable();
     belief.dedup();
     Position { round: position.round + 1, belief, ..position.clone() }

@@ -93,7 +93,7 @@ fn capture_round(game: &Game, moves: &[Vec<Vertex>]) -> Option<Round> {
     let mut position = game.opening(teams.next()?);
     while !position.belief.is_empty() {
         let team = teams.next()?;
-        match game.hider_moves(&position).pop() {
+        match game.hider_moves(&position).last() {
             Some((_, moved)) => position = moved.after_seekers(team),
             None => return Some(position.round + 1),
         }

@@ -188,8 +188,7 @@ impl Split {
         if position.to_move == Side::Seekers {
             return self.settle_turn(position, rounds, solver, budget, between);
         }
-        let mut turns: Vec<Position> =
-            self.game.hider_turns(position).into_iter().map(|turn| turn.1).collect();
+        let mut turns: Vec<Position> = self.game.hider_turns(position).map(|turn| turn.1).collect();
         turns.sort_by_cached_key(|after| Reverse(solver.certifier().appeal(after)));
         // He lasts until his longest turn ends; with no legal move, until the coming round.
         let soonest = turns.iter().map(|after| after.round).max().unwrap_or(position.round + 1);

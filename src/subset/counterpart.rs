@@ -95,17 +95,17 @@ impl Counterpart {
         let game = &self.game.clone();
         for index in self.next.len()..self.len() {
             let position = self.positions[index].clone();
-            let mut next = Vec::new();
+            let (mut next, work) = (Vec::new(), 200 + 10 * position.belief.len() as u64);
             let walked = moves(game, &position, |after| {
+                budget.count(work);
                 let interned = self.intern(after, budget).map(|index| next.push(index));
                 interned.map_or_else(ControlFlow::Break, ControlFlow::Continue)
             });
             walked.break_value().map_or(Ok(()), Err)?;
             next.sort_unstable();
             next.dedup();
-            let work = (1 + next.len()) * (200 + 10 * position.belief.len());
             self.next.push(next);
-            budget.spend(work as u64)?;
+            budget.spend(work)?;
         }
         Ok(self.next.len() < self.len())
     }
@@ -148,12 +148,12 @@ fn moves<B>(
         }
         Side::Hider if !game.schedule().reaches(position.round + 1) => ControlFlow::Continue(()),
         Side::Hider => {
-            let turns = game.hider_turns(position);
-            if turns.is_empty() {
+            let mut turns = game.hider_turns(position).peekable();
+            if turns.peek().is_none() {
                 // With no legal move he is caught in this round: U has no successors.
                 visit(Position { round: position.round + 1, belief: Vec::new(), ..position.clone() })?;
             }
-            turns.into_iter().try_for_each(|(_, after)| visit(after))
+            turns.try_for_each(|(_, after)| visit(after))
         }
     }
 }

@@ -6,6 +6,7 @@
 
 use super::Set;
 use crate::graphs::Vertex;
+use crate::limits::{Budget, Stop};
 
 /// Aligned, so that no set in it straddles two cache lines. It has one set too many, so that equal
 /// bytes in different tables do not all compete for the same place in the cache.
@@ -21,21 +22,44 @@ pub(crate) struct Relation<S> {
 }
 
 impl<S: Set> Relation<S> {
-    pub fn new(vertices: usize, pairs: impl IntoIterator<Item = (Vertex, Vertex)>) -> Self {
-        let mut pairs: Vec<_> = pairs.into_iter().collect();
-        pairs.sort_unstable();
-        pairs.dedup();
-        let mut first = vec![0; vertices + 1];
-        pairs.iter().for_each(|&(from, _)| first[from as usize + 1] += 1);
+    /// It goes through `pairs` twice, in linear time but for sorting each vertex's own successors.
+    pub fn new(
+        vertices: usize,
+        pairs: impl Iterator<Item = (Vertex, Vertex)> + Clone,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        budget.check()?;
+        let mut first = vec![0_u32; vertices + 1];
+        pairs.clone().for_each(|(from, _)| first[from as usize] += 1);
         (0..vertices).for_each(|vertex| first[vertex + 1] += first[vertex]);
-        let targets = pairs.into_iter().map(|(_, to)| to).collect();
+        budget.reserve(4 * u64::from(first[vertices]))?;
+        let mut targets = vec![0; first[vertices] as usize];
+        pairs.for_each(|(from, to)| {
+            first[from as usize] -= 1;
+            targets[first[from as usize] as usize] = to;
+        });
+        let mut kept = 0;
+        for vertex in 0..vertices {
+            budget.poll(vertex)?;
+            let row = first[vertex] as usize..first[vertex + 1] as usize;
+            targets[row.clone()].sort_unstable();
+            first[vertex] = kept as u32;
+            for index in row {
+                if kept == first[vertex] as usize || targets[kept - 1] != targets[index] {
+                    targets[kept] = targets[index];
+                    kept += 1;
+                }
+            }
+        }
+        first[vertices] = kept as u32;
+        targets.truncate(kept);
         let mut relation = Self { first, targets, tables: Vec::new() };
         if S::FIXED {
             let word =
                 |word| std::array::from_fn(|byte| ByteTable(relation.byte_table(64 * word + 8 * byte)));
             relation.tables = (0..vertices.div_ceil(64)).map(word).collect();
         }
-        relation
+        Ok(relation)
     }
 
     fn byte_table(&self, base: usize) -> [S; 257] {
@@ -51,9 +75,9 @@ impl<S: Set> Relation<S> {
     }
 
     /// The same pairs, each turned round.
-    pub fn reversed(&self) -> Self {
+    pub fn reversed(&self, budget: &Budget) -> Result<Self, Stop> {
         let from_each = |from| self.of(from).iter().map(move |&to| (to, from));
-        Self::new(self.vertices(), (0..self.vertices() as Vertex).flat_map(from_each))
+        Self::new(self.vertices(), (0..self.vertices() as Vertex).flat_map(from_each), budget)
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use crate::graphs::Vertex;
 pub(crate) struct Bits<const WORDS: usize>([u64; WORDS]);
 
 /// Any number of vertices.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(crate) struct Wide(BitBox<u64, Lsb0>);
 
 pub(crate) trait Set: Debug + Clone + Eq + Hash + Send + Sync + 'static {
@@ -100,6 +100,16 @@ pub(crate) trait Set: Debug + Clone + Eq + Hash + Send + Sync + 'static {
         self.iter().next()
     }
 
+    /// [`Set::first`] of a set that only shrinks. `word` keeps the place from one call to the next.
+    #[inline(always)]
+    fn first_from(&self, word: &mut usize) -> Option<Vertex> {
+        if Self::FIXED {
+            return self.first();
+        }
+        *word += self.words()[*word..].iter().position(|&bits| bits != 0)?;
+        Some(64 * *word as Vertex + self.words()[*word].trailing_zeros())
+    }
+
     /// The members, in rising order.
     #[inline(always)]
     fn iter(&self) -> Members<'_> {
@@ -162,6 +172,21 @@ impl<const WORDS: usize> Set for Bits<WORDS> {
     }
 }
 
+impl Wide {
+    #[inline(always)]
+    fn made(bits: BitBox<u64, Lsb0>) -> Self {
+        #[cfg(test)]
+        crate::limits::gaps::work(bits.as_raw_slice().len() as u64);
+        Self(bits)
+    }
+}
+
+impl Clone for Wide {
+    fn clone(&self) -> Self {
+        Self::made(self.0.clone())
+    }
+}
+
 impl Set for Wide {
     const FIXED: bool = false;
 
@@ -170,7 +195,7 @@ impl Set for Wide {
     }
 
     fn empty(vertices: usize) -> Self {
-        Self(bitbox![u64, Lsb0; 0; 64 * Self::width(vertices)])
+        Self::made(bitbox![u64, Lsb0; 0; 64 * Self::width(vertices)])
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 mod oracle;
 mod outside;
 mod random;
+mod wide;
 
 pub(crate) use oracle::capture_round;
 pub(crate) use outside::shared;

@@ -121,10 +121,7 @@ fn formula_solvers_get_the_exports_that_they_take() {
 #[test]
 fn a_peer_is_scored_on_what_it_was_given_and_can_say() {
     let scratch = folder();
-    scratch.write(
-        "games/blind.json",
-        sy(&["gen", "fork", "--k", "3", "--j", "1", "--seekers", "9", "--show", "none"]).success(),
-    );
+    scratch.write("games/blind.json", sy(&["gen", "fork", "--seekers", "9", "--show", "none"]).success());
     let sat = peer(&scratch, "sat", "echo s SATISFIABLE").replace("--peer", "--sat-peer");
     let run = bench(&scratch, &["--engine=none", &sat, "--time-limit=1000", "--json"]);
     let (total, runs) = (&run.json()["solvers"][0], column(&run, "seconds"));

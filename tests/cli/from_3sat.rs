@@ -65,7 +65,10 @@ fn answers_are_printed_as_solvers_print_them() {
 #[test]
 fn running_out_of_time_is_undecided() {
     let run = sy(&["from-3sat", "instances/formula.cnf", "--solve", "--json", "--time-limit", "0"]);
-    assert_eq!((run.status, run.json()), (Some(3), json!({"satisfiable": null, "assignment": null})));
+    assert_eq!(
+        (run.status, run.json()),
+        (Some(3), json!({"satisfiable": null, "assignment": null, "notes": []}))
+    );
 }
 
 #[test]

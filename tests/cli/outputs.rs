@@ -6,7 +6,7 @@ use std::process::Command;
 
 use rstest::rstest;
 
-use crate::support::{Run, Scratch, installed, needs, root, sy, sy_with_input};
+use crate::support::{Run, Scratch, installed, needs, sy, sy_with_input};
 
 const FILES: [(&str, &str); 7] = [
     ("game.json", r#"{"board": "board.txt", "hider": 3, "seekers": [1], "schedule": "hh"}"#),
@@ -89,7 +89,7 @@ fn a_name_says_how_a_file_is_compressed(#[case] extension: &str, #[case] program
 fn a_full_standard_output_is_named(
     #[values("convert -", "solve -", "min-seekers -", "draw -", "export - --rounds 1")] command: &str,
 ) {
-    if needs("/dev/full", root().join("/dev/full").exists()) {
+    if needs("/dev/full", std::fs::exists("/dev/full").unwrap()) {
         shell(&Scratch::new(), &format!("echo 0 1 | sy {command} > /dev/full"))
             .assert_refused("standard output: No space");
     }

@@ -42,7 +42,9 @@ def outline_of(graph: nx.Graph[Hashable]) -> Outline:
 
 def convert(path: Path, *flags: str) -> str:
     command = [SY, "convert", str(path), *flags]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+    run = subprocess.run(command, check=False, capture_output=True, encoding="utf-8")
+    assert run.returncode == 0, f"{run.stderr}in\n{path.read_text(encoding='utf-8')}"
+    return run.stdout
 
 
 def read_by_sy(path: Path, *flags: str) -> Outline:

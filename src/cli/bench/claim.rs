@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::{Round, Side};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Claim {
+pub(in crate::cli) struct Claim {
     pub winner: Option<Side>,
     pub capture_round: Option<Round>,
     pub capture_by: Option<Round>,
@@ -34,7 +34,7 @@ enum Winner {
 
 impl Claim {
     /// The last result that begins a line of `output`.
-    pub(super) fn from_result(output: &str) -> Option<Self> {
+    pub fn from_result(output: &str) -> Option<Self> {
         let starts = output.rmatch_indices('{').map(|(start, _)| start);
         let mut starts = starts.filter(|&start| start == 0 || output[..start].ends_with('\n'));
         let parse = |start| serde_json::Deserializer::from_str(&output[start..]).into_iter().next()?.ok();
@@ -48,7 +48,7 @@ impl Claim {
     }
 
     /// The verdict of a SAT or QBF solver on the export: its `s` line, or else exit status 10 or 20.
-    pub(super) fn from_formula(output: &str, status: Option<i32>) -> Option<Self> {
+    pub fn from_formula(output: &str, status: Option<i32>) -> Option<Self> {
         let verdict = |line: &str| match line.split_whitespace().take(3).collect::<Vec<_>>()[..] {
             ["s", "SATISFIABLE"] | ["s", "cnf", "1"] | ["SAT" | "SATISFIABLE"] => Some(Some(Side::Seekers)),
             ["s", "UNSATISFIABLE"] | ["s", "cnf", "0"] | ["UNSAT" | "UNSATISFIABLE"] => {

@@ -8,7 +8,7 @@ use crate::files::rows::{Delimited, Row};
 use crate::files::wording::{excerpt, on_line, unknown};
 use crate::game::Side;
 
-pub(super) fn read_expected(text: &str) -> Result<Vec<(String, Claim)>> {
+pub(in crate::cli) fn read_expected(text: &str) -> Result<Vec<(String, Claim)>> {
     let column = |row: &Row<'_>, name| row.cells.iter().position(|cell| title(cell) == name);
     let mut rows = Delimited::new(text).rows();
     let header = |row: Row<'_>| {

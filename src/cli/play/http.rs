@@ -9,13 +9,13 @@ const MOST_HEAD: usize = 32 << 10;
 const MOST_BODY: usize = 1 << 20;
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub(super) struct Request {
+pub(in crate::cli) struct Request {
     pub method: String,
     pub path: String,
     pub body: Vec<u8>,
 }
 
-pub(super) struct Response {
+pub(in crate::cli) struct Response {
     pub status: &'static str,
     pub kind: &'static str,
     pub body: String,
@@ -48,7 +48,7 @@ pub(super) fn exchange(mut stream: TcpStream, answer: impl FnOnce(Request) -> Re
     io::copy(&mut stream.take(4 * MOST_BODY as u64), &mut io::sink()).map(drop)
 }
 
-fn read(stream: &mut impl Read) -> io::Result<Result<Request, Response>> {
+pub(in crate::cli) fn read(stream: &mut impl Read) -> io::Result<Result<Request, Response>> {
     let (mut bytes, mut piece) = (Vec::new(), [0; 4096]);
     while bytes.len() < MOST_HEAD {
         match stream.read(&mut piece)? {

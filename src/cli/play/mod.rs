@@ -1,6 +1,6 @@
 //! `sy play`
 
-mod http;
+pub(super) mod http;
 mod server;
 mod terminal;
 

@@ -38,7 +38,7 @@ pub(super) fn check_name(row: &Row<'_>, column: usize, is_vouched_for: bool) -> 
     Err(found.and("If that is a name, put it in double quotes"))
 }
 
-/// Refuses `1;2,3,4` and `from=1 to=2`.
+/// Refuses `1;2,3,4`, `1 (2 taxi)` and `from=1 to=2`.
 pub(super) fn check_ends(row: &Row<'_>, ends: [usize; 2]) -> Result<()> {
     let [from, to] = ends.map(|end| row.cell(end));
     if to.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
@@ -47,7 +47,8 @@ pub(super) fn check_ends(row: &Row<'_>, ends: [usize; 2]) -> Result<()> {
     let items = || to.split([' ', ',', ';', '|', '[', ']', '{', '}']).filter(|item| !item.is_empty());
     let is_list =
         from.parse::<u64>().is_ok() && items().ne([to]) && items().all(|item| item.parse::<u64>().is_ok());
-    if is_list || from.contains('=') && to.contains('=') && !row.is_quoted(ends[1]) {
+    let is_dressed = from.parse::<u64>().is_ok() && to.starts_with('(') && !row.is_quoted(ends[1]);
+    if is_list || is_dressed || from.contains('=') && to.contains('=') && !row.is_quoted(ends[1]) {
         return Err(not_a_format(format_args!(
             "`{}` is more than a vertex: this is a home-made layout",
             excerpt(to)
@@ -71,7 +72,7 @@ pub(super) fn check_columns(body: &[Row<'_>], ends: [usize; 2]) -> Result<()> {
     let are_ends = |&(from, to): &(usize, usize)| {
         let is_no_weight = !is_numeric(to)
             || is_numeric(0) != is_numeric(1)
-            || from > 0 && columns[0].len() == body.len() && body.len() > 3;
+            || from > 0 && columns[0].len() == body.len() && (from > 1 || body.len() > 3);
         is_no_weight
             && !is_transports(to)
             && 3 * shared(from, to) >= columns[from].len().max(columns[to].len())

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use crate::game::{Position, Round, Side, rounds_after};
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Halt, Meter};
+use crate::limits::{Budget, Halt, Meter, Stop};
 use crate::proof::certificate::Cut;
 use crate::solve::bounds::{AllShow, Bound};
 use crate::solve::engines::Workspace;
@@ -106,7 +106,8 @@ impl<S: Set> Collector<'_, S> {
             {
                 Some((_, bound)) if self.bounds.contains(&bound) => {}
                 Some((_, bound)) => self.bounds.push(bound),
-                None if self.take(&after, survives, true) || self.take(&after, survives, false) => {}
+                None if self.take(&after, survives, true, meter)?
+                    || self.take(&after, survives, false, meter)? => {}
                 // A checkpoint may lean on walks although this run does without them.
                 None if bounds.walks.starts(moves, &after, survives, meter).is_some() => {}
                 None => {
@@ -123,9 +124,9 @@ impl<S: Set> Collector<'_, S> {
     }
 
     /// Looks for a lost belief that the hider can move into, among the `taken` ones or all.
-    fn take(&mut self, node: &Node<S>, left: Round, taken: bool) -> bool {
+    fn take(&mut self, node: &Node<S>, left: Round, taken: bool, meter: &mut Meter) -> Result<bool, Stop> {
         let Workspace { moves, store, .. } = self.workspace;
-        moves.turns(node).iter().any(|turn| {
+        Ok(moves.turns(node, meter)?.iter().any(|turn| {
             let Some(left) = rounds_after(left, turn.round - node.round) else { return true };
             let fits = |lost: &&mut Lost<S>| {
                 (!taken || lost.taken_by == self.certificate)
@@ -148,6 +149,6 @@ impl<S: Set> Collector<'_, S> {
                 Some(())
             });
             found.flatten().is_some()
-        })
+        }))
     }
 }

@@ -84,16 +84,20 @@ impl Certifier<'_> {
         position: &Position,
         budget: &Budget,
     ) -> Result<Option<(Observation, Position)>, Halt> {
-        let mut turns = self.game.hider_turns(position);
-        if turns.len() <= 1 {
-            return Ok(turns.pop());
+        let mut turns = self.game.hider_turns(position).peekable();
+        let first = turns.next();
+        if turns.peek().is_none() {
+            return Ok(first);
         }
-        let lasts = |turn: (Observation, Position)| match self.proved.capture_by() {
-            Some(_) => Ok((turn.1.round + self.win(&turn.1, budget)?.needs, turn)),
-            None => Ok((self.lookup.appeal(&turn.1), turn)),
+        let lasts = |turn: (Observation, Position)| {
+            budget.check()?;
+            match self.proved.capture_by() {
+                Some(_) => Ok((turn.1.round + self.win(&turn.1, budget)?.needs, turn)),
+                None => Ok((self.lookup.appeal(&turn.1), turn)),
+            }
         };
-        let mut turns = turns.into_iter().map(lasts).collect::<Result<Vec<_>, Halt>>()?;
-        turns.sort_by_key(|&(lasts, _)| Reverse(lasts));
+        let mut turns = first.into_iter().chain(turns).map(lasts).collect::<Result<Vec<_>, Halt>>()?;
+        turns.sort_by_cached_key(|&(lasts, _)| Reverse(lasts));
         let through = match self.proved.capture_round() {
             Some(round) => round - 1,
             None if self.proved != Bracket::NEVER => return Ok(Some(turns.swap_remove(0).1)),
@@ -104,7 +108,7 @@ impl Certifier<'_> {
             after.round > through
                 || self.lookup.decide(after, through, &budget).is_ok_and(|found| found.earliest > through)
         };
-        match turns.iter().position(safe) {
+        match turns.iter().take_while(|_| budget.check().is_ok()).position(safe) {
             None if self.proved == Bracket::NEVER => Err(Stop::Work.into()),
             best => Ok(Some(turns.swap_remove(best.unwrap_or(0)).1)),
         }

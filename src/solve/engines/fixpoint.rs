@@ -187,7 +187,7 @@ impl<S: Set> Assumptions<S> {
         let turn_work = 30 + 2 * workspace.moves.image_work(&node.set);
         for next in workspace.moves.next_teams(&node, meter)? {
             meter.spend(turn_work)?;
-            match self.answer(workspace, &node.after_seekers(&next), meter) {
+            match self.answer(workspace, &node.after_seekers(&next), meter)? {
                 Reaction::Holds(None) => {}
                 Reaction::Holds(Some(support)) => self.lean(index, support),
                 Reaction::Caught(needs) => {
@@ -204,38 +204,43 @@ impl<S: Set> Assumptions<S> {
         Ok(())
     }
 
-    fn answer(&mut self, workspace: &Workspace<S>, node: &Node<S>, meter: &mut Meter) -> Reaction {
+    fn answer(
+        &mut self,
+        workspace: &Workspace<S>,
+        node: &Node<S>,
+        meter: &mut Meter,
+    ) -> Result<Reaction, Stop> {
         let Workspace { moves, store, bounds, .. } = workspace;
         if node.set.is_empty() {
-            return Reaction::Caught(0);
+            return Ok(Reaction::Caught(0));
         }
         if bounds.safe_part(moves, node, FOREVER, meter).is_some() {
-            return Reaction::Holds(None);
+            return Ok(Reaction::Holds(None));
         }
         meter.count(270 + 4 * moves.image_work(&node.set));
-        let (mut turns, mut best) = (moves.turns(node), None);
-        let Sifted::Open { slowest } = store.sift(node, &mut turns, FOREVER, |turn| turn.set.clone(), meter)
+        let (mut turns, mut best) = (moves.turns(node, meter)?, None::<(u32, _, _)>);
+        let Sifted::Open { slowest } =
+            store.sift(node, &mut turns, FOREVER, |turn| turn.set.clone(), meter)?
         else {
-            return Reaction::Holds(None);
+            return Ok(Reaction::Holds(None));
         };
-        for turn in turns.into_iter().filter(|turn| !turn.set.is_empty()) {
+        for turn in turns.iter().filter(|turn| !turn.set.is_empty()) {
             let key = (moves.game.phase(turn.round), node.team.clone());
             if let Some(support) = self.support(&key, turn.reserve, &turn.set, u32::MAX, meter) {
-                return Reaction::Holds(Some(support));
+                return Ok(Reaction::Holds(Some(support)));
             }
-            for set in moves.choices(&turn) {
+            for choice in turn.choices() {
+                let set = moves.belief(turn, choice);
                 meter.count(2 * bounds.rating_work(moves, &set));
+                moves.book_a_set(meter)?;
                 let appeal = bounds.appeal(moves, &set, &node.team);
-                if best.as_ref().is_none_or(|&(most, _)| appeal > most) {
-                    best = Some((
-                        appeal,
-                        Node { round: turn.round, team: node.team.clone(), reserve: turn.reserve, set },
-                    ));
+                if best.is_none_or(|(most, ..)| appeal > most) {
+                    best = Some((appeal, turn, choice));
                 }
             }
         }
-        best.map_or(Reaction::Caught(slowest), |(_, after)| {
-            Reaction::Holds(Some(self.assume(workspace, after)))
-        })
+        Ok(best.map_or(Reaction::Caught(slowest), |(_, turn, choice)| {
+            Reaction::Holds(Some(self.assume(workspace, moves.after_hider(&node.team, turn, choice))))
+        }))
     }
 }

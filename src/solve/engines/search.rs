@@ -228,9 +228,9 @@ fn hider_turn<S: Set>(
     let lost = |turn: &Turn<S>, target: &S| {
         Some(Value::Lost(moves.origins(turn.channel, target, &node.set, kept.clone())))
     };
-    let mut turns = moves.turns_inlined(node);
+    let mut turns = moves.turns_inlined(node, &mut search.meter)?;
     let mut slowest =
-        match store.sift(node, &mut turns, left, |turn| moves.reached(turn, &kept), &mut search.meter) {
+        match store.sift(node, &mut turns, left, |turn| moves.reached(turn, &kept), &mut search.meter)? {
             Sifted::Outlasts(index) => return Ok(lost(&turns[index], &turns[index].set)),
             Sifted::Lost(index, target) => return Ok(lost(&turns[index], &target)),
             Sifted::Open { slowest } => slowest,
@@ -238,22 +238,24 @@ fn hider_turn<S: Set>(
     let mut choices = Vec::new();
     for (index, turn) in turns.iter().enumerate().filter(|(_, turn)| !turn.set.is_empty()) {
         let reached = moves.reached(turn, &kept);
-        for set in moves.choices(turn) {
+        for choice in turn.choices() {
+            let set = moves.belief(turn, choice);
+            search.meter.count(2 * bounds.rating_work(moves, &set));
+            moves.book_a_set(&mut search.meter)?;
             let appeal = if turn.shown || turns.len() > 1 {
                 bounds.appeal_inlined(moves, &set, &node.team)
             } else {
                 0
             };
-            choices.push((std::cmp::Reverse(appeal + 2 * u32::from(set.is_subset(&reached))), index, set));
+            choices.push((std::cmp::Reverse(appeal + 2 * u32::from(set.is_subset(&reached))), index, choice));
         }
     }
-    search.meter.count(choices.len() * 2 * bounds.rating_work(moves, &node.set));
     choices.sort_by_key(|&(appeal, ..)| appeal);
     let (first_pass, mut done) = (choices.len(), 0);
-    while let Some(choice) = choices.get(done) {
+    while let Some(&choice) = choices.get(done) {
+        moves.book_a_set(&mut search.meter)?;
         let turn = &turns[choice.1];
-        let after =
-            Node { round: turn.round, team: node.team.clone(), reserve: turn.reserve, set: choice.2.clone() };
+        let after = moves.after_hider(&node.team, turn, choice.2);
         let (rounds, busy) = (turn.round - node.round, search.busy);
         let deeper = || {
             let visit = if done == 0 { seekers_turn } else { recall };
@@ -263,7 +265,7 @@ fn hider_turn<S: Set>(
             Some(Value::Lost(target)) => return Ok(lost(turn, &target)),
             Some(Value::Won(needs)) => slowest = slowest.max(rounds + needs),
             None if done == 0 => return Ok(None),
-            None => choices.push(choice.clone()),
+            None => choices.push(choice),
         }
         done += 1;
     }

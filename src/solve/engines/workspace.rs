@@ -2,7 +2,7 @@
 
 use super::beam::Experience;
 use crate::game::{Game, Position, Round, Seeker, Team};
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, Meter, Stop};
 use crate::solve::Technique;
 use crate::solve::bounds::Bounds;
 use crate::solve::moves::{Moves, Node};
@@ -71,8 +71,8 @@ impl<S: Set> Workspace<S> {
         budget: &Budget,
     ) -> Result<Option<Round>, Stop> {
         let (nodes, end) = self.moves.along(root, line, budget)?;
-        let stuck = || self.moves.turns(&end).is_empty();
-        let needs = if end.set.is_empty() { Some(0) } else { (end.round < horizon && stuck()).then_some(1) };
+        let is_stuck = end.round < horizon && self.moves.turns(&end, &mut Meter::new(budget))?.is_empty();
+        let needs = if end.set.is_empty() { Some(0) } else { is_stuck.then_some(1) };
         let needs = needs.filter(|_| end.round <= horizon);
         Ok(needs.map(|needs| root.round + self.store.add_line(&nodes, line, needs)))
     }

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use crate::game::{Game, Position, Reserve, Round, Scope, Seeker, Side, Team, Ticket, sorted};
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Stop};
+use crate::limits::{Budget, Meter, Stop};
 use crate::subset::{Relation, Set};
 
 /// A position with a sorted team. With the seekers to move in round 0, they have yet to start.
@@ -48,6 +48,24 @@ pub(crate) struct Turn<S> {
     pub channel: Option<usize>,
 }
 
+/// One of the beliefs that a turn can leave the seekers with: a shown vertex, or else its whole set.
+/// A wide board has no room for a set for each.
+pub(crate) type Choice = Option<Vertex>;
+
+impl<S: Set> Turn<S> {
+    #[inline(always)]
+    pub fn choices(&self) -> impl Iterator<Item = Choice> {
+        let (mut members, mut is_whole_next) = (self.set.iter(), !self.set.is_empty());
+        std::iter::from_fn(move || {
+            if self.shown {
+                members.next().map(Some)
+            } else {
+                std::mem::take(&mut is_whole_next).then_some(None)
+            }
+        })
+    }
+}
+
 pub(crate) type Turns<S> = SmallVec<[Turn<S>; 2]>;
 
 /// The hider's moves that look alike to the seekers.
@@ -75,10 +93,13 @@ const BLACK: usize = 1;
 impl<S: Set> Moves<S> {
     pub fn new(game: &Game, budget: &Budget) -> Result<Self, Stop> {
         let vertices = game.board().len();
-        budget.reserve(48 * game.board().edges().len() as u64)?;
-        let mut pairs = [Vec::new(), Vec::new()];
+        // Room that is never touched is not resident, while growing a list may hold it twice.
+        let list = || Vec::with_capacity(2 * game.board().edges().len() + vertices);
+        let (mut pairs, mut steps) = ([list(), list()], list());
         let mut by_ticket = std::collections::BTreeMap::<Ticket, Vec<_>>::new();
         for from in game.board().vertices() {
+            budget.poll(from as usize)?;
+            steps.extend(game.seeker_reach(from).into_iter().map(|to| (from, to)));
             game.hider_rides(from, game.rules().black_tickets > 0, |ticket, to| {
                 pairs[if ticket == Ticket::Black { BLACK } else { ORDINARY }].push((from, to));
                 if matches!(ticket, Ticket::Ride(_) | Ticket::Pass) {
@@ -87,15 +108,14 @@ impl<S: Set> Moves<S> {
             });
         }
         let visible = by_ticket.len() > 1;
-        let channel = |pairs: Vec<_>| {
-            budget.check()?;
-            let forward = Relation::new(vertices, pairs);
-            Ok(Channel { backward: forward.reversed(), forward })
+        let relation = |pairs: Vec<_>| Relation::new(vertices, pairs.iter().copied(), budget);
+        let reach = relation(steps)?;
+        let channel = |pairs| {
+            let forward = relation(pairs)?;
+            Ok(Channel { backward: forward.reversed(budget)?, forward })
         };
         let channels = pairs.into_iter().chain(by_ticket.into_values().filter(|_| visible)).map(channel);
         let channels = channels.collect::<Result<_, Stop>>()?;
-        let steps = |from| game.seeker_reach(from).into_iter().map(move |to| (from, to));
-        let reach = Relation::new(vertices, game.board().vertices().flat_map(steps));
         Ok(Self {
             game: game.clone(),
             vertices,
@@ -166,35 +186,48 @@ impl<S: Set> Moves<S> {
 
     /// The hider's turns from `node`, none with an empty set. The schedule must have another round.
     #[inline(never)]
-    pub fn turns(&self, node: &Node<S>) -> Turns<S> {
-        self.turns_inlined(node)
+    pub fn turns(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
+        self.turns_inlined(node, meter)
     }
 
     /// For a loop that is compiled for each instruction set. Every other copy would only slow the build.
     #[inline(always)]
-    pub fn turns_inlined(&self, node: &Node<S>) -> Turns<S> {
-        if self.glimpses { self.turns_after_a_glimpse(node) } else { self.turns_from(node, &node.set) }
+    pub fn turns_inlined(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
+        if self.glimpses {
+            self.turns_after_a_glimpse(node, meter)
+        } else {
+            self.turns_from(node, &node.set, meter)
+        }
     }
 
     #[inline(always)]
-    fn turns_from(&self, node: &Node<S>, set: &S) -> Turns<S> {
+    fn turns_from(&self, node: &Node<S>, set: &S, meter: &mut Meter) -> Result<Turns<S>, Stop> {
         let mut turns = Turns::new();
         self.moves(node.round + 1, node.reserve, set, &node.team, &mut turns);
         if node.reserve.doubles > 0 && self.game.schedule().reaches(node.round + 2) {
-            self.add_double_moves(&node.team, &mut turns);
+            self.add_double_moves(&node.team, &mut turns, meter)?;
         }
-        turns
+        Ok(turns)
+    }
+
+    /// Books one of the sets of which there may be one for each vertex. The narrow ones are too few to matter.
+    #[inline(always)]
+    pub fn book_a_set(&self, meter: &mut Meter) -> Result<(), Stop> {
+        if S::FIXED { Ok(()) } else { meter.overdraw(2 * S::width(self.vertices)) }
     }
 
     /// What the seekers saw after their turn splits the belief, and he goes on from any one part.
     #[cold]
-    fn turns_after_a_glimpse(&self, node: &Node<S>) -> Turns<S> {
-        let seen = S::of(self.vertices, self.game.in_view(&node.team)).and(&node.set);
-        let parts = seen.iter().map(|vertex| self.only(vertex)).chain([node.set.clone().minus(&seen)]);
-        parts
-            .flat_map(|part| self.turns_from(node, &part))
-            .map(|turn| Turn { channel: None, ..turn })
-            .collect()
+    fn turns_after_a_glimpse(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
+        let (seen, mut turns) =
+            (S::of(self.vertices, self.game.in_view(&node.team)).and(&node.set), Turns::new());
+        for part in seen.iter().map(|vertex| self.only(vertex)).chain([node.set.clone().minus(&seen)]) {
+            self.book_a_set(meter)?;
+            turns.extend(
+                self.turns_from(node, &part, meter)?.into_iter().map(|turn| Turn { channel: None, ..turn }),
+            );
+        }
+        Ok(turns)
     }
 
     #[inline(always)]
@@ -212,44 +245,49 @@ impl<S: Set> Moves<S> {
         }
     }
 
-    fn add_double_moves(&self, team: &[Seeker], turns: &mut Turns<S>) {
+    fn add_double_moves(&self, team: &[Seeker], turns: &mut Turns<S>, meter: &mut Meter) -> Result<(), Stop> {
         let mut doubles = Turns::new();
         for first in turns.iter() {
             let reserve = Reserve { doubles: first.reserve.doubles - 1, ..first.reserve };
-            for halfway in self.choices(first) {
-                self.moves(first.round + 1, reserve, &halfway, team, &mut doubles);
+            for halfway in first.choices() {
+                self.book_a_set(meter)?;
+                self.moves(first.round + 1, reserve, &self.belief(first, halfway), team, &mut doubles);
             }
         }
         turns.extend(doubles.into_iter().map(|turn| Turn { channel: None, ..turn }));
+        Ok(())
     }
 
     /// [`Moves::turns`] for seekers who ignore his tickets, and take him to keep his black ones. Each
     /// real turn leads to a position that one of these dominates.
-    pub fn merged_turns(&self, node: &Node<S>) -> Turns<S> {
+    pub fn merged_turns(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
         let moved = |round, reserve, set: &S| {
             let set = self.unblocked(self.spread(set, reserve), &node.team);
             let shown = self.game.schedule().shows(round);
             (!set.is_empty()).then_some(Turn { round, reserve, set, shown, channel: None })
         };
-        let Some(first) = moved(node.round + 1, node.reserve, &node.set) else { return Turns::new() };
+        let Some(first) = moved(node.round + 1, node.reserve, &node.set) else { return Ok(Turns::new()) };
         let mut turns = Turns::new();
         if node.reserve.doubles > 0 && self.game.schedule().reaches(node.round + 2) {
             let reserve = Reserve { doubles: node.reserve.doubles - 1, ..node.reserve };
-            turns.extend(
-                self.choices(&first).iter().filter_map(|halfway| moved(node.round + 2, reserve, halfway)),
-            );
+            for halfway in first.choices() {
+                self.book_a_set(meter)?;
+                turns.extend(moved(node.round + 2, reserve, &self.belief(&first, halfway)));
+            }
         }
         turns.push(first);
-        turns
+        Ok(turns)
     }
 
-    /// The beliefs that a turn can leave the seekers with.
-    pub fn choices(&self, turn: &Turn<S>) -> SmallVec<[S; 1]> {
-        if turn.shown {
-            turn.set.iter().map(|vertex| self.only(vertex)).collect()
-        } else {
-            SmallVec::from_buf([turn.set.clone()])
-        }
+    #[inline(always)]
+    pub fn belief(&self, turn: &Turn<S>, choice: Choice) -> S {
+        choice.map_or_else(|| turn.set.clone(), |vertex| self.only(vertex))
+    }
+
+    /// The position in which `team` is to answer a choice of the hider.
+    #[inline(always)]
+    pub fn after_hider(&self, team: &Team, turn: &Turn<S>, choice: Choice) -> Node<S> {
+        Node { round: turn.round, team: team.clone(), reserve: turn.reserve, set: self.belief(turn, choice) }
     }
 
     /// A part of `from` from which `turn` still reaches all of `target`, grown from `kept`.
@@ -257,7 +295,8 @@ impl<S: Set> Moves<S> {
     pub fn origins(&self, channel: Option<usize>, target: &S, from: &S, mut kept: S) -> S {
         let Some(channel) = channel.map(|channel| &self.channels[channel]) else { return from.clone() };
         let mut missing = target.clone().minus(&channel.forward.image(&kept));
-        while let Some(vertex) = missing.first() {
+        let mut word = 0;
+        while let Some(vertex) = missing.first_from(&mut word) {
             let gain = |&origin: &Vertex| {
                 channel.forward.of(origin).iter().filter(|&&to| missing.contains(to)).count()
             };

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 
 use super::moves::{Node, Turn};
 use crate::game::{Game, Reserve, Round, Seeker, Team, rounds_after};
-use crate::limits::Meter;
+use crate::limits::{Meter, Stop};
 use crate::subset::Set;
 use key::{Key, Keys, hash};
 
@@ -168,18 +168,21 @@ impl<S: Set> Store<S> {
         left: Round,
         preferred: impl Fn(&Turn<S>) -> S,
         meter: &mut Meter,
-    ) -> Sifted<S> {
+    ) -> Result<Sifted<S>, Stop> {
         // With no legal move, he is caught in the coming round.
         let mut slowest = 1;
         for (index, turn) in turns.iter_mut().enumerate() {
+            if !S::FIXED {
+                meter.overdraw(turn.set.words().len())?;
+            }
             let rounds = turn.round - node.round;
-            let Some(left) = rounds_after(left, rounds) else { return Sifted::Outlasts(index) };
+            let Some(left) = rounds_after(left, rounds) else { return Ok(Sifted::Outlasts(index)) };
             match self.probe(&node.team, turn, left, &preferred(turn), meter) {
-                Known::Lost(core) => return Sifted::Lost(index, core),
+                Known::Lost(core) => return Ok(Sifted::Lost(index, core)),
                 Known::Open { open, needs } => (turn.set, slowest) = (open, slowest.max(rounds + needs)),
             }
         }
-        Sifted::Open { slowest }
+        Ok(Sifted::Open { slowest })
     }
 
     /// What is known of one position.

@@ -134,7 +134,7 @@ pub(crate) fn strip(
 }
 
 fn round(game: &Game, before: &Position, PlayedRound { seen, position }: &PlayedRound) -> Panel {
-    let turn = game.hider_turns(before).into_iter().find(|(other, _)| Some(other) == seen.as_ref());
+    let turn = game.hider_turns(before).find(|(other, _)| Some(other) == seen.as_ref());
     let spread = turn.map_or_else(|| before.belief.clone(), |(_, after)| after.belief);
     let mut caption = match position.round - before.round {
         1 => format!("Round {}: ", position.round),

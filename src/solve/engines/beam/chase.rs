@@ -172,23 +172,28 @@ impl<S: Set> Chaser<'_, S> {
         if let Some((part, _)) = bounds.safe_part(moves, node, left, &mut self.meter) {
             return Ok(Fate::Foiled(Some(moves.spread(&part, node.reserve))));
         }
-        let mut turns =
-            if heeds_tickets(node, effort) { moves.turns(node) } else { moves.merged_turns(node) };
-        let mut slowest = match store.sift(node, &mut turns, left, |turn| turn.set.clone(), &mut self.meter) {
-            Sifted::Outlasts(_) => return Ok(Fate::Foiled(None)),
-            Sifted::Lost(_, core) => return Ok(Fate::Foiled(Some(core))),
-            Sifted::Open { slowest } => slowest,
+        let mut turns = if heeds_tickets(node, effort) {
+            moves.turns(node, &mut self.meter)?
+        } else {
+            moves.merged_turns(node, &mut self.meter)?
         };
-        let mut choices = Vec::new();
-        for turn in turns {
-            let after = |set| Node { round: turn.round, team: node.team.clone(), reserve: turn.reserve, set };
-            choices.extend(moves.choices(&turn).into_iter().filter(|set| !set.is_empty()).map(after));
+        let mut slowest =
+            match store.sift(node, &mut turns, left, |turn| turn.set.clone(), &mut self.meter)? {
+                Sifted::Outlasts(_) => return Ok(Fate::Foiled(None)),
+                Sifted::Lost(_, core) => return Ok(Fate::Foiled(Some(core))),
+                Sifted::Open { slowest } => slowest,
+            };
+        let (mut judge, mut choices) = (Judge::new(moves, ranges, effort.style(), node.reserve), Vec::new());
+        for (turn, choice) in turns.iter().flat_map(|turn| turn.choices().map(move |choice| (turn, choice))) {
+            choices.push((judge.room(&node.team, &moves.belief(turn, choice)), turn, choice));
+            self.meter.count(200 + 2 * judge.work());
+            moves.book_a_set(&mut self.meter)?;
         }
-        let mut judge = Judge::new(moves, ranges, effort.style(), node.reserve);
-        choices.sort_by_cached_key(|after| std::cmp::Reverse(judge.room(&node.team, &after.set).to_bits()));
-        self.meter.count(choices.len() * (200 + 2 * judge.work()));
+        choices.sort_by_key(|(room, ..)| std::cmp::Reverse(room.to_bits()));
         let (first_pass, mut done, start) = (choices.len(), 0, self.widths);
-        while let Some(after) = choices.get(done) {
+        while let Some(&(_, turn, choice)) = choices.get(done) {
+            moves.book_a_set(&mut self.meter)?;
+            let after = &moves.after_hider(&node.team, turn, choice);
             let (rounds, busy) = (after.round - node.round, self.busy);
             match busy
                 .enter(after, done < first_pass, || {
@@ -198,7 +203,7 @@ impl<S: Set> Chaser<'_, S> {
             {
                 Some(Some(needs)) => slowest = slowest.max(rounds + needs),
                 Some(None) => return Ok(Fate::Foiled(Some(after.set.clone()))),
-                None => choices.push(after.clone()),
+                None => choices.push(choices[done]),
             }
             done += 1;
         }

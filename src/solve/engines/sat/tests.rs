@@ -94,7 +94,7 @@ fn captures(game: &Game, horizon: Round) -> bool {
     for _ in 0..horizon {
         let mut next = HashSet::new();
         for position in &positions {
-            let Some((_, moved)) = game.hider_moves(position).pop() else { return true };
+            let Some((_, moved)) = game.hider_moves(position).last() else { return true };
             let _ = game.seeker_turns(&moved.team, |team, _| {
                 let mut team = crate::game::Team::from_slice(team);
                 team.sort_unstable();
