@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
+use serde::Serialize;
 use serde_json::Value;
 
 use crate::error::Result;
@@ -31,13 +32,19 @@ pub(super) fn print(text: impl Display) -> Result<()> {
 }
 
 /// Prints an object as one line of JSON, with the `notes` on what was assumed since the last.
-pub(super) fn print_json(report: Value) -> Result<()> {
+pub(super) fn print_json(report: impl Serialize) -> Result<()> {
     write_json("-".as_ref(), report)
 }
 
 /// [`print_json`] to a file.
-pub(super) fn write_json(path: &Path, mut report: Value) -> Result<()> {
-    report["notes"] = take_assumed();
+pub(super) fn write_json(path: &Path, report: impl Serialize) -> Result<()> {
+    #[derive(Serialize)]
+    struct Noted<T> {
+        #[serde(flatten)]
+        report: T,
+        notes: Value,
+    }
+    let report = Noted { report, notes: take_assumed() };
     clear_progress();
     files::write_whole(path, |out| {
         serde_json::to_writer(&mut *out, &report)?;

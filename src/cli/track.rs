@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
 use super::strict::Strictness;
@@ -228,12 +226,7 @@ impl Follower<'_> {
         match (self.output, advice) {
             (Output::Text, None) => console::print(text::tracking::state(&self.tracker)),
             (Output::Text, Some(advice)) => console::print(text::tracking::advice(board, advice)),
-            _ => {
-                let mut state = text::tracking::state_json(&self.tracker);
-                state["advice"] =
-                    advice.map_or(Value::Null, |advice| crate::view::page::advice_json(board, advice));
-                console::print_json(state)
-            }
+            _ => console::print_json(text::tracking::state_json(&self.tracker, advice)),
         }
     }
 }

@@ -79,10 +79,17 @@ impl Typed {
             };
             for bytes in BufReader::new(input).split(b'\n').map_while(io::Result::ok) {
                 flag.store(true, SeqCst);
-                let line = files::decode(&bytes, &mut Vec::new())
-                    .map(String::from)
-                    .map_err(|error| Error::new(error.cause()));
-                if sender.send(line).is_err() {
+                // Decoding makes a lone carriage return the end of a line too.
+                let lines = match files::decode(&bytes, &mut Vec::new()) {
+                    Ok(text) => text
+                        .strip_suffix('\n')
+                        .unwrap_or(&text)
+                        .split('\n')
+                        .map(|line| Ok(line.into()))
+                        .collect(),
+                    Err(error) => vec![Err(Error::new(error.cause()))],
+                };
+                if lines.into_iter().any(|line| sender.send(line).is_err()) {
                     break;
                 }
             }

@@ -12,9 +12,9 @@ mod tests;
 pub(crate) use fewest::Fewest;
 
 use crate::error::{Result, bail};
-use crate::game::{Game, Round, Schedule};
+use crate::game::{Bracket, Game, Round, Schedule};
 use crate::limits::{Budget, Halt, Limits, Stop, unless_failed};
-use crate::solve::Outcome;
+use crate::solve::{Engine, Outcome};
 use crate::subset::Set;
 use ledger::Shows;
 use solves::Solves;
@@ -113,6 +113,8 @@ pub(crate) fn compare_within(
     let Some(last) = game.schedule().last() else {
         bail!(Unsupported: "a comparison needs a last round, and this game has none: add --rounds");
     };
+    // Room for the report is taken first, so that the search stops short of it.
+    let singles = vec![Outcome::new(game, Bracket::OPEN, Engine::Auto, 0.0); last as usize];
     let solves = Solves::new(game, last, budget);
     let shows = |schedule: &Schedule| {
         solves.ledger.set((1..=last).filter(|&round| schedule.reaches(round) && schedule.shows(round)))
@@ -121,7 +123,7 @@ pub(crate) fn compare_within(
     named.extend(others.iter().map(shows));
     let mut comparer = Comparer { solves, named, curves, fewest: vec![Fewest::default(); last as usize + 1] };
     let stopped = unless_failed(comparer.run())?.err();
-    Ok(comparer.report(stopped))
+    Ok(comparer.report(singles, stopped))
 }
 
 struct Comparer<'a> {
@@ -203,19 +205,20 @@ impl Comparer<'_> {
         steps
     }
 
-    fn report(mut self, stopped: Option<Stop>) -> Comparison {
+    fn report(mut self, mut singles: Vec<Outcome>, stopped: Option<Stop>) -> Comparison {
         let trade_off = if self.curves { self.trade_off() } else { Vec::new() };
         let (solves, last) = (&self.solves, self.solves.last);
         let row = |shows: &Shows| Scheduled { shows: shows.iter().collect(), outcome: solves.outcome(shows) };
         let mut fewest = self.fewest[last as usize].clone();
         fewest.refresh(solves, last);
+        solves.fill_singles(&mut singles);
         Comparison {
             last,
             all_show: row(&self.named[0]),
             given: row(&self.named[1]),
             hide_only: row(&self.named[2]),
             others: self.named[3..].iter().map(row).collect(),
-            singles: solves.singles(),
+            singles,
             fewest,
             trade_off,
             stopped,

@@ -87,13 +87,13 @@ impl<'a> Solves<'a> {
         self.outcome_from([self.ledger.capture(shows), self.ledger.survival(shows)], seconds)
     }
 
-    /// [`Solves::outcome`] for a single show in each round from 1.
-    pub fn singles(&self) -> Vec<Outcome> {
+    /// Writes [`Solves::outcome`] for a single show in each round from 1.
+    pub fn fill_singles(&self, singles: &mut [Outcome]) {
         let timed = self.seconds.iter().filter(|(shows, _)| shows.len() == 1);
         let seconds: HashMap<_, _> = timed.map(|(shows, &seconds)| (shows.first(), seconds)).collect();
-        let outcome =
-            |(round, facts)| self.outcome_from(facts, seconds.get(&Some(round)).copied().unwrap_or(0.0));
-        (1..).zip(self.ledger.singles()).map(outcome).collect()
+        for ((round, facts), single) in (1..).zip(self.ledger.singles()).zip(singles) {
+            *single = self.outcome_from(facts, seconds.get(&Some(round)).copied().unwrap_or(0.0));
+        }
     }
 
     fn outcome_from(&self, [capture, survival]: [Option<&LedgerEntry>; 2], seconds: f64) -> Outcome {

@@ -170,9 +170,9 @@ pub(crate) fn parse_graphs(
         Format::Gml => one(gml::read(text, options, notes)?),
         Format::Pajek => one(pajek::read(text, options, notes)?),
     };
-    let finish = |(line, board)| {
-        (line, GraphFile { board: finished(board, !format.is_nauty(), options, notes), start: None })
-    };
+    let may_repeat = !format.is_nauty() && !matches!(format, Format::Adjacency | Format::Adjlist);
+    let finish =
+        |(line, board)| (line, GraphFile { board: finished(board, may_repeat, options, notes), start: None });
     Ok(boards.into_iter().map(finish).collect())
 }
 

@@ -97,6 +97,14 @@ fn fixture(name: &str, directed: bool) -> Board {
 #[case("\"V1\" \"V2\"\n\"1\" 1 5\n\"2\" 1 7\n", "1-5 1-7", "row numbers")]
 #[case("\"\",\"from\",\"to\"\n\"1\",\"a\",\"b\"\n", "a-b", "")]
 #[case("1 2 5\n2 3 7\n3 4 1\n4 1 2\n", "1-2 1-4 2-3 3-4", "weight")]
+#[case("2 1\n2 3\n", "1-2 2-3", "")]
+#[case("\"from\" \"to\"\n\"1\" \"a\" \"b\"\n", "a-b", "row numbers")]
+#[case(
+    "Netz;;\nVon;Nach;Art\nBank;Oval;Bus\nOval;Kew;Taxi\n",
+    "Bank-Oval:bus Kew-Oval:taxi",
+    "line 2 (Von Nach Art)"
+)]
+#[case("# Taxi routes\n1 2\n# Bus routes\n2 3\n", "1-2 2-3", "line 1 names the taxi")]
 #[case("a <- b\nb -> c\n", "b>a b>c", "")]
 #[case("1 2\n# 2 3\n3 1\n", "1-2 1-3", "line 2 (# 2 3) looks like an edge")]
 #[case("# Nodes: 3 Edges: 2\n#from\tto\n1\t2\n", "1-2", "")]
@@ -162,6 +170,10 @@ fn a_text_reads_as_meant(#[case] text: &str, #[case] expected: &str, #[case] not
 #[case("1 2 5 6\n2 1 3 7\n3 2 4 8\n4 3 5 9\n5 1 4 10\n", "--input-format adjlist")]
 #[case("30,9000,minor,1,2\n37,9001,minor,1,5\n44,9002,minor,2,5\n", "--edge-columns 4,5")]
 #[case("taxi 1 2\nbus 2 3\n", "--edge-columns 2,3")]
+#[case("1 Bank\n2 Oval\n#\n1 2\n", "Trivial Graph Format")]
+#[case(",a,b\na,0,1\nb,n/a,0\n", "adjacency matrix")]
+#[case("0 1 0\n1 0 1\n0 1 0\n1 1 1\n", "adjacency matrix")]
+#[case("Kew Bridge Oval\nOval Bank\nBank Angel\n", "line 1: `Kew Bridge Oval` has one cell more")]
 #[case("a to b\nb to c\n", "--edge-columns 1,3")]
 #[case("Von,Nach\nBank,Oval\nOval,Kew\n", "line 1: `Von,Nach` may be a header")]
 #[case("Oval Bank\nKew Bridge Oval\n", "line 2: `Kew Bridge Oval` has one cell more")]

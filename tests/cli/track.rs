@@ -105,6 +105,7 @@ fn a_log_as_people_save_it_reads_like_a_clean_one() {
     let clean = track(CITY, "hider bus\nseekers 2 10 7\n", &["--no-advice"]).success();
     let saved = "\u{feff}Friday's game\r\n\r\nMr X: Bus\r\nDetectives;2;10;7;;\r\n";
     assert_eq!(track(CITY, saved, &["--no-advice"]).success(), clean);
+    assert_eq!(sy_with_input(&["track", CITY, "--no-advice"], saved.replace('\n', "")).success(), clean);
 }
 
 #[test]

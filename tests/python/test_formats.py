@@ -122,9 +122,10 @@ class Formats(unittest.TestCase):
             stored = matrix / 2 if seed % 3 else matrix
             if seed % 8 < 2:
                 scipy.io.mmwrite(path, stored)
+            elif seed % 8 < 4:
+                scipy.io.mmwrite(path, scipy.sparse.coo_array(stored), field="pattern")
             else:
-                field = "pattern" if seed % 8 < 4 else None
-                scipy.io.mmwrite(path, scipy.sparse.coo_array(stored), field=field)
+                scipy.io.mmwrite(path, scipy.sparse.coo_array(stored))
             directed = bool(((matrix != 0) != (matrix.T != 0)).any())
             ends = [(a, b) for a, b in np.argwhere(matrix) if directed or a <= b]
             edges = [[str(a + 1), str(b + 1)] for a, b in ends]

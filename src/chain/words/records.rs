@@ -3,6 +3,7 @@
 use super::{Entry, NAME_TITLES, WordOptions, counted, excerpt, tidy};
 use crate::error::{Error, Result, bail};
 use crate::files::json::{Json, Kind};
+use crate::files::rows::SAMPLE_ROWS;
 
 /// Tells the lines of slices of a text, which are asked for in order.
 struct LineCounter<'a> {
@@ -37,7 +38,7 @@ pub(super) fn entries(
     let path = match &options.column {
         _ if first.kind() == Kind::Text => None,
         Some(column) => Some(column.trim().to_owned()),
-        None => Some(usual_field(first, notes)?),
+        None => Some(usual_field(&items, notes)?),
     };
     let mut entries = Vec::new();
     for &item in &items {
@@ -127,10 +128,16 @@ fn listed(record: Json<'_>) -> String {
 }
 
 /// The field that is called the name, or else the only one that holds text.
-fn usual_field(first: Json<'_>, notes: &mut Vec<String>) -> Result<String> {
+fn usual_field(records: &[Json<'_>], notes: &mut Vec<String>) -> Result<String> {
+    let is_name = |name: &str| NAME_TITLES.contains(&&*name.to_lowercase());
+    let named = records
+        .iter()
+        .take(SAMPLE_ROWS)
+        .find(|&&record| fields(record).iter().any(|(name, _)| is_name(name)));
+    let first = *named.unwrap_or(&records[0]);
     let fields = fields(first);
     let texts: Vec<_> = fields.iter().filter(|(_, value)| value.kind() == Kind::Text).collect();
-    let called = fields.iter().find(|(name, _)| NAME_TITLES.contains(&&*name.to_lowercase()));
+    let called = fields.iter().find(|(name, _)| is_name(name));
     let Some((name, _)) = called.or(texts.first().copied().filter(|_| texts.len() == 1)) else {
         bail!("these are records with the fields {}; --column picks the one with the names", listed(first));
     };

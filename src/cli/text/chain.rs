@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::wrap::{section, wrapped};
@@ -106,7 +107,36 @@ fn stopped(report: &ChainReport) -> String {
     report.stop.map_or_else(String::new, |stop| format!("Stopped: {stop}.\n"))
 }
 
-pub(crate) fn json(list: &WordList, played: &[Word], report: &ChainReport, time: Duration) -> Value {
+/// Its long lists are borrowed, since a tree of values takes many times the memory of the words.
+#[derive(Serialize)]
+pub(crate) struct Report<'a> {
+    words: usize,
+    after: Vec<&'a str>,
+    winner: &'static str,
+    winning_words: Option<Vec<&'a str>>,
+    partial: Option<Partial<'a>>,
+    longest: Option<Vec<&'a str>>,
+    shortest: Option<Vec<&'a str>>,
+    endings: Option<Vec<String>>,
+    sinks: Vec<String>,
+    letters: Vec<Value>,
+    arcs: Vec<(char, char, u32)>,
+    complete: bool,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct Partial<'a> {
+    winning: Vec<&'a str>,
+    undecided: Vec<&'a str>,
+}
+
+pub(crate) fn json<'a>(
+    list: &'a WordList,
+    played: &[Word],
+    report: &ChainReport,
+    time: Duration,
+) -> Report<'a> {
     let (network, counts) = (list.network(), list.letter_counts());
     let names = |words: &Vec<Word>| list.names(words);
     let (winning, open) = (report.choices.words_that(Some(true)), report.choices.words_that(None));
@@ -123,21 +153,21 @@ pub(crate) fn json(list: &WordList, played: &[Word], report: &ChainReport, time:
         .steps()
         .iter()
         .map(|&step| (list.symbol(step.from), list.symbol(step.to), network.left(step)));
-    json!({
-        "words": list.len(),
-        "after": list.names(played),
-        "winner": winner(report.choices.mover_wins().map(|wins| wins == played.len().is_multiple_of(2))),
-        "winning_words": open.is_empty().then(|| names(&winning)),
-        "partial": (!open.is_empty()).then(|| json!({"winning": names(&winning), "undecided": names(&open)})),
-        "longest": report.longest.as_ref().map(names),
-        "shortest": report.shortest.as_ref().map(names),
-        "endings": report.endings.as_ref().map(|endings| symbols(list, endings.iter().copied())),
-        "sinks": symbols(list, list.letters().filter(|&letter| counts[letter as usize].is_sink)),
-        "letters": letters.collect::<Vec<_>>(),
-        "arcs": arcs.collect::<Vec<_>>(),
-        "complete": report.stop.is_none(),
-        "seconds": time.as_secs_f64(),
-    })
+    Report {
+        words: list.len(),
+        after: list.names(played),
+        winner: winner(report.choices.mover_wins().map(|wins| wins == played.len().is_multiple_of(2))),
+        winning_words: open.is_empty().then(|| names(&winning)),
+        partial: (!open.is_empty()).then(|| Partial { winning: names(&winning), undecided: names(&open) }),
+        longest: report.longest.as_ref().map(names),
+        shortest: report.shortest.as_ref().map(names),
+        endings: report.endings.as_ref().map(|endings| symbols(list, endings.iter().copied())),
+        sinks: symbols(list, list.letters().filter(|&letter| counts[letter as usize].is_sink)),
+        letters: letters.collect(),
+        arcs: arcs.collect(),
+        complete: report.stop.is_none(),
+        seconds: time.as_secs_f64(),
+    }
 }
 
 /// The report on a list that was not even read.

@@ -1,14 +1,15 @@
 //! A game in progress and the advice on it, in words and as JSON.
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::game::{Game, Position, Seeker, Side};
+use crate::game::{Game, Round, Seeker, Side};
 use crate::graphs::{Board, Transport, Vertex};
 use crate::play::log::{write_event, write_goal, written};
 use crate::play::{Advice, Ending, Tracker};
 use crate::view::captions::few;
 use crate::view::captions::{ending, standing};
-use crate::view::page::paid;
+use crate::view::page::{advice_json, paid};
 
 /// The most names in one list of text. JSON has them all.
 const MOST_NAMES: usize = 1000;
@@ -22,32 +23,41 @@ fn names<'b>(board: &'b Board, vertices: &[Vertex]) -> Vec<&'b str> {
     names
 }
 
-/// What the seekers know, as fields of an object.
-fn position_json(game: &Game, position: &Position) -> Value {
+/// What the seekers know, and the advice. The names are borrowed, since there may be millions.
+#[derive(Serialize)]
+pub(crate) struct State<'g> {
+    round: Round,
+    possible: Vec<&'g str>,
+    seekers: Vec<Value>,
+    black_tickets: u32,
+    double_moves: u32,
+    to_move: Option<Side>,
+    ending: Option<&'static str>,
+    advice: Option<Value>,
+}
+
+pub(crate) fn state_json<'g>(tracker: &Tracker<'g>, advice: Option<&Advice>) -> State<'g> {
+    let (game, position) = (tracker.game(), tracker.position());
     let (board, paid) = (game.board(), paid(game, &position.team));
     let seeker = |&seeker: &Seeker| {
         let tickets =
             paid.iter().map(|&by| (board.transport_name(by).into(), json!(game.tickets_left(seeker, by))));
         json!({"at": board.name(seeker.at()), "tickets": tickets.collect::<Map<_, _>>()})
     };
-    json!({
-        "round": position.round,
-        "possible": names(board, &position.belief),
-        "seekers": position.team.iter().map(seeker).collect::<Value>(),
-        "black_tickets": position.reserve.black,
-        "double_moves": position.reserve.doubles,
-    })
-}
-
-pub(crate) fn state_json(tracker: &Tracker<'_>) -> Value {
-    let mut state = position_json(tracker.game(), &tracker.now().position);
-    state["to_move"] = json!(tracker.to_move());
-    state["ending"] = json!(tracker.ending().map(|ending| match ending {
-        Ending::Caught(_) => "caught",
-        Ending::Trapped(_) => "trapped",
-        Ending::Escaped => "escaped",
-    }));
-    state
+    State {
+        round: position.round,
+        possible: names(board, &position.belief),
+        seekers: position.team.iter().map(seeker).collect(),
+        black_tickets: position.reserve.black,
+        double_moves: position.reserve.doubles,
+        to_move: tracker.to_move(),
+        ending: tracker.ending().map(|ending| match ending {
+            Ending::Caught(_) => "caught",
+            Ending::Trapped(_) => "trapped",
+            Ending::Escaped => "escaped",
+        }),
+        advice: advice.map(|advice| advice_json(board, advice)),
+    }
 }
 
 pub(crate) fn advice(board: &Board, advice: &Advice) -> String {

@@ -74,7 +74,8 @@ pub(super) fn find<'a>(
             names.insert(name);
             names.len() <= vertices
         });
-        is_within && names.len() == vertices
+        // In a few rows of numbers, that could be chance.
+        is_within && names.len() == vertices && (found > 3 || integers(second).is_none())
     };
     let is_narrow =
         first.cells.len() == 2 && sample.len() > 3 && sample[1..].iter().all(|row| row.cells.len() > 2);

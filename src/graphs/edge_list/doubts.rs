@@ -28,7 +28,7 @@ pub(super) fn all(
         _ => None,
     };
     let in_third = transport_is_vertex(board).filter(|_| !layout.names_transport);
-    [top, comments(table, layout, board), names(board), transports(board), in_third]
+    [top, comments(table, layout, board), sections(table, board), names(board), transports(board), in_third]
         .into_iter()
         .flatten()
         .collect()
@@ -110,6 +110,21 @@ fn comments(table: Delimited<'_>, layout: &Layout<'_>, board: &Board) -> Option<
          mark, put it in double quotes",
         excerpt(line.trim()),
         more.unwrap_or_default()
+    ))
+}
+
+/// If comments head the edges of each transport, which then have none.
+fn sections(table: Delimited<'_>, board: &Board) -> Option<String> {
+    let transport = |line: &str| {
+        let first_word = comment(line.trim_start())?
+            .split(|letter: char| !letter.is_alphabetic())
+            .find(|word| !word.is_empty());
+        usual_transport(first_word.filter(|word| word.len() > 2)?)
+    };
+    let mut lines = (1..).zip(table.text.lines()).take_while(|_| board.transports().count() == 1);
+    let (number, name) = lines.find_map(|(number, line)| Some((number, transport(line)?)))?;
+    Some(format!(
+        "line {number} names the {name}, but is a comment; a transport is read only from a column of each edge"
     ))
 }
 

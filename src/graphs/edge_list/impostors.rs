@@ -5,7 +5,7 @@ use ahash::HashSet;
 use super::{OTHER_LAYOUTS, arrows};
 use crate::error::{Error, Result, bail};
 use crate::files::cells::number;
-use crate::files::rows::Row;
+use crate::files::rows::{Delimited, Row};
 use crate::files::wording::excerpt;
 use crate::graphs::format::not_a_format;
 use crate::graphs::usual_transport;
@@ -53,6 +53,36 @@ pub(super) fn check_ends(row: &Row<'_>, ends: [usize; 2]) -> Result<()> {
             "`{}` is more than a vertex: this is a home-made layout",
             excerpt(to)
         )));
+    }
+    Ok(())
+}
+
+/// Refuses the Trivial Graph Format, and a matrix that a flaw kept from being recognised.
+pub(super) fn check_format<'a>(
+    table: Delimited<'a>,
+    header: Option<&Row<'_>>,
+    body: &[Row<'a>],
+) -> Result<()> {
+    let Some(first) = body.first() else { return Ok(()) };
+    let is_node = |row: &Row<'_>| row.cell(0).parse::<u64>().is_ok() && number(row.cell(1)).is_none();
+    let nodes = body.iter().take_while(|row| is_node(row)).last();
+    if nodes.is_some_and(|last| table.since(last).text.lines().nth(1).is_some_and(|line| line.trim() == "#"))
+    {
+        return Err(not_a_format("this is the Trivial Graph Format, with its nodes above a line `#`"));
+    }
+    let has_labels = header.is_some_and(|header| {
+        header.cell(0).is_empty() && header.cell(1) == first.cell(0) && number(first.cell(0)).is_none()
+    });
+    let is_binary = |row: &Row<'_>| {
+        row.cells.len() > 2 && (1..3).all(|column| matches!(number(row.cell(column)), Some(0.0 | 1.0)))
+    };
+    let ends_are_binary = || {
+        header.is_some_and(|header| header.cell(0).is_empty())
+            || body.iter().all(|row| matches!(row.cell(0), "0" | "1"))
+    };
+    if has_labels || body.len() > 2 && body.iter().all(is_binary) && ends_are_binary() {
+        let cause = "this looks like an adjacency matrix, but it is no square of numbers. If it is an edge list, give --edge-columns";
+        return Err(Error::new(cause).on_line(first.line));
     }
     Ok(())
 }

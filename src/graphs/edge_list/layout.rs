@@ -89,6 +89,7 @@ pub(super) fn survey<'a>(
     }
     let mut layout = top.untitled(notes)?;
     let body = &sample[layout.skip..];
+    impostors::check_format(table, layout.header.as_ref(), body)?;
     if has_row_numbers(layout.header.as_ref(), body) {
         notes.push("the first column was read as row numbers; --edge-columns 2,3 says so".into());
         layout = Layout { ends: [1, 2], third: Some(3), idle: 1, ..layout };
@@ -231,7 +232,8 @@ impl<'a> Top<'a, '_> {
         let is_preamble = |&count: &usize| {
             let (above, below) = sample.split_at(count);
             let is_stranger = |row| has_a_corner(row) || !self.comes_again(row, ends, count);
-            above.iter().all(|row| is_unlike(row, ends, below) && is_stranger(row))
+            let is_over_a_header = |row: &Row<'_>| row.cells.len() == 1 && above[count - 1].cells.len() > 1;
+            above.iter().all(|row| (is_over_a_header(row) || is_unlike(row, ends, below)) && is_stranger(row))
         };
         let unlike = || (1..=MAX_PREAMBLE.min(sample.len() / 2)).rev().find(is_preamble).unwrap_or(0);
         let first_wide = sample.iter().take(MAX_PREAMBLE).position(|row| row.cells.len() > 1);
@@ -248,7 +250,7 @@ impl<'a> Top<'a, '_> {
         };
         note_dropped(&sample[..unexplained], notes);
         let has_header = skip > 0 && sample[skip - 1].cells.len() > 1;
-        if let [first, body @ ..] = &sample[skip..]
+        if let [first, body @ ..] = &sample[skip.max(first_wide.unwrap_or(0))..]
             && self.options.header.is_none()
             && !has_header
         {
@@ -271,6 +273,13 @@ impl<'a> Top<'a, '_> {
             || first.cell(ends[0]) == first.cell(ends[1])
             || usual_transport(first.cell(2)).is_some()
             || self.comes_again(first, ends, 0)
+        {
+            return Ok(());
+        }
+        // The reader has a better message for a third cell that is a vertex.
+        if body
+            .iter()
+            .any(|row| ends.iter().any(|&end| !row.cell(end).is_empty() && row.cell(end) == first.cell(2)))
         {
             return Ok(());
         }
@@ -365,7 +374,7 @@ fn lacks_a_corner(header: &Row<'_>, body: &[Row<'_>]) -> bool {
     header.is_quoted(0)
         && !body.is_empty()
         && body.iter().all(is_numbered)
-        && usual_transport(body[0].cell(2)).is_none()
+        && (body[0].cell(2).len() == 1 || usual_transport(body[0].cell(2)).is_none())
 }
 
 fn has_row_numbers(header: Option<&Row<'_>>, body: &[Row<'_>]) -> bool {
