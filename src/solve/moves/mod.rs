@@ -213,7 +213,7 @@ impl<S: Set> Moves<S> {
     /// Books one of the sets of which there may be one for each vertex. The narrow ones are too few to matter.
     #[inline(always)]
     pub fn book_a_set(&self, meter: &mut Meter) -> Result<(), Stop> {
-        if S::FIXED { Ok(()) } else { meter.overdraw(2 * S::width(self.vertices)) }
+        if S::FIXED { Ok(()) } else { meter.spend(2 * S::width(self.vertices)) }
     }
 
     /// What the seekers saw after their turn splits the belief, and he goes on from any one part.

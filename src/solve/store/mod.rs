@@ -173,7 +173,7 @@ impl<S: Set> Store<S> {
         let mut slowest = 1;
         for (index, turn) in turns.iter_mut().enumerate() {
             if !S::FIXED {
-                meter.overdraw(turn.set.words().len())?;
+                meter.spend(turn.set.words().len())?;
             }
             let rounds = turn.round - node.round;
             let Some(left) = rounds_after(left, rounds) else { return Ok(Sifted::Outlasts(index)) };
