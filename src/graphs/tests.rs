@@ -105,6 +105,7 @@ fn fixture(name: &str, directed: bool) -> Board {
     "line 2 (Von Nach Art)"
 )]
 #[case("# Taxi routes\n1 2\n# Bus routes\n2 3\n", "1-2 2-3", "line 1 names the taxi")]
+#[case("5 7\na b\nb c\n", "5-7 a-b b-c", "")]
 #[case("a <- b\nb -> c\n", "b>a b>c", "")]
 #[case("1 2\n# 2 3\n3 1\n", "1-2 1-3", "line 2 (# 2 3) looks like an edge")]
 #[case("# Nodes: 3 Edges: 2\n#from\tto\n1\t2\n", "1-2", "")]
@@ -174,6 +175,8 @@ fn a_text_reads_as_meant(#[case] text: &str, #[case] expected: &str, #[case] not
 #[case(",a,b\na,0,1\nb,n/a,0\n", "adjacency matrix")]
 #[case("0 1 0\n1 0 1\n0 1 0\n1 1 1\n", "adjacency matrix")]
 #[case("Kew Bridge Oval\nOval Bank\nBank Angel\n", "line 1: `Kew Bridge Oval` has one cell more")]
+#[case(",a,b\n,b,c\n,c,d\n,d,a\n", "line 1")]
+#[case(",2,taxi\n2,3,bus\n3,4,taxi\n", "line 1")]
 #[case("a to b\nb to c\n", "--edge-columns 1,3")]
 #[case("Von,Nach\nBank,Oval\nOval,Kew\n", "line 1: `Von,Nach` may be a header")]
 #[case("Oval Bank\nKew Bridge Oval\n", "line 2: `Kew Bridge Oval` has one cell more")]

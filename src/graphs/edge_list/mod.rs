@@ -5,6 +5,7 @@ mod counts;
 mod doubts;
 mod impostors;
 mod layout;
+mod preamble;
 mod titles;
 
 use layout::Layout;
@@ -44,7 +45,7 @@ pub(super) fn read(text: &str, options: &ReadOptions, notes: &mut Vec<String>) -
 
 /// Counting lines is many times as quick as reading them.
 fn ensure_few_enough_rows(text: &str) -> Result<()> {
-    let most = MAX_EDGES + MAX_VERTICES + layout::MAX_PREAMBLE;
+    let most = MAX_EDGES + MAX_VERTICES + preamble::MAX_PREAMBLE;
     let is_row = |line: &&str| line.starts_with(char::is_alphanumeric);
     if text.len() > 2 * most && text.lines().filter(is_row).nth(most).is_some() {
         bail!(TooLarge: "more than {MAX_EDGES} edges, which is the limit");

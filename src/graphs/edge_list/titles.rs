@@ -48,7 +48,9 @@ impl Titles {
     pub fn doubtful_ends(&self) -> Option<[usize; 2]> {
         let numbered = |[one, other]: [&str; 2]| {
             self.0.iter().enumerate().find_map(|(from, title)| {
-                let stem = title.strip_suffix(one).filter(|stem| stem.ends_with(char::is_alphabetic))?;
+                let stem = title
+                    .strip_suffix(one)
+                    .filter(|stem| stem.len() > 1 && stem.ends_with(char::is_alphabetic))?;
                 Some([from, self.column(&[&format!("{stem}{other}")])?])
             })
         };
