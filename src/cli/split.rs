@@ -36,7 +36,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
-    let in_instance = |error: crate::Error| error.in_file(&args.instance.instance);
+    let in_instance = |error: crate::error::Error| error.in_file(&args.instance.instance);
     let split = Split::plan(args.instance.load()?, args.parts as usize, args.decide).map_err(in_instance)?;
     let (folder, manifest) = (&args.out, args.out.join(job::MANIFEST));
     std::fs::create_dir_all(folder).map_err(|error| files::io_error(folder, &error))?;
