@@ -125,6 +125,9 @@ pub(crate) struct Escape {
     /// The segment tables that the proof leans on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub segments: Vec<Cut>,
+    /// Automorphisms, by which the tables need to be computed for fewer placings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub symmetries: Vec<Cycles>,
     /// The regions in which the proof counts the belief, each in the order to sweep it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub regions: Vec<Vec<Index>>,
@@ -133,6 +136,9 @@ pub(crate) struct Escape {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refutation: Option<Refutation>,
 }
+
+/// A permutation. Each vertex of a list goes to the next, the last to the first, and any other stays.
+pub(crate) type Cycles = Vec<Vec<Index>>;
 
 /// A segment table: it looks as far as round `through`, and cuts each run of hidden rounds, from
 /// its end, into stretches of at most `stretch` rounds.
@@ -146,8 +152,8 @@ pub(crate) struct Cut {
 impl Cut {
     /// Fails unless the format allows such a table for `game`.
     pub fn allowed(self, game: &Game) -> Result<(), String> {
-        if game.board().len() > 512 || game.seeker_count() == 0 {
-            return Err("a segment table needs a seeker, and a board of at most 512 vertices".into());
+        if game.board().len() > 1024 || game.seeker_count() == 0 {
+            return Err("a segment table needs a seeker, and a board of at most 1,024 vertices".into());
         } else if self.through > 1000 || !game.schedule().reaches(self.through) {
             return Err("a segment table ends within the schedule, and by round 1000".into());
         }

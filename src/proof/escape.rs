@@ -67,7 +67,8 @@ pub(super) fn check(
         return refutation::check(game, through, proof, budget);
     }
     let invariant = Invariant::new(game, lists, escape, budget)?;
-    budget.try_for_each(game.starting_teams(), |team| {
+    let all_at_once = invariant.tables.as_ref().is_some_and(|tables| tables.is_every_start_safe(through));
+    budget.try_for_each(game.starting_teams().take_while(|_| !all_at_once), |team| {
         if !invariant.is_safe(&game.opening(team.clone()), through, budget)? {
             let places = listed_team(game.board(), &team);
             reject!("the start: round 0: nothing shows an escape when the seekers start on {places}");
@@ -128,7 +129,7 @@ impl<'g> Invariant<'g> {
                 ways_out[from as usize] |= signature([to]);
             });
         }
-        let tables = Tables::new(game, escape, budget)?;
+        let tables = Tables::new(game, lists, escape, budget)?;
         let regions = Regions::new(game, lists, &escape.regions, budget)?;
         Ok(Self { game, claims, ways_in, ways_out, tables, regions, walks: Walks::new(game) })
     }

@@ -8,14 +8,17 @@
 pub(crate) mod certificate;
 mod escape;
 pub(crate) mod file;
+mod images;
 mod lists;
 pub(crate) mod moves;
 mod placings;
 pub(crate) mod refutation;
 mod regions;
 pub(crate) mod scopes;
+mod shown;
 pub(crate) mod strategy;
 mod stretch;
+mod symmetry;
 mod tables;
 mod walks;
 

@@ -9,8 +9,10 @@ use std::collections::BTreeMap;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::placings::{Layer, Placings};
-use crate::game::{Game, Round};
+use super::images::{Images, contains, insert, remove};
+use super::placings::{Address, Layer, Placings};
+use crate::game::Round;
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 
 type Words<const WORDS: usize> = [u64; WORDS];
@@ -26,19 +28,35 @@ fn join<const WORDS: usize>(a: Words<WORDS>, b: Words<WORDS>) -> Words<WORDS> {
     std::array::from_fn(|word| a[word] | b[word])
 }
 
-/// For each ticket that the seekers can tell from the others, each byte of a set and each value of
-/// that byte: the vertices from which the ticket takes the hider into it.
-fn sources<const WORDS: usize>(game: &Game) -> Vec<Vec<[Words<WORDS>; 256]>> {
-    let mut tickets = BTreeMap::new();
+/// The hider's moves on one ticket, as the seekers can tell it from the others.
+struct Rides {
+    /// For each vertex, where he can go from it, and where he can come from.
+    targets: Vec<Vec<Vertex>>,
+    origins: Vec<Vec<Vertex>>,
+    /// `origins`, for sets of the pass's width.
+    sources: Images,
+}
+
+struct Pass<'a, const WORDS: usize> {
+    placings: &'a Placings<'a>,
+    /// For each cell, the origins of its lines after the round that is taken back.
+    later: Vec<Origins<WORDS>>,
+}
+
+fn rides_by_ticket(placings: &Placings, words: usize, budget: &Budget) -> Result<Vec<Rides>, Stop> {
+    let (game, mut tickets) = (placings.game, BTreeMap::<_, Vec<_>>::new());
     for from in game.board().vertices() {
-        game.hider_rides(from, false, |ticket, to| {
-            let bytes = tickets.entry(ticket).or_insert_with(|| vec![[[0; WORDS]; 256]; 8 * WORDS]);
-            for value in (0..256).filter(|value| value >> (to % 8) & 1 == 1) {
-                bytes[to as usize / 8][value][from as usize / 64] |= 1 << (from % 64);
-            }
-        });
+        game.hider_rides(from, false, |ticket, to| tickets.entry(ticket).or_default().push((to, from)));
     }
-    tickets.into_values().collect()
+    let rides = |pairs: Vec<(Vertex, Vertex)>| {
+        let [mut targets, mut origins] = [(); 2].map(|()| vec![Vec::new(); game.board().len()]);
+        for &(to, from) in &pairs {
+            targets[from as usize].push(to);
+            origins[to as usize].push(from);
+        }
+        Ok(Rides { targets, origins, sources: Images::new(words, pairs, budget)? })
+    };
+    tickets.into_values().map(rides).collect()
 }
 
 /// The vertices from which the hider, to move, dodges every line of `rounds` moves into `after`.
@@ -48,47 +66,104 @@ pub(super) fn before_a_stretch<const WORDS: usize>(
     rounds: Round,
     budget: &Budget,
 ) -> Result<Layer, Stop> {
-    let game = placings.game;
-    budget.reserve(
-        size_of::<[[Words<WORDS>; 256]; 8]>() as u64
-            * (WORDS * (game.board().transports().count() + 1)) as u64,
-    )?;
     budget.reserve((after.len() / placings.words * 3 * size_of::<Origins<WORDS>>()) as u64)?;
-    let (tickets, listed) = (sources::<WORDS>(game), placings.listed());
+    let (tickets, listed) = (rides_by_ticket(placings, WORDS, budget)?, placings.listed(budget)?);
+    let listed = || listed.chunks(placings.game.seeker_count());
     let padded = |cell: &[u64]| smallvec![std::array::from_fn(|word| cell.get(word).copied().unwrap_or(0))];
-    let mut later: Vec<Origins<WORDS>> = after.chunks(placings.words).map(padded).collect();
-    for round in (0..rounds).rev() {
-        let mut earlier = vec![Origins::new(); later.len()];
-        budget.try_for_each(listed.chunks(game.seeker_count()).zip(&mut earlier), |(placing, origins)| {
-            let mut free = [u64::MAX; WORDS];
-            placing.iter().for_each(|&vertex| free[vertex as usize / 64] &= !(1 << (vertex % 64)));
-            let open = if game.rules().seekers_block { free } else { [u64::MAX; WORDS] };
-            let move_back = |sources: &[[Words<WORDS>; 256]], targets| {
-                let bytes = meet(targets, open).map(u64::to_le_bytes);
-                let each =
-                    bytes.as_flattened().iter().zip(sources).map(|(&value, sets)| sets[usize::from(value)]);
-                meet(each.fold([0; WORDS], join), free)
-            };
-            let ranks = placings.next_ranks(placing);
-            let ends = || ranks.iter().flat_map(|&rank| &later[rank as usize]).copied();
-            if round == 0 {
-                let dodging_all =
-                    |sources: &Vec<_>| ends().map(|end| move_back(sources, end)).fold(free, meet);
-                origins.push(tickets.iter().map(dodging_all).fold([0; WORDS], join));
-                return Ok(());
-            }
-            // A line whose origins include those of another adds nothing to the intersection.
-            for end in ends() {
-                let new = tickets.first().map_or([0; WORDS], |sources| move_back(sources, end));
-                if origins.iter().all(|&old| meet(old, new) != old) {
-                    origins.retain(|old| meet(*old, new) != new);
-                    origins.push(new);
-                }
-            }
-            origins.shrink_to_fit();
+    let mut pass = Pass::<WORDS> { placings, later: after.chunks(placings.words).map(padded).collect() };
+    // A longer stretch has one ticket, or none if he can never move.
+    for rides in tickets.iter().flat_map(|rides| std::iter::repeat_n(rides, rounds as usize - 1)) {
+        let mut earlier = vec![Origins::new(); pass.later.len()];
+        budget.try_for_each(listed().zip(&mut earlier), |(placing, origins)| {
+            *origins = pass.origins(rides, placing);
             budget.check()
         })?;
-        later = earlier;
+        pass.later = earlier;
     }
-    Ok(later.iter().flat_map(|origins| &origins[0][..placings.words]).copied().collect())
+    let mut layer = vec![0; after.len()];
+    for rides in &tickets {
+        let mut entering = vec![[0; WORDS]; pass.later.len()];
+        budget.try_for_each(pass.later.iter().zip(&mut entering), |(origins, entering)| {
+            *entering = origins.iter().map(|&set| move_back(rides, set)).fold([u64::MAX; WORDS], meet);
+            Ok::<_, Stop>(())
+        })?;
+        budget.try_for_each(listed().zip(layer.chunks_mut(placings.words)), |(placing, cell)| {
+            let dodging = pass.dodging(rides, &entering, placing);
+            cell.iter_mut().zip(dodging).for_each(|(ours, theirs)| *ours |= theirs);
+            budget.check()
+        })?;
+    }
+    Ok(layer)
+}
+
+fn move_back<const WORDS: usize>(rides: &Rides, targets: Words<WORDS>) -> Words<WORDS> {
+    let mut sources = [0; WORDS];
+    rides.sources.add(&targets, &mut sources);
+    sources
+}
+
+impl<const WORDS: usize> Pass<'_, WORDS> {
+    /// The vertices on which no seeker stands, and those that none blocks.
+    fn free_and_open(&self, placing: &[u32]) -> [Words<WORDS>; 2] {
+        let mut free = [u64::MAX; WORDS];
+        self.placings.clear(&mut free, placing);
+        [free, if self.placings.game.rules().seekers_block { free } else { [u64::MAX; WORDS] }]
+    }
+
+    fn unfold(&self, fold: u32, set: Words<WORDS>) -> Words<WORDS> {
+        self.placings.unfolds[fold as usize].as_ref().map_or(set, |unfold| {
+            let mut unfolded = [0; WORDS];
+            unfold.add(&set[..self.placings.words], &mut unfolded[..self.placings.words]);
+            unfolded
+        })
+    }
+
+    /// The origins, one round earlier, of the lines from `placing`. A line whose origins include those of
+    /// another adds nothing to the intersection, and is left out.
+    fn origins(&self, rides: &Rides, placing: &[u32]) -> Origins<WORDS> {
+        let ([free, open], mut all) = (self.free_and_open(placing), Vec::new());
+        for Address { cell, fold } in self.placings.next(placing) {
+            for &end in &self.later[cell as usize] {
+                let set = meet(move_back(rides, meet(self.unfold(fold, end), open)), free);
+                all.push((set.iter().map(|word| word.count_ones()).sum::<u32>(), set));
+            }
+        }
+        all.sort_unstable_by_key(|&(size, _)| size);
+        let mut minimal = Origins::new();
+        for (_, set) in all {
+            if minimal.iter().all(|&old| join(old, set) != set) {
+                minimal.push(set);
+            }
+        }
+        minimal.shrink_to_fit();
+        minimal
+    }
+
+    /// The vertices from which he has a legal move into the origins of every line from `placing`.
+    /// `entering` answers that for each next placing, but for the vertices with a blocked move.
+    fn dodging(&self, rides: &Rides, entering: &[Words<WORDS>], placing: &[u32]) -> Words<WORDS> {
+        let ([mut safe, open], next) = (self.free_and_open(placing), self.placings.next(placing));
+        let runs = || next.chunk_by(|a, b| a.fold == b.fold).map(|run| (run[0].fold, run));
+        for (fold, run) in runs() {
+            let common = run.iter().map(|next| entering[next.cell as usize]).fold([u64::MAX; WORDS], meet);
+            safe = meet(safe, self.unfold(fold, common));
+        }
+        let orbits = &self.placings.orbits;
+        let blocked =
+            placing.iter().map(|&place| orbits.order[place as usize]).filter(|&at| !contains(&open, at));
+        for &from in blocked.flat_map(|at| &rides.origins[at as usize]) {
+            let dodges = |(fold, run): (u32, &[Address])| {
+                let (mut moves, map) = ([0; WORDS], &orbits.folds[fold as usize]);
+                let legal = rides.targets[from as usize].iter().filter(|&&to| contains(&open, to));
+                legal.for_each(|&to| insert(&mut moves, map[to as usize]));
+                run.iter()
+                    .flat_map(|next| &self.later[next.cell as usize])
+                    .all(|&end| meet(end, moves) != [0; WORDS])
+            };
+            if contains(&safe, from) && !runs().all(dodges) {
+                remove(&mut safe, from);
+            }
+        }
+        safe
+    }
 }

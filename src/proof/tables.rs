@@ -6,14 +6,19 @@ use ahash::AHashMap;
 
 use super::Rejection::Wrong;
 use super::certificate::{Cut, Escape};
+use super::images::Images;
+use super::lists::Lists;
 use super::placings::{Layer, Placings};
+use super::shown::{self, before_a_show};
 use super::stretch::before_a_stretch;
+use super::symmetry::Orbits;
 use super::{Checked, scopes};
 use crate::game::{Game, Position, Round};
 use crate::limits::{Budget, Stop};
 
 pub(super) struct Tables<'g> {
     placings: Placings<'g>,
+    sources: Images,
     /// No two are equal. The first has the vertices on which no seeker stands.
     layers: Vec<Layer>,
     /// The layer that lies so many hidden rounds before another; 0 stands for one shown round.
@@ -26,7 +31,7 @@ pub(super) struct Tables<'g> {
 
 impl<'g> Tables<'g> {
     /// The tables that `escape` leans on, if it leans on any.
-    pub fn new(game: &'g Game, escape: &Escape, budget: &Budget) -> Checked<Option<Self>> {
+    pub fn new(game: &'g Game, lists: &Lists, escape: &Escape, budget: &Budget) -> Checked<Option<Self>> {
         for (index, cut) in escape.segments.iter().enumerate() {
             cut.allowed(game).map_err(|flaw| Wrong(flaw).at(format!("segment table {index}")))?;
         }
@@ -35,9 +40,10 @@ impl<'g> Tables<'g> {
         } else if escape.all_show > 0 {
             scopes::ALL_SHOW.require(game, "`all_show`").map_err(Wrong)?;
         }
-        let placings = Placings::new(game, budget)?;
-        let (layers, before, segments) = (vec![placings.free()], AHashMap::new(), AHashMap::new());
-        let mut tables = Self { placings, layers, before, all_show: vec![0], segments };
+        let placings = Placings::new(game, Orbits::new(game, lists, &escape.symmetries, budget)?, budget)?;
+        let (sources, layers) = (shown::sources(&placings, budget)?, vec![placings.free(budget)?]);
+        let (before, segments) = (AHashMap::new(), AHashMap::new());
+        let mut tables = Self { placings, sources, layers, before, all_show: vec![0], segments };
         while !tables.is_settled() && tables.all_show.len() <= escape.all_show as usize {
             let layer = tables.go_back(tables.all_show[tables.all_show.len() - 1], 0, budget)?;
             tables.all_show.push(layer);
@@ -61,11 +67,12 @@ impl<'g> Tables<'g> {
         budget.report(|| format!("computing layer {} of the tables", self.layers.len()));
         let (placings, after) = (&self.placings, &self.layers[layer]);
         let new = match (hidden, placings.words) {
-            (0, _) => placings.before_a_show(after, budget)?,
+            (0, _) => before_a_show(placings, &self.sources, after, budget)?,
             (_, 1) => before_a_stretch::<1>(placings, after, hidden, budget)?,
             (_, 2) => before_a_stretch::<2>(placings, after, hidden, budget)?,
             (_, 3..=4) => before_a_stretch::<4>(placings, after, hidden, budget)?,
-            _ => before_a_stretch::<8>(placings, after, hidden, budget)?,
+            (_, 5..=8) => before_a_stretch::<8>(placings, after, hidden, budget)?,
+            _ => before_a_stretch::<16>(placings, after, hidden, budget)?,
         };
         let known = self.layers.iter().position(|old| *old == new);
         let index = known.unwrap_or(self.layers.len());
@@ -79,11 +86,21 @@ impl<'g> Tables<'g> {
         matches!(self.all_show[..], [.., before, last] if before == last)
     }
 
-    pub fn is_safe(&self, position: &Position, left: Round) -> bool {
+    /// The layers from which the hider, to move after `round`, survives `left` more.
+    fn lasting(&self, round: Round, left: Round) -> impl Iterator<Item = &Layer> {
         let shown = self.all_show.get(left as usize).or(self.all_show.last().filter(|_| self.is_settled()));
-        let segments = self.segments.get(&position.round).into_iter().flatten();
-        let lasting =
-            segments.filter(|(through, _)| through - position.round >= left).map(|(_, layer)| layer);
-        shown.into_iter().chain(lasting).any(|&layer| self.placings.meets(&self.layers[layer], position))
+        let segments = self.segments.get(&round).into_iter().flatten();
+        let lasting = segments.filter(move |(through, _)| through - round >= left).map(|(_, layer)| layer);
+        shown.into_iter().chain(lasting).map(|&layer| &self.layers[layer])
+    }
+
+    pub fn is_safe(&self, position: &Position, left: Round) -> bool {
+        self.lasting(position.round, left).any(|layer| self.placings.meets(layer, position))
+    }
+
+    /// Whether one table shows that he survives `through` wherever the seekers start.
+    pub fn is_every_start_safe(&self, through: Round) -> bool {
+        let start = self.placings.game.before_the_start().belief;
+        self.lasting(0, through).any(|layer| self.placings.meets_everywhere(layer, &start))
     }
 }

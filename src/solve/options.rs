@@ -41,6 +41,7 @@ pub(crate) enum Technique {
     Relaxation,
     Sat,
     Segments,
+    Symmetry,
     Table,
     Walks,
 }

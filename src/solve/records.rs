@@ -109,7 +109,7 @@ pub(super) fn import<S: Set>(
                 table.deepen(moves, budget)?;
             }
         }
-        Record::Segments(cut) if cut.allowed(game).is_ok() => bounds.segments.add(moves, cut, budget)?,
+        Record::Segments(cut) if cut.allowed(game).is_ok() => bounds.add_segments(moves, cut, budget)?,
         Record::Region(order)
             if scopes::REGIONS.admits(game) && order.len() <= 128 && on_board(game, &order) =>
         {

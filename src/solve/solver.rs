@@ -51,6 +51,7 @@ impl Solver {
             65..=128 => Machine::<Bits<2>>::boxed(game, options, budget)?,
             129..=256 => Machine::<Bits<4>>::boxed(game, options, budget)?,
             257..=512 => Machine::<Bits<8>>::boxed(game, options, budget)?,
+            513..=1024 => Machine::<Bits<16>>::boxed(game, options, budget)?,
             _ => Machine::<Wide>::boxed(game, options, budget)?,
         };
         Ok(Self::with(machine, game, options))

@@ -17,7 +17,7 @@ struct ByteTable<S>([S; 257]);
 pub(crate) struct Relation<S> {
     first: Vec<u32>,
     targets: Vec<Vertex>,
-    /// `tables[word][byte of the word][value of the byte]`; empty for wide sets.
+    /// `tables[word][byte of the word][value of the byte]`; empty for wide sets, and with no pairs.
     tables: Vec<[ByteTable<S>; 8]>,
 }
 
@@ -54,7 +54,7 @@ impl<S: Set> Relation<S> {
         first[vertices] = kept as u32;
         targets.truncate(kept);
         let mut relation = Self { first, targets, tables: Vec::new() };
-        if S::FIXED {
+        if S::FIXED && kept > 0 {
             let word =
                 |word| std::array::from_fn(|byte| ByteTable(relation.byte_table(64 * word + 8 * byte)));
             relation.tables = (0..vertices.div_ceil(64)).map(word).collect();

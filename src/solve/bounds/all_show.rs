@@ -5,39 +5,32 @@
 //! Otherwise it is a bound, and exact as one: seeing more never hurts the seekers, they are given
 //! every step that tickets or team-mates could allow or force, and he uses ordinary moves only.
 
-use super::placings::{Layer, Placings};
+use std::sync::Arc;
+
+use super::layer::Layer;
+use super::placings::Placings;
 use super::shown::ShownRound;
 use crate::game::Feature::{NoLastRound, Shows, VisibleTickets};
 use crate::game::{Round, Scope, Seeker, Start, Team};
-use crate::limits::{Budget, Meter, Stop, Work};
+use crate::limits::{Budget, Meter, Stop};
 use crate::solve::moves::{Moves, Node};
 use crate::subset::Set;
 
-pub(crate) struct AllShow {
-    placings: Placings,
+pub(crate) struct AllShow<S> {
+    placings: Arc<Placings<S>>,
     /// From layer 1 on. Layer 0 would only say where the seekers stand.
     layers: Vec<Layer>,
     settled: bool,
     unfinished: Option<ShownRound>,
 }
 
-impl AllShow {
-    /// The games of which the table is the value, and not just a bound.
-    pub const EXACT: Scope = Scope::BASIC.with(&[Shows, NoLastRound, VisibleTickets]);
+/// The games of which the table is the value, and not just a bound.
+pub(crate) const ALL_SHOW_IS_EXACT: Scope = Scope::BASIC.with(&[Shows, NoLastRound, VisibleTickets]);
 
-    /// The work of one layer on one thread. A segment table takes at least as much.
-    pub fn layer_work<S: Set>(moves: &Moves<S>) -> Work {
-        (Placings::estimate(moves) * Placings::work_each(moves)).min(1e15) as Work
-    }
-
+impl<S: Set> AllShow<S> {
     /// A table with no layer yet.
-    pub fn new<S: Set>(moves: &Moves<S>, budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self {
-            placings: Placings::new(moves, budget)?,
-            layers: Vec::new(),
-            settled: false,
-            unfinished: None,
-        })
+    pub(super) fn new(placings: Arc<Placings<S>>) -> Self {
+        Self { placings, layers: Vec::new(), settled: false, unfinished: None }
     }
 
     /// The most rounds that the table answers for.
@@ -57,19 +50,20 @@ impl AllShow {
 
     /// The vertices of `belief` from which the hider survives `left` rounds, if the table goes that deep.
     #[inline(always)]
-    pub fn safe<S: Set>(&self, team: &[Seeker], belief: &S, left: Round) -> Option<S> {
+    pub fn safe(&self, team: &[Seeker], belief: &S, left: Round) -> Option<S> {
         let Some(index) = left.checked_sub(1) else { return Some(belief.clone().without(team)) };
         let layer = self.layers.get(index as usize).or(self.layers.last().filter(|_| self.settled))?;
-        Some(self.placings.cell::<S>(layer, self.placings.rank(team)).and(belief))
+        Some(self.placings.within(layer, self.placings.locate(team), belief))
     }
 
     /// A guide for ordering moves: the members of `belief`, each weighted by `growth` to the power of
     /// the rounds that the hider survives from it when he is always shown.
     #[inline(always)]
-    pub fn hardness<S: Set>(&self, team: &[Seeker], belief: &S, growth: f32) -> f32 {
-        let (rank, mut weight, mut total) = (self.placings.rank(team), growth, belief.len() as f32);
+    pub fn hardness(&self, team: &[Seeker], belief: &S, growth: f32) -> f32 {
+        let (address, mut weight, mut total) = (self.placings.locate(team), growth, belief.len() as f32);
+        let belief = self.placings.fold(address.fold, belief);
         for layer in self.layers.iter().take(64) {
-            let survivors = self.placings.cell::<S>(layer, rank).and(belief).len();
+            let survivors = self.placings.cell(layer, address.cell).and(&belief).len();
             if survivors == 0 {
                 break;
             }
@@ -79,8 +73,8 @@ impl AllShow {
         total
     }
 
-    /// A placing against which no vertex of `belief` is safe for `left` rounds.
-    fn winning_placing<S: Set>(&self, belief: &S, left: Round) -> Option<Team> {
+    /// A placing against which no vertex of `belief`, which is symmetric, is safe for `left` rounds.
+    fn winning_placing(&self, belief: &S, left: Round) -> Option<Team> {
         let Some(index) = left.checked_sub(1) else {
             let places: Team = belief.iter().take(self.placings.seekers + 1).map(Seeker::on).collect();
             let team = places.iter().copied().cycle().take(self.placings.seekers).collect();
@@ -88,18 +82,19 @@ impl AllShow {
         };
         let mut cells = self.layers.get(index as usize)?.chunks_exact(belief.words().len());
         let misses = |cell: &[u64]| cell.iter().zip(belief.words()).fold(0, |any, (a, b)| any | a & b) == 0;
-        cells.position(misses).map(|rank| self.placings.team(rank))
+        cells.position(misses).map(|cell| self.placings.team(cell))
     }
 
     /// A move from `node` after which the table lets the hider survive `left` rounds from nowhere.
-    pub fn winning_move<S: Set>(
+    pub fn winning_move(
         &self,
         moves: &Moves<S>,
         node: &Node<S>,
         left: Round,
         meter: &mut Meter,
     ) -> Result<Option<Team>, Stop> {
-        if node.round == 0 && matches!(moves.game.start(), Start::Chosen { distinct: false, .. }) {
+        let anywhere = node.round == 0 && matches!(moves.game.start(), Start::Chosen { distinct: false, .. });
+        if anywhere && (left == 0 || self.placings.is_symmetric(&node.set)) {
             meter.count(2 * self.placings.len());
             return Ok(self.winning_placing(&node.set, left));
         }
@@ -112,8 +107,8 @@ impl AllShow {
         Ok(None)
     }
 
-    /// The quickest win from `node` and the rounds that it needs, where the table is [exact](Self::EXACT).
-    pub fn quickest_win<S: Set>(
+    /// The quickest win from `node` and the rounds that it needs, where the table is [exact](ALL_SHOW_IS_EXACT).
+    pub fn quickest_win(
         &self,
         moves: &Moves<S>,
         node: &Node<S>,
@@ -131,9 +126,8 @@ impl AllShow {
     }
 
     /// Adds a layer, or finds that the last one has settled. It goes on where it was stopped.
-    pub fn deepen<S: Set>(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<(), Stop> {
-        let begun =
-            self.unfinished.take().map_or_else(|| ShownRound::new::<S>(&self.placings, budget), Ok)?;
+    pub fn deepen(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<(), Stop> {
+        let begun = self.unfinished.take().map_or_else(|| ShownRound::new(&self.placings, budget), Ok)?;
         let after = self.layers.last().map(|last| &**last);
         let layer = self.unfinished.insert(begun).run(&self.placings, moves, after, budget)?;
         self.unfinished = None;

@@ -2,24 +2,35 @@
 //! used only within its scope in [`proof::scopes`](scopes).
 
 mod all_show;
+mod automorphisms;
 mod counting;
+mod folding;
+mod layer;
 mod placings;
 mod regions;
 mod segments;
 mod shown;
 mod stretch;
+mod successors;
 mod walks;
 
-pub(super) use all_show::AllShow;
+pub(super) use all_show::{ALL_SHOW_IS_EXACT, AllShow};
+pub(super) use automorphisms::Permutation;
 pub(super) use counting::Counting;
 pub(super) use segments::Segments;
 pub(super) use walks::Walks;
 
+use std::sync::Arc;
+
+use super::Technique;
 use super::moves::{Moves, Node, ORDINARY};
 use crate::game::{Round, Seeker};
-use crate::limits::{Budget, Meter, Stop};
+use crate::limits::{Budget, Meter, Stop, Work};
+use crate::proof::certificate::Cut;
 use crate::proof::scopes;
 use crate::subset::Set;
+use folding::Folding;
+use placings::Placings;
 
 /// The bound that settled a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,8 +48,12 @@ pub(super) enum Bound {
 pub(super) struct Bounds<S> {
     pub walks: Walks<S>,
     uses_walks: bool,
-    pub all_show: Option<AllShow>,
-    pub segments: Segments,
+    uses_symmetry: bool,
+    /// What the tables share, each once it is needed.
+    folding: Option<Folding>,
+    placings: Option<Arc<Placings<S>>>,
+    pub all_show: Option<AllShow<S>>,
+    pub segments: Segments<S>,
     pub counting: Counting<S>,
 }
 
@@ -46,20 +61,58 @@ pub(super) struct Bounds<S> {
 const CELL_WORK: usize = 30;
 
 impl<S: Set> Bounds<S> {
-    pub fn new(moves: &Moves<S>, uses_walks: bool) -> Self {
+    pub fn new(moves: &Moves<S>, without: &[Technique]) -> Self {
         Self {
             walks: Walks::new(moves),
-            uses_walks: uses_walks && scopes::WALKS.admits(&moves.game),
+            uses_walks: !without.contains(&Technique::Walks) && scopes::WALKS.admits(&moves.game),
+            uses_symmetry: !without.contains(&Technique::Symmetry),
+            folding: None,
+            placings: None,
             all_show: None,
-            segments: Segments::default(),
+            segments: Segments::new(),
             counting: Counting::new(),
         }
     }
 
+    /// How the tables are folded, once [`Bounds::fold`] has settled it.
+    pub fn folding(&self) -> Option<&Folding> {
+        self.folding.as_ref()
+    }
+
+    /// The most work of [`Bounds::fold`].
+    pub fn folding_work(&self, moves: &Moves<S>) -> Work {
+        if self.uses_symmetry { Folding::search_work(moves) } else { 0 }
+    }
+
+    pub fn fold(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<&Folding, Stop> {
+        let folding =
+            self.folding.take().map_or_else(|| Folding::new(moves, self.folding_work(moves), budget), Ok)?;
+        Ok(self.folding.insert(folding))
+    }
+
+    /// The work of one shown layer on one thread, if the folding is settled. A hidden one takes more.
+    pub fn layer_work(&self, moves: &Moves<S>) -> Option<Work> {
+        self.folding().map(|folding| (folding.cells * Placings::work_each(moves, folding)).min(1e15) as Work)
+    }
+
+    fn placings(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<Arc<Placings<S>>, Stop> {
+        let placings = match self.placings.take() {
+            Some(placings) => placings,
+            None => Arc::new(Placings::new(moves, self.fold(moves, budget)?.clone(), budget)?),
+        };
+        Ok(self.placings.insert(placings).clone())
+    }
+
     /// The all-show table, which is begun with no layer if there is none.
-    pub fn begin_all_show(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<&mut AllShow, Stop> {
-        let table = self.all_show.take().map_or_else(|| AllShow::new(moves, budget), Ok)?;
-        Ok(self.all_show.insert(table))
+    pub fn begin_all_show(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<&mut AllShow<S>, Stop> {
+        let placings = self.placings(moves, budget)?;
+        Ok(self.all_show.get_or_insert_with(|| AllShow::new(placings)))
+    }
+
+    /// Computes a segment table. It goes on where it was stopped.
+    pub fn add_segments(&mut self, moves: &Moves<S>, cut: Cut, budget: &Budget) -> Result<(), Stop> {
+        let placings = self.placings(moves, budget)?;
+        self.segments.add(&placings, moves, cut, budget)
     }
 
     /// A part of the belief with which a bound lets the hider, to move, survive `left` rounds.
@@ -116,7 +169,7 @@ impl<S: Set> Bounds<S> {
 
     /// The all-show table, once it is deep enough to tell good moves from bad.
     #[inline(always)]
-    pub fn guide(&self, moves: &Moves<S>) -> Option<&AllShow> {
+    pub fn guide(&self, moves: &Moves<S>) -> Option<&AllShow<S>> {
         let last = moves.game.schedule().last();
         self.all_show
             .as_ref()

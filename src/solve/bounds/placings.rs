@@ -1,96 +1,76 @@
 //! Numbers the placings of the seekers, so that a table can hold one cell for each.
 //!
-//! A placing is a multiset, since it does not matter who stands where. Placings are ranked so that
-//! all those below a vertex come first. Vertices are renumbered breadth first, as *places*, so a
-//! seeker's steps stay near its own number.
-
-use std::ops::{Deref, DerefMut, Range};
+//! A placing is a multiset of [places](super::folding), since it does not matter who stands where.
+//! Placings are ranked so that all those below a place come first, and those that have a cell keep
+//! that order. Places are numbered breadth first, so a seeker's steps stay near its own number.
 
 use smallvec::SmallVec;
 
+use super::folding::Folding;
+use super::layer::Layer;
 use crate::game::{Seeker, Team};
-use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop, Work};
 use crate::solve::moves::Moves;
-use crate::subset::Set;
+use crate::subset::{Relation, Set};
 
 /// The places of the seekers, in rising order.
 pub(super) type Placing = SmallVec<[usize; 8]>;
 
-/// A set of vertices for each placing, by rank.
-pub(super) struct Layer {
-    words: Vec<u64>,
-    /// The words in use. They start on a cache line, so that no set straddles two.
-    used: Range<usize>,
+/// Where the set of a placing is kept: a vertex is in it if its image under the fold is in the cell.
+#[derive(Clone, Copy)]
+pub(super) struct Address {
+    pub cell: u32,
+    pub fold: u32,
 }
 
-impl Deref for Layer {
-    type Target = [u64];
-
-    #[inline(always)]
-    fn deref(&self) -> &[u64] {
-        &self.words[self.used.clone()]
-    }
-}
-
-impl DerefMut for Layer {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [u64] {
-        &mut self.words[self.used.clone()]
-    }
-}
-
-impl Layer {
-    pub fn zeroed(len: usize) -> Self {
-        let mut words = vec![0; len + 7];
-        crate::limits::prefer_large_pages(&mut words);
-        let start = words.as_ptr().align_offset(64).min(7);
-        Self { words, used: start..start + len }
-    }
-}
-
-pub(super) struct Placings {
-    pub(super) seekers: usize,
-    /// The vertex on each place, and each vertex's place.
-    pub(super) order: Vec<Vertex>,
-    place: Vec<u32>,
+pub(super) struct Placings<S> {
+    pub seekers: usize,
+    pub folding: Folding,
     /// For each place, the places that a seeker can step to.
-    pub(super) steps: Vec<Vec<usize>>,
+    pub steps: Vec<Vec<usize>>,
     /// For each place, one past the highest step from it or from below it.
-    pub(super) ceiling: Vec<usize>,
+    pub ceiling: Vec<usize>,
     /// `below[m][p]`: the number of placings of m seekers on the places below p.
-    pub(super) below: Vec<Vec<usize>>,
+    pub below: Vec<Vec<usize>>,
+    /// For each place, and one past the last: the cells whose highest seeker is below it.
+    pub cells_below: Vec<usize>,
+    /// For each fold that a pass reads through: its inverse, and what it does to the places.
+    unfolds: Vec<Option<Relation<S>>>,
+    folded_places: Vec<Vec<u32>>,
 }
 
-impl Placings {
-    /// The number of placings, which may be far too many.
-    pub fn estimate<S>(moves: &Moves<S>) -> f64 {
-        (0..moves.game.seeker_count())
-            .fold(1.0, |count, m| count * (moves.vertices + m) as f64 / (m + 1) as f64)
-    }
+/// Turns `placing` into that of the next rank.
+#[inline(always)]
+pub(super) fn advance(placing: &mut [usize]) {
+    let slot = (1..placing.len()).take_while(|&slot| placing[slot - 1] == placing[slot]).count();
+    placing[slot] += 1;
+    placing[..slot].fill(0);
+}
 
-    /// The work of taking a shown round back, for each placing.
-    pub fn work_each<S: Set>(moves: &Moves<S>) -> f64 {
-        let steps = (moves.game.seeker_count() * moves.reach.size()) as f64 / moves.vertices as f64;
+impl<S: Set> Placings<S> {
+    /// The work of taking a shown round back, for each cell.
+    pub fn work_each(moves: &Moves<S>, folding: &Folding) -> f64 {
+        let (seekers, degree) =
+            (moves.game.seeker_count() as f64, moves.reach.size() as f64 / moves.vertices as f64);
+        let step = 1.0 + S::width(moves.vertices) as f64 / 4.0;
         let image = if S::FIXED { moves.vertices as f64 / 8.0 } else { 2.0 * moves.reach.size() as f64 };
-        1.3 * (steps * (1.0 + S::width(moves.vertices) as f64 / 4.0) + image)
+        let unfolding = if folding.generators.is_empty() { 0.0 } else { degree * (3.0 * seekers + image) };
+        1.3 * (seekers * degree * step + image + unfolding)
     }
 
     /// The placings of at least one seeker, if a few layers of them fit in memory.
-    pub(super) fn new<S: Set>(moves: &Moves<S>, budget: &Budget) -> Result<Self, Stop> {
-        let seekers = moves.game.seeker_count();
+    pub fn new(moves: &Moves<S>, folding: Folding, budget: &Budget) -> Result<Self, Stop> {
+        let (seekers, Folding { order, place, anchor, folds, cells, .. }) =
+            (moves.game.seeker_count(), &folding);
         if seekers == 0 {
             return Err(Stop::Exhausted);
         }
-        if Self::estimate(moves) > f64::from(u32::MAX) {
+        if *cells > f64::from(u32::MAX) {
             return Err(Stop::Memory);
         }
-        budget.reserve_for_a_table(Self::estimate(moves) as u64 * 8 * 3 * S::width(moves.vertices) as u64)?;
-        let order = narrow_order(moves);
-        let mut place = vec![0; order.len()];
-        order.iter().zip(0..).for_each(|(&vertex, index)| place[vertex as usize] = index);
+        budget.reserve_for_a_table(*cells as u64 * 8 * 3 * S::width(moves.vertices) as u64)?;
         let steps_from =
-            |&vertex: &Vertex| moves.reach.of(vertex).iter().map(|&to| place[to as usize] as usize).collect();
+            |&vertex| moves.reach.of(vertex).iter().map(|&to| place[to as usize] as usize).collect();
         let steps: Vec<Vec<usize>> = order.iter().map(steps_from).collect();
         let mut highest = 0;
         let ceiling = steps.iter().map(|steps| {
@@ -102,171 +82,147 @@ impl Placings {
             below[m][0] = 0;
             (0..order.len()).for_each(|p| below[m][p + 1] = below[m][p] + below[m - 1][p + 1]);
         }
-        Ok(Self { seekers, order, place, ceiling: ceiling.collect(), steps, below })
+        let mut cells_below = vec![0];
+        for top in 0..order.len() {
+            cells_below
+                .push(cells_below[top] + if anchor[top] == top { below[seekers - 1][top + 1] } else { 0 });
+        }
+        let mut unfolds: Vec<_> = folds.iter().map(|_| None).collect();
+        for fold in folding.folds_in_passes() {
+            let pairs = folds[fold as usize].iter().copied().zip(0..);
+            unfolds[fold as usize] = Some(Relation::new(moves.vertices, pairs, budget)?);
+        }
+        let on_places =
+            |fold: &Vec<u32>| order.iter().map(|&vertex| place[fold[vertex as usize] as usize]).collect();
+        let (folded_places, ceiling) = (folds.iter().map(on_places).collect(), ceiling.collect());
+        Ok(Self { seekers, folding, steps, ceiling, below, cells_below, unfolds, folded_places })
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.below[self.seekers][self.order.len()]
+    pub fn is_folded(&self) -> bool {
+        !self.folding.generators.is_empty()
+    }
+
+    /// The number of cells.
+    pub fn len(&self) -> usize {
+        self.cells_below[self.steps.len()]
     }
 
     /// A layer of empty sets.
-    pub(super) fn layer<S: Set>(&self, budget: &Budget) -> Result<Layer, Stop> {
-        let words = self.len() * S::width(self.order.len());
+    pub fn layer(&self, budget: &Budget) -> Result<Layer, Stop> {
+        let words = self.len() * S::width(self.steps.len());
         budget.reserve_for_a_table(8 * words as u64)?;
         Ok(Layer::zeroed(words))
     }
 
     /// The layer of the vertices on which no seeker stands.
-    pub(super) fn free<S: Set>(&self, moves: &Moves<S>, budget: &Budget) -> Result<Layer, Stop> {
-        let (mut layer, mut placing) = (self.layer::<S>(budget)?, self.placing(0));
+    pub fn free(&self, moves: &Moves<S>, budget: &Budget) -> Result<Layer, Stop> {
+        let (mut layer, mut placing) = (self.layer(budget)?, self.placing(0));
         for cells in layer.chunks_mut(S::width(moves.vertices) << 16) {
             budget.check()?;
             budget.count(4 * cells.len() as Work);
             for cell in cells.chunks_exact_mut(S::width(moves.vertices)) {
                 cell.copy_from_slice(self.outside(moves, &placing).words());
-                Self::advance(&mut placing);
+                self.next_cell(&mut placing);
             }
         }
         Ok(layer)
     }
 
     #[inline(always)]
-    pub(super) fn outside<S: Set>(&self, moves: &Moves<S>, placing: &[usize]) -> S {
+    pub fn outside(&self, moves: &Moves<S>, placing: &[usize]) -> S {
         let mut free = moves.all.clone();
-        placing.iter().for_each(|&place| free.remove(self.order[place]));
+        placing.iter().for_each(|&place| free.remove(self.folding.order[place]));
         free
     }
 
+    /// The address of the placing with a seeker on `top`, and the `others`, in any order, no higher.
     #[inline(always)]
-    pub(super) fn rank(&self, team: &[Seeker]) -> usize {
+    pub fn address(&self, top: usize, others: &[usize]) -> Address {
+        let fold = self.folding.fold[top];
+        let (folded, mut cell) = (&self.folded_places[fold as usize], self.cells_below[top]);
+        // Counting the seekers below each is quicker than sorting so few.
+        for (slot, &place) in others.iter().enumerate() {
+            let own = folded[place];
+            let before = others[..slot].iter().filter(|&&other| folded[other] <= own).count();
+            let after = others[slot + 1..].iter().filter(|&&other| folded[other] < own).count();
+            cell += self.below[1 + before + after][own as usize];
+        }
+        Address { cell: cell as u32, fold }
+    }
+
+    #[inline(always)]
+    pub fn locate(&self, team: &[Seeker]) -> Address {
         let mut placing: Placing =
-            team.iter().map(|seeker| self.place[seeker.at() as usize] as usize).collect();
-        placing.sort_unstable();
-        placing.iter().zip(&self.below[1..]).map(|(&place, below)| below[place]).sum()
+            team.iter().map(|seeker| self.folding.place[seeker.at() as usize] as usize).collect();
+        let last = placing.len() - 1;
+        for slot in 0..last {
+            (placing[slot], placing[last]) =
+                (placing[slot].min(placing[last]), placing[slot].max(placing[last]));
+        }
+        self.address(placing[last], &placing[..last])
     }
 
     #[inline(always)]
-    pub(super) fn cell<S: Set>(&self, layer: &[u64], rank: usize) -> S {
-        let width = S::width(self.order.len());
-        S::from_words(self.order.len(), &layer[rank * width..][..width])
+    pub fn cell(&self, layer: &[u64], cell: u32) -> S {
+        let width = S::width(self.steps.len());
+        S::from_words(self.steps.len(), &layer[cell as usize * width..][..width])
     }
 
-    pub(super) fn placing(&self, mut rank: usize) -> Placing {
+    /// The image of a set under a fold, a vertex at a time.
+    #[inline(always)]
+    pub fn fold(&self, fold: u32, set: &S) -> S {
+        let map = &self.folding.folds[fold as usize];
+        if fold == 0 { set.clone() } else { S::of(map.len(), set.iter().map(|vertex| map[vertex as usize])) }
+    }
+
+    /// Undoes one of [`Folding::folds_in_passes`], or the identity.
+    #[inline(always)]
+    pub fn unfold(&self, fold: u32, set: S) -> S {
+        debug_assert_eq!(self.unfolds[fold as usize].is_none(), fold == 0);
+        match &self.unfolds[fold as usize] {
+            Some(inverse) => inverse.image(&set),
+            None => set,
+        }
+    }
+
+    /// The vertices of `belief` that `layer` has at an address.
+    #[inline(always)]
+    pub fn within(&self, layer: &[u64], Address { cell, fold }: Address, belief: &S) -> S {
+        let (cell, map) = (self.cell(layer, cell), &self.folding.folds[fold as usize]);
+        if fold == 0 {
+            cell.and(belief)
+        } else {
+            S::of(map.len(), belief.iter().filter(|&vertex| cell.contains(map[vertex as usize])))
+        }
+    }
+
+    /// Whether every fold takes `set` to itself.
+    pub fn is_symmetric(&self, set: &S) -> bool {
+        self.folding.generators.iter().all(|map| set.iter().all(|vertex| set.contains(map[vertex as usize])))
+    }
+
+    /// The placing of a cell.
+    pub fn placing(&self, mut cell: usize) -> Placing {
         let place = |below: &Vec<usize>| {
-            let place = below.partition_point(|&count| count <= rank) - 1;
-            rank -= below[place];
+            let place = below.partition_point(|&count| count <= cell) - 1;
+            cell -= below[place];
             place
         };
-        let mut placing: Placing = self.below[1..].iter().rev().map(place).collect();
+        let counts = self.below[1..self.seekers].iter().chain([&self.cells_below]);
+        let mut placing: Placing = counts.rev().map(place).collect();
         placing.reverse();
         placing
     }
 
-    pub(super) fn team(&self, rank: usize) -> Team {
-        self.placing(rank).into_iter().map(|place| Seeker::on(self.order[place])).collect()
+    pub fn team(&self, cell: usize) -> Team {
+        self.placing(cell).into_iter().map(|place| Seeker::on(self.folding.order[place])).collect()
     }
 
-    /// Turns `placing` into that of the next rank.
+    /// Turns `placing` into that of the next cell.
     #[inline(always)]
-    pub(super) fn advance(placing: &mut [usize]) {
-        let slot = (1..placing.len()).take_while(|&slot| placing[slot - 1] == placing[slot]).count();
-        placing[slot] += 1;
-        placing[..slot].fill(0);
+    pub fn next_cell(&self, placing: &mut [usize]) {
+        advance(placing);
+        let top = &mut placing[self.seekers - 1];
+        *top = self.folding.anchor.get(*top).copied().unwrap_or(*top);
     }
-}
-
-/// Lists the placings that can follow one. It is quick when only the lowest seeker has changed since
-/// the last call.
-#[derive(Default)]
-pub(super) struct Successors {
-    /// The other seekers, and where they can be after their steps.
-    upper: Option<Placing>,
-    moved: Vec<Placing>,
-    /// For each place, the rank of each of `moved` with one more seeker there.
-    joined: Vec<u32>,
-    ranks: Vec<u32>,
-}
-
-impl Successors {
-    /// The ranks, of which a few may come twice.
-    #[inline(always)]
-    pub fn of(&mut self, placings: &Placings, placing: &[usize], budget: &Budget) -> Result<&[u32], Stop> {
-        if self.upper.as_deref() != Some(&placing[1..]) {
-            self.move_upper(placings, &placing[1..], budget)?;
-        }
-        self.ranks.clear();
-        for &step in &placings.steps[placing[0]] {
-            self.ranks.extend(&self.joined[step * self.moved.len()..][..self.moved.len()]);
-        }
-        Ok(&self.ranks)
-    }
-
-    fn move_upper(&mut self, placings: &Placings, upper: &[usize], budget: &Budget) -> Result<(), Stop> {
-        self.moved = vec![Placing::new()];
-        for &mover in upper {
-            let with = |others: &Placing, step| {
-                let mut moved = others.clone();
-                moved.insert(others.partition_point(|&other| other < step), step);
-                moved
-            };
-            let steps = &placings.steps[mover];
-            budget.reserve(
-                (self.moved.len() * steps.len() * (size_of::<Placing>() + 4 * placings.order.len())) as u64,
-            )?;
-            self.moved = self
-                .moved
-                .iter()
-                .flat_map(|others| steps.iter().map(move |&step| with(others, step)))
-                .collect();
-            self.moved.sort_unstable();
-            self.moved.dedup();
-        }
-        let ceiling = upper.first().map_or(placings.order.len(), |&lowest| placings.ceiling[lowest]);
-        self.joined.resize(ceiling * self.moved.len(), 0);
-        let below = &placings.below;
-        for (index, moved) in self.moved.iter().enumerate() {
-            // The others' share of the rank, while `passed` of them stand below the new seeker.
-            let mut others: usize = moved.iter().zip(&below[2..]).map(|(&place, below)| below[place]).sum();
-            let (mut ranks, mut start) = (self.joined[index..].iter_mut().step_by(self.moved.len()), 0);
-            for (passed, &end) in moved.iter().chain([&ceiling]).enumerate() {
-                for (own, rank) in
-                    below[passed + 1][start..end].iter().take(ceiling.saturating_sub(start)).zip(&mut ranks)
-                {
-                    *rank = (others + own) as u32;
-                }
-                if end >= ceiling {
-                    break;
-                }
-                (others, start) = (others + below[passed + 1][end] - below[passed + 2][end], end);
-            }
-        }
-        self.upper = Some(upper.into());
-        Ok(())
-    }
-}
-
-/// The vertices breadth first from an outlying one, so that neighbours get close numbers.
-fn narrow_order<S: Set>(moves: &Moves<S>) -> Vec<Vertex> {
-    let from = |first: Vertex| {
-        let (mut order, mut seen) = (Vec::new(), moves.empty());
-        for root in std::iter::once(first).chain(moves.game.board().vertices()) {
-            let mut found = vec![root];
-            let mut done = order.len();
-            loop {
-                for vertex in found.drain(..) {
-                    if !seen.contains(vertex) {
-                        seen.insert(vertex);
-                        order.push(vertex);
-                    }
-                }
-                let Some(&vertex) = order.get(done) else { break };
-                found.extend(moves.reach.of(vertex));
-                done += 1;
-            }
-        }
-        order
-    };
-    let mut order = from(from(0)[moves.vertices - 1]);
-    order.reverse();
-    order
 }

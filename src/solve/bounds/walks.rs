@@ -12,10 +12,15 @@ use crate::subset::Set;
 
 /// How many steps from the seekers [`Walks::remoteness`] looks.
 const SIGHT: usize = 4;
+/// The most bytes of balls to keep: all that a board of 512 vertices can have.
+const BALL_BYTES: usize = 16 << 20;
 
 pub(crate) struct Walks<S> {
-    /// `balls[t][v]`: within t + 1 steps of a seeker on v, until nothing grows. Empty for wide sets.
+    /// `balls[t][v]`: within t + 1 steps of a seeker on v, until nothing grows or they fill their
+    /// room. Empty for wide sets.
     balls: Vec<Vec<S>>,
+    /// The longest walk that the balls answer for.
+    measured: Round,
     /// From this many rounds on, one seeker can be anywhere.
     hopeless: Round,
 }
@@ -23,10 +28,11 @@ pub(crate) struct Walks<S> {
 impl<S: Set> Walks<S> {
     pub fn new(moves: &Moves<S>) -> Self {
         let mut balls: Vec<Vec<S>> = Vec::new();
-        let mut hopeless = FOREVER;
+        let (mut hopeless, mut measured) = (FOREVER, 0);
         if S::FIXED {
             let mut last: Vec<S> = moves.game.board().vertices().map(|vertex| moves.only(vertex)).collect();
-            while balls.last() != Some(&last) || balls.len() == 1 {
+            let most = BALL_BYTES / (moves.vertices * size_of::<S>()) + 2;
+            while (balls.last() != Some(&last) || balls.len() == 1) && balls.len() < most {
                 let grown = |(ball, centre): (&S, Vertex)| {
                     let mut grown = ball.clone();
                     moves.reach.of(centre).iter().for_each(|&next| grown.add_all(&last[next as usize]));
@@ -36,11 +42,15 @@ impl<S: Set> Walks<S> {
                 balls.push(std::mem::replace(&mut last, next));
             }
             balls.remove(0);
-            if moves.game.seeker_count() > 0 && last.iter().all(|ball| *ball == moves.all) {
+            measured = if balls.last() == Some(&last) { FOREVER } else { balls.len() as Round };
+            if measured == FOREVER
+                && moves.game.seeker_count() > 0
+                && last.iter().all(|ball| *ball == moves.all)
+            {
                 hopeless = balls.len() as Round;
             }
         }
-        Self { balls, hopeless }
+        Self { balls, measured, hopeless }
     }
 
     #[inline(always)]
@@ -67,7 +77,7 @@ impl<S: Set> Walks<S> {
         if left >= self.hopeless {
             return None;
         }
-        if !S::FIXED {
+        if !S::FIXED || left > self.measured {
             meter.count(moves.vertices / 2 + 10 * moves.vertices.min(left as usize));
             return greedy_start(moves, belief, team, left).map(|start| moves.only(start));
         }
@@ -84,7 +94,7 @@ impl<S: Set> Walks<S> {
     }
 }
 
-/// On a wide board the balls are too large to keep, so only one walk is tried: the hider starts as
+/// Where the balls are too large to keep, only one walk is tried: the hider starts as
 /// far from the seekers as he can, and always takes the move that ends farthest.
 fn greedy_start<S: Set>(moves: &Moves<S>, belief: &S, team: &[Seeker], left: Round) -> Option<Vertex> {
     let mut distance = vec![Round::MAX; moves.vertices];

@@ -9,7 +9,7 @@ use crate::game::{Position, Round, Side, rounds_after};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Halt, Meter, Stop};
 use crate::proof::certificate::Cut;
-use crate::solve::bounds::{AllShow, Bound};
+use crate::solve::bounds::{AllShow, Bound, Permutation};
 use crate::solve::engines::Workspace;
 use crate::solve::moves::Node;
 use crate::solve::store::Lost;
@@ -21,6 +21,7 @@ pub(crate) struct Invariant {
     pub facts: Vec<(Position, Round)>,
     pub all_show: Round,
     pub segments: Vec<Cut>,
+    pub symmetries: Vec<Permutation>,
     pub regions: Vec<Vec<Vertex>>,
 }
 

@@ -3,7 +3,7 @@
 use super::invariant::{self, Invariant};
 use crate::game::{Bracket, Position, Round, Side, Team};
 use crate::limits::{Budget, Halt, Meter, Stop};
-use crate::solve::bounds::AllShow;
+use crate::solve::bounds::ALL_SHOW_IS_EXACT;
 use crate::solve::engines::{Evidence, Workspace, beam, search};
 use crate::solve::moves::Node;
 use crate::subset::Set;
@@ -40,7 +40,7 @@ pub(in crate::solve) trait Lookup {
 impl<S: Set> Lookup for Workspace<S> {
     fn win(&self, position: &Position, budget: &Budget) -> Result<Option<Win>, Stop> {
         let node = self.moves.node(position);
-        if let Some(table) = self.bounds.all_show.as_ref().filter(|_| AllShow::EXACT.admits(self.game()))
+        if let Some(table) = self.bounds.all_show.as_ref().filter(|_| ALL_SHOW_IS_EXACT.admits(self.game()))
             && let Some((next, needs)) = table.quickest_win(&self.moves, &node, &mut Meter::new(budget))?
         {
             let position = Position { round: self.game().phase(node.round), ..node.position(Side::Seekers) };
@@ -75,14 +75,19 @@ impl<S: Set> Lookup for Workspace<S> {
         evidence: &Evidence,
         budget: &Budget,
     ) -> Result<Invariant, Halt> {
-        match (evidence, &self.bounds.all_show, &self.relaxed) {
+        let (workspace, mut invariant) = match (evidence, &self.bounds.all_show, &self.relaxed) {
             (Evidence::AllShow, Some(table), _) => {
-                Ok(Invariant { all_show: table.rounds().max(1), ..Invariant::default() })
+                (self, Invariant { all_show: table.rounds().max(1), ..Invariant::default() })
             }
             (Evidence::Relaxed, _, Some(relaxed)) => {
-                invariant::extract(relaxed, &Self::relaxed_position(root), through, budget)
+                (&**relaxed, invariant::extract(relaxed, &Self::relaxed_position(root), through, budget)?)
             }
-            _ => invariant::extract(self, root, through, budget),
+            _ => (self, invariant::extract(self, root, through, budget)?),
+        };
+        let has_tables = invariant.all_show > 0 || !invariant.segments.is_empty();
+        if let Some(folding) = workspace.bounds.folding().filter(|_| has_tables) {
+            invariant.symmetries.clone_from(&folding.generators);
         }
+        Ok(invariant)
     }
 }

@@ -91,8 +91,9 @@ impl<'a> Certifier<'a> {
             return Ok(Escape { refutation: Some(proof), ..escape });
         }
         let through = through.unwrap_or(FOREVER);
-        let Invariant { facts, all_show, segments, regions } =
+        let Invariant { facts, all_show, segments, symmetries, regions } =
             self.lookup.invariant(self.root, through, self.evidence, budget)?;
+        let symmetries = symmetries.iter().map(|map| lists.cycles(map)).collect();
         let regions = regions.into_iter().map(|region| lists.vertices(region)).collect();
         let fact = |(position, survives): (Position, Round)| Fact {
             round: position.round,
@@ -104,6 +105,6 @@ impl<'a> Certifier<'a> {
             belief: lists.vertices(position.belief),
         };
         let facts = facts.into_iter().map(fact).collect();
-        Ok(Escape { all_show: all_show.min(through.max(1)), segments, regions, facts, ..escape })
+        Ok(Escape { all_show: all_show.min(through.max(1)), segments, symmetries, regions, facts, ..escape })
     }
 }

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::game::{Game, Seeker, Sighting, Ticket};
 use crate::graphs::{Transport, Vertex};
 use crate::proof::Certificate;
-use crate::proof::certificate::{Document, Index, Name, Purse, Seen};
+use crate::proof::certificate::{Cycles, Document, Index, Name, Purse, Seen};
 
 /// The certificate's own lists of vertices and tickets, filled as they are used.
 pub(super) struct Numbering<'g> {
@@ -33,6 +33,17 @@ impl<'g> Numbering<'g> {
 
     pub fn vertices<T: FromIterator<Index>>(&mut self, vertices: impl IntoIterator<Item = Vertex>) -> T {
         vertices.into_iter().map(|vertex| self.vertex(vertex)).collect()
+    }
+
+    /// A permutation, given as the image of each vertex.
+    pub fn cycles(&mut self, map: &[Vertex]) -> Cycles {
+        let mut listed = vec![false; map.len()];
+        let cycle = |first: Vertex| {
+            let onward = std::iter::successors(Some(first), |&vertex| Some(map[vertex as usize]));
+            self.vertices(onward.take_while(|&vertex| !std::mem::replace(&mut listed[vertex as usize], true)))
+        };
+        let moved = (0..map.len() as Vertex).filter(|&vertex| map[vertex as usize] != vertex);
+        moved.map(cycle).filter(|cycle: &Vec<Index>| !cycle.is_empty()).collect()
     }
 
     pub fn ticket(&mut self, ticket: Ticket) -> Option<Index> {

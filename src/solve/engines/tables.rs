@@ -5,13 +5,16 @@ use crate::game::{Bracket, Game, rounds_after};
 use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
-use crate::solve::bounds::AllShow;
+use crate::solve::bounds::{ALL_SHOW_IS_EXACT, AllShow};
 use crate::solve::{Engine, Technique};
 use crate::subset::Set;
 
 /// A table takes memory from the start, so it waits until it can have a few layers' worth of work.
+/// Its first turn only finds out how it is folded, and so how much that is.
 fn bid<S: Set>(share: f64, task: &Task, workspace: &Workspace<S>) -> Bid {
-    Bid { share, least: 2 * AllShow::layer_work(&workspace.moves) / task.threads as Work }
+    let Workspace { moves, bounds, .. } = workspace;
+    let layers = bounds.layer_work(moves).map(|work| 2 * work / task.threads as Work);
+    Bid { share, least: layers.unwrap_or_else(|| bounds.folding_work(moves)) }
 }
 
 /// The share of a table that is only a bound. It says little where the hider is never seen.
@@ -33,7 +36,7 @@ impl<S: Set> Resumable<S> for AllShowTable {
     }
 
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
-        let share = match AllShow::EXACT.admits(workspace.game()) {
+        let share = match ALL_SHOW_IS_EXACT.admits(workspace.game()) {
             true if task.least => 100.0,
             true => 4.0,
             false => share_of_a_bound::<S>(workspace.game()),
@@ -48,8 +51,11 @@ impl<S: Set> Resumable<S> for AllShowTable {
 
 fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Stop> {
     let (Workspace { moves, bounds, .. }, root) = (workspace, task.root);
+    if bounds.folding().is_none() {
+        return bounds.fold(moves, budget).map(|_| Report::Advanced);
+    }
     let left = rounds_after(task.latest, root.round).unwrap_or(0);
-    let finished = |table: &AllShow| table.is_settled() || table.depth() >= left;
+    let finished = |table: &AllShow<S>| table.is_settled() || table.depth() >= left;
     // A new table is asked first as it is, for a capture in this very round.
     let deeper = bounds.all_show.as_ref().is_some_and(|table| !finished(table));
     let table = bounds.begin_all_show(moves, budget)?;
@@ -60,7 +66,7 @@ fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) ->
     let proved = match table.winning_move(moves, &moves.node(root), rounds, &mut Meter::new(budget))? {
         None if finished(table) => Bracket::after(task.latest),
         None => Bracket::after(root.round + rounds),
-        Some(_) if AllShow::EXACT.admits(&moves.game) => Bracket::by(root.round + rounds),
+        Some(_) if ALL_SHOW_IS_EXACT.admits(&moves.game) => Bracket::by(root.round + rounds),
         Some(_) if finished(table) => return Err(Stop::Exhausted),
         Some(_) => return Ok(Report::Advanced),
     };
@@ -104,10 +110,13 @@ impl SegmentTables {
         workspace: &mut Workspace<S>,
         budget: &Budget,
     ) -> Result<Report, Stop> {
-        let (moves, segments, through) =
-            (&workspace.moves, &mut workspace.bounds.segments, task.horizon(self.0));
-        let stretch = segments.next_stretch(moves, through).ok_or(Stop::Exhausted)?;
-        segments.add(moves, Cut { through, stretch }, budget)?;
+        let (Workspace { moves, bounds, .. }, through) = (workspace, task.horizon(self.0));
+        if bounds.folding().is_none() {
+            return bounds.fold(moves, budget).map(|_| Report::Advanced);
+        }
+        let stretch = bounds.segments.next_stretch(moves, through).ok_or(Stop::Exhausted)?;
+        bounds.add_segments(moves, Cut { through, stretch }, budget)?;
+        let segments = &mut bounds.segments;
         let (node, meter) = (moves.node(task.root), &mut Meter::new(budget));
         for next in moves.next_teams(&node, meter)? {
             meter.overdraw(60)?;

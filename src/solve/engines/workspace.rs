@@ -24,7 +24,7 @@ impl<S: Set> Workspace<S> {
         let moves = Moves::new(game, budget)?;
         Ok(Self {
             store: Store::new(game),
-            bounds: Bounds::new(&moves, !without.contains(&Technique::Walks)),
+            bounds: Bounds::new(&moves, without),
             experience: Experience::new(&moves),
             relaxed: None,
             without: without.into(),

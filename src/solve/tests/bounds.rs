@@ -62,7 +62,7 @@ fn segment_tables_are_sound_and_in_the_end_exact(#[values(PLAIN, TICKETS, CROWDE
         }
         let (mut workspace, mut safe) = (Workspace::new(&game, &[], &budget).unwrap(), false);
         while let Some(stretch) = workspace.bounds.segments.next_stretch(&workspace.moves, last) {
-            workspace.bounds.segments.add(&workspace.moves, Cut { through: last, stretch }, &budget).unwrap();
+            workspace.bounds.add_segments(&workspace.moves, Cut { through: last, stretch }, &budget).unwrap();
             safe = segments_save_him(&workspace, last);
             let escape = Escape {
                 through: Some(last),
@@ -102,7 +102,7 @@ fn a_segment_table_goes_on_where_it_was_stopped() {
         let (game, budget) = (game.clone().seekers(seekers).build().unwrap(), budget(2));
         let mut workspace = Workspace::new(&game, &[], &budget).unwrap();
         let (cut, mut stops) = (Cut { through: 9, stretch: 2 }, 0);
-        while let Err(stop) = workspace.bounds.segments.add(&workspace.moves, cut, &budget.allowing(20_000)) {
+        while let Err(stop) = workspace.bounds.add_segments(&workspace.moves, cut, &budget.allowing(20_000)) {
             assert!(stop == Stop::Work && stops < 100_000, "{stop}");
             stops += 1;
         }

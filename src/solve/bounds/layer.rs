@@ -1,0 +1,35 @@
+//! The memory of a table.
+
+use std::ops::{Deref, DerefMut, Range};
+
+/// A set of vertices for each cell of a table.
+pub(super) struct Layer {
+    words: Vec<u64>,
+    /// The words in use. They start on a cache line, so that no set straddles two.
+    used: Range<usize>,
+}
+
+impl Deref for Layer {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        &self.words[self.used.clone()]
+    }
+}
+
+impl DerefMut for Layer {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        &mut self.words[self.used.clone()]
+    }
+}
+
+impl Layer {
+    pub fn zeroed(len: usize) -> Self {
+        let mut words = vec![0; len + 7];
+        crate::limits::prefer_large_pages(&mut words);
+        let start = words.as_ptr().align_offset(64).min(7);
+        Self { words, used: start..start + len }
+    }
+}
