@@ -4,6 +4,7 @@
 //! may not share can stand in each other's way. Each team goes to a kernel for small graphs if one
 //! takes it, and else to the general engines.
 
+mod ascent;
 mod blind;
 mod filter;
 pub(crate) mod ordered;
@@ -22,14 +23,9 @@ pub(crate) use tally::{Class, Tally};
 use crate::error::Result;
 use crate::game::{Bracket, FOREVER, Game, HiderStart, Round, SeekerStart, Setup, Side};
 use crate::graphs::{Board, Vertex};
-use crate::limits::{Budget, Halt, Limits, Stop, unless_failed};
-use crate::solve::{Goal, Options, Solver};
+use crate::limits::{Budget, Limits, Stop};
+use ascent::Ascent;
 use small::{KernelRules, Kernels};
-
-/// The share of the time left that a team gets before larger ones are tried for an upper bound.
-const FIRST_SHARE: f64 = 0.75;
-/// The time for those larger teams, where there is no time limit.
-const UNLIMITED_PROBE: Duration = Duration::from_secs(10);
 
 /// What a board, or a solver on it, takes for each vertex and each edge.
 const BOARD_BYTES: u64 = 40;
@@ -131,10 +127,6 @@ impl LeastTeam {
     }
 }
 
-/// The time for the capture round of the least team, where there is no time limit. The round can be
-/// out of reach when the team is not, and must not hold that answer back.
-const UNLIMITED_ROUND: Duration = Duration::from_secs(15);
-
 /// A graph on the vertices `0..vertices`.
 #[derive(Clone, Copy)]
 pub(crate) struct Graph<'a> {
@@ -197,7 +189,7 @@ impl Census {
         if let Err(stop) = budget.reserve(BOARD_BYTES * (graph.vertices + graph.edges.len()) as u64) {
             return Ok(LeastTeam { stopped: Some(stop), ..answer });
         }
-        let mut ascent = Ascent { query, board: board()?, answer, probed: query.one_team };
+        let mut ascent = Ascent { query, board: board()?, answer };
         ascent.run(&budget)?;
         Ok(ascent.answer)
     }
@@ -217,84 +209,4 @@ impl Census {
 /// After an internal fault.
 pub fn min_seekers(game: &Game, limits: &Limits) -> Result<LeastTeam> {
     Census::new(game, false).least_team(game.board(), limits)
-}
-
-/// The ascent through the general engines.
-struct Ascent<'q> {
-    query: &'q Query,
-    board: Arc<Board>,
-    answer: LeastTeam,
-    /// Whether larger teams have had their turn.
-    probed: bool,
-}
-
-impl Ascent<'_> {
-    fn run(&mut self, budget: &Budget) -> Result<()> {
-        loop {
-            let game = self.query.game(&self.board, self.answer.at_least)?;
-            let has_round = !self.query.with_round || self.answer.rounds.is_exact();
-            if self.answer.is_decided() && has_round {
-                return Ok(());
-            } else if let Err(stop) = unless_failed(self.try_team(&game, budget))? {
-                self.answer.stopped = Some(stop);
-                return Ok(());
-            }
-        }
-    }
-
-    fn try_team(&mut self, game: &Game, budget: &Budget) -> std::result::Result<(), Halt> {
-        let (count, goal) = (game.seeker_count(), Goal::new(self.query.with_round));
-        if count == 0 && game.rules().hider_may_pass {
-            self.answer.learn(0, Bracket::NEVER);
-            return Ok(());
-        }
-        let mut solver = start(game, budget)?;
-        let first =
-            budget.remaining().filter(|_| !self.probed).map(|time| budget.lasting(time.mul_f64(FIRST_SHARE)));
-        let mut ending = Ok(());
-        while ending.is_ok() && solver.proved().winner().is_none() {
-            ending = solver.step(&goal, first.as_ref().unwrap_or(budget));
-        }
-        match unless_failed(ending)? {
-            Err(Stop::Time) if !self.probed => self.probe(count, budget)?,
-            Err(stop) => {
-                self.answer.learn(count, solver.proved());
-                drop(solver);
-                self.probe(count, budget)?;
-                return Err(stop.into());
-            }
-            Ok(()) => {}
-        }
-        let patient = self.query.time.is_some() || self.query.one_team;
-        let ending =
-            solver.run(&goal, &if patient { budget.clone() } else { budget.lasting(UNLIMITED_ROUND) });
-        self.answer.learn(count, solver.proved());
-        ending
-    }
-
-    /// Looks for a win of somewhat more than `count` seekers, so that a limit leaves both bounds.
-    fn probe(&mut self, count: usize, budget: &Budget) -> Result<()> {
-        if std::mem::replace(&mut self.probed, true) {
-            return Ok(());
-        }
-        let time = budget.remaining().unwrap_or(UNLIMITED_PROBE) / 4;
-        for larger in [1, 2, 4].map(|more| count + more) {
-            let Some(game) = self.query.game(&self.board, larger).ok().filter(|_| larger < self.answer.team)
-            else {
-                return Ok(());
-            };
-            let slice = budget.lasting(time);
-            if let Ok(mut solver) = start(&game, &slice)
-                && unless_failed(solver.run(&Goal::Winner, &slice))?.is_ok()
-            {
-                self.answer.learn(larger, solver.proved());
-            }
-        }
-        Ok(())
-    }
-}
-
-fn start(game: &Game, budget: &Budget) -> std::result::Result<Solver, Stop> {
-    budget.wait_for_memory()?;
-    Solver::new(game, &Options::new(), budget)
 }

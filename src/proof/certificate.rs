@@ -150,11 +150,14 @@ pub(crate) struct Cut {
 }
 
 impl Cut {
+    /// The latest round that a table may look at.
+    pub const LATEST: Round = 1000;
+
     /// Fails unless the format allows such a table for `game`.
     pub fn allowed(self, game: &Game) -> Result<(), String> {
         if game.board().len() > 1024 || game.seeker_count() == 0 {
             return Err("a segment table needs a seeker, and a board of at most 1,024 vertices".into());
-        } else if self.through > 1000 || !game.schedule().reaches(self.through) {
+        } else if self.through > Self::LATEST || !game.schedule().reaches(self.through) {
             return Err("a segment table ends within the schedule, and by round 1000".into());
         }
         match self.stretch {

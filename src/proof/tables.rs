@@ -2,7 +2,9 @@
 //! with ordinary moves only, when he is shown after every round or after every stretch of hidden
 //! ones, he survives when the seekers see less.
 
-use ahash::AHashMap;
+use std::collections::BTreeSet;
+
+use ahash::{AHashMap, AHashSet};
 
 use super::Rejection::Wrong;
 use super::certificate::{Cut, Escape};
@@ -27,6 +29,12 @@ pub(super) struct Tables<'g> {
     all_show: Vec<usize>,
     /// For some rounds: a round, and the layer from which the hider, to move, survives through it.
     segments: AHashMap<Round, Vec<(Round, usize)>>,
+    /// By the remainder of a round by the period: the layers from which he survives for ever.
+    endless: AHashMap<Round, BTreeSet<usize>>,
+}
+
+fn period(game: &Game) -> Round {
+    game.schedule().pattern().len() as Round
 }
 
 impl<'g> Tables<'g> {
@@ -42,19 +50,24 @@ impl<'g> Tables<'g> {
         }
         let placings = Placings::new(game, Orbits::new(game, lists, &escape.symmetries, budget)?, budget)?;
         let (sources, layers) = (shown::sources(&placings, budget)?, vec![placings.free(budget)?]);
-        let (before, segments) = (AHashMap::new(), AHashMap::new());
-        let mut tables = Self { placings, sources, layers, before, all_show: vec![0], segments };
+        let (before, segments, endless) = Default::default();
+        let mut tables = Self { placings, sources, layers, before, all_show: vec![0], segments, endless };
         while !tables.is_settled() && tables.all_show.len() <= escape.all_show as usize {
             let layer = tables.go_back(tables.all_show[tables.all_show.len() - 1], 0, budget)?;
             tables.all_show.push(layer);
         }
         for &Cut { through, stretch } in &escape.segments {
-            let (mut round, mut layer) = (through, 0);
+            let (mut round, mut layer, mut seen, mut repeats) = (through, 0, AHashSet::new(), false);
             while round > 0 {
                 let run = (1..=round).rev().take_while(|&round| !game.schedule().shows(round));
                 let hidden = run.take(stretch as usize).count() as Round;
                 (round, layer) = (round - hidden.max(1), tables.go_back(layer, hidden, budget)?);
                 tables.segments.entry(round).or_default().push((through, layer));
+                // From a layer that came before at this point of the period, he can always get back into it.
+                repeats |= !seen.insert((round % period(game), layer));
+                if repeats && game.schedule().last().is_none() {
+                    tables.endless.entry(round % period(game)).or_default().insert(layer);
+                }
             }
         }
         Ok(Some(tables))
@@ -91,7 +104,8 @@ impl<'g> Tables<'g> {
         let shown = self.all_show.get(left as usize).or(self.all_show.last().filter(|_| self.is_settled()));
         let segments = self.segments.get(&round).into_iter().flatten();
         let lasting = segments.filter(move |(through, _)| through - round >= left).map(|(_, layer)| layer);
-        shown.into_iter().chain(lasting).map(|&layer| &self.layers[layer])
+        let endless = self.endless.get(&(round % period(self.placings.game))).into_iter().flatten();
+        shown.into_iter().chain(lasting).chain(endless).map(|&layer| &self.layers[layer])
     }
 
     pub fn is_safe(&self, position: &Position, left: Round) -> bool {

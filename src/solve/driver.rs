@@ -37,7 +37,8 @@ pub(crate) fn drive(
         stopped,
         ..Outcome::new(game, proved, engine, budget.elapsed().as_secs_f64())
     };
-    let restored = Solver::new(game, options, budget).map_err(Halt::from).and_then(|mut solver| {
+    let restored = Solver::new(game, options, budget).map_err(Halt::from).and_then(|solver| {
+        let mut solver = if options.certificate || options.line { solver } else { solver.for_the_verdict() };
         archive.restore(&mut solver, budget)?;
         Ok(solver)
     });

@@ -41,6 +41,7 @@ pub(crate) struct Solver {
     /// For the earlier end of `proved`.
     evidence: Evidence,
     answered_by: Engine,
+    needs_moves: bool,
 }
 
 impl Solver {
@@ -66,7 +67,13 @@ impl Solver {
             proved: Bracket::OPEN,
             evidence: Evidence::default(),
             answered_by: options.engine,
+            needs_moves: true,
         }
+    }
+
+    /// A solver that is asked only what is proved. Its [`Certifier`] may know no move for the seekers.
+    pub fn for_the_verdict(self) -> Self {
+        Self { needs_moves: false, ..self }
     }
 
     /// Turns to another position with the seekers to move. The workspace keeps all that is proved.
@@ -118,6 +125,7 @@ impl Solver {
             latest: if hurried { open.end - 1 } else { schedule.last().unwrap_or(FOREVER) },
             hurried,
             least: *goal != Goal::Winner,
+            needs_moves: self.needs_moves,
             threads: budget.threads(),
             options: &self.options,
         };

@@ -61,7 +61,7 @@ impl<S: Set> AllShow<S> {
     #[inline(always)]
     pub fn hardness(&self, team: &[Seeker], belief: &S, growth: f32) -> f32 {
         let (address, mut weight, mut total) = (self.placings.locate(team), growth, belief.len() as f32);
-        let belief = self.placings.fold(address.fold, belief);
+        let belief = self.placings.fold_set(address.fold, belief);
         for layer in self.layers.iter().take(64) {
             let survivors = self.placings.cell(layer, address.cell).and(&belief).len();
             if survivors == 0 {

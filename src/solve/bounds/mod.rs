@@ -2,10 +2,12 @@
 //! used only within its scope in [`proof::scopes`](scopes).
 
 mod all_show;
+mod antichains;
 mod automorphisms;
 mod counting;
 mod folding;
 mod layer;
+mod origins;
 mod placings;
 mod regions;
 mod segments;
@@ -17,7 +19,7 @@ mod walks;
 pub(super) use all_show::{ALL_SHOW_IS_EXACT, AllShow};
 pub(super) use automorphisms::Permutation;
 pub(super) use counting::Counting;
-pub(super) use segments::Segments;
+pub(super) use segments::{CHEAP_STRETCH, Segments, can_be_exact, last_round_of_a_table};
 pub(super) use walks::Walks;
 
 use std::sync::Arc;

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::folding::Folding;
 use super::layer::Layer;
 use crate::game::{Seeker, Team};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop, Work};
 use crate::solve::moves::Moves;
 use crate::subset::{Relation, Set};
@@ -28,6 +29,8 @@ pub(super) struct Placings<S> {
     pub folding: Folding,
     /// For each place, the places that a seeker can step to.
     pub steps: Vec<Vec<usize>>,
+    /// For each vertex, the vertices from which a seeker can step there.
+    pub steps_into: Vec<Vec<Vertex>>,
     /// For each place, one past the highest step from it or from below it.
     pub ceiling: Vec<usize>,
     /// `below[m][p]`: the number of placings of m seekers on the places below p.
@@ -72,6 +75,10 @@ impl<S: Set> Placings<S> {
         let steps_from =
             |&vertex| moves.reach.of(vertex).iter().map(|&to| place[to as usize] as usize).collect();
         let steps: Vec<Vec<usize>> = order.iter().map(steps_from).collect();
+        let mut steps_into = vec![Vec::new(); order.len()];
+        order
+            .iter()
+            .for_each(|&from| moves.reach.of(from).iter().for_each(|&to| steps_into[to as usize].push(from)));
         let mut highest = 0;
         let ceiling = steps.iter().map(|steps| {
             highest = steps.iter().fold(highest, |highest, &to| highest.max(to + 1));
@@ -95,7 +102,7 @@ impl<S: Set> Placings<S> {
         let on_places =
             |fold: &Vec<u32>| order.iter().map(|&vertex| place[fold[vertex as usize] as usize]).collect();
         let (folded_places, ceiling) = (folds.iter().map(on_places).collect(), ceiling.collect());
-        Ok(Self { seekers, folding, steps, ceiling, below, cells_below, unfolds, folded_places })
+        Ok(Self { seekers, folding, steps, steps_into, ceiling, below, cells_below, unfolds, folded_places })
     }
 
     pub fn is_folded(&self) -> bool {
@@ -168,11 +175,20 @@ impl<S: Set> Placings<S> {
         S::from_words(self.steps.len(), &layer[cell as usize * width..][..width])
     }
 
-    /// The image of a set under a fold, a vertex at a time.
+    /// The images of some vertices under a fold.
     #[inline(always)]
-    pub fn fold(&self, fold: u32, set: &S) -> S {
-        let map = &self.folding.folds[fold as usize];
-        if fold == 0 { set.clone() } else { S::of(map.len(), set.iter().map(|vertex| map[vertex as usize])) }
+    pub fn fold(&self, fold: u32, vertices: impl Iterator<Item = Vertex>) -> S {
+        let (map, mut set) = (&self.folding.folds[fold as usize], S::empty(self.steps.len()));
+        for vertex in vertices {
+            set.insert(map[vertex as usize]);
+        }
+        set
+    }
+
+    /// [`Placings::fold`] for a set, which is quick for the identity.
+    #[inline(always)]
+    pub fn fold_set(&self, fold: u32, set: &S) -> S {
+        if fold == 0 { set.clone() } else { self.fold(fold, set.iter()) }
     }
 
     /// Undoes one of [`Folding::folds_in_passes`], or the identity.

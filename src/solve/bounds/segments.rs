@@ -5,6 +5,9 @@
 //! all-show table, so what he survives here he survives in the game. When no run needs cutting and
 //! the rules are plain, a table is the game's value wherever the seekers know his vertex. Tables for
 //! different rounds share every layer that they can, and one that comes round again is not redone.
+//!
+//! In a game with no last round, a layer that comes again after whole periods of the schedule is one
+//! that he can always get back into. So it and every layer before it last for ever.
 
 use std::sync::Arc;
 
@@ -13,15 +16,18 @@ use hashbrown::HashMap;
 use super::layer::Layer;
 use super::placings::Placings;
 use super::shown::ShownRound;
-use super::stretch::Stretch;
+use super::stretch::{Spare, Stretch};
 use super::successors::Directory;
 use crate::game::Feature::{HiddenRounds, Shows, VisibleTickets};
-use crate::game::{Game, Round, Scope, Seeker};
+use crate::game::{FOREVER, Game, Round, Scope, Seeker};
 use crate::limits::{Budget, Stop};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
 use crate::solve::moves::Moves;
 use crate::subset::Set;
+
+/// A stretch of up to this many rounds costs little more than its rounds one by one.
+pub(crate) const CHEAP_STRETCH: Round = 2;
 
 /// A layer, and the hidden rounds to go back from it; 0 stands for one shown round.
 type Recipe = (usize, Round);
@@ -29,6 +35,40 @@ type Recipe = (usize, Round);
 enum Unfinished {
     Shown(ShownRound),
     Hidden(Stretch),
+}
+
+struct Table {
+    cut: Cut,
+    /// The layer that holds after each round, if one does.
+    joints: Vec<Option<usize>>,
+    /// For each remainder of a round by the period, the layers that last for ever. Empty if none does.
+    endless: Vec<Vec<usize>>,
+}
+
+impl Table {
+    fn new(game: &Game, cut: Cut, joints: Vec<Option<usize>>) -> Self {
+        let (period, mut seen) = (game.schedule().pattern().len(), ahash::AHashSet::new());
+        let layers = || joints.iter().enumerate().filter_map(|(round, layer)| Some((round, (*layer)?)));
+        let again = |(round, layer)| (!seen.insert((round % period, layer))).then_some(round);
+        let repeated = layers().rev().find_map(again).filter(|_| game.schedule().last().is_none());
+        let mut endless = vec![Vec::new(); repeated.map_or(0, |_| period)];
+        for (round, layer) in layers().filter(|&(round, _)| Some(round) <= repeated) {
+            if !endless[round % period].contains(&layer) {
+                endless[round % period].push(layer);
+            }
+        }
+        Self { cut, joints, endless }
+    }
+
+    /// The layers from which the hider, to move after `round`, survives `left` more.
+    #[inline(always)]
+    fn lasting(&self, round: Round, left: Round) -> &[usize] {
+        match self.joints.get(round as usize) {
+            Some(joint @ Some(_)) if self.cut.through - round >= left => joint.as_slice(),
+            _ if self.endless.is_empty() => &[],
+            _ => &self.endless[round as usize % self.endless.len()],
+        }
+    }
 }
 
 /// The games of which a table that cuts no run is the value.
@@ -39,8 +79,8 @@ pub(crate) struct Segments<S> {
     placings: Option<(Arc<Placings<S>>, Directory)>,
     layers: Vec<Layer>,
     before: HashMap<Recipe, usize, ahash::RandomState>,
-    /// Each finished table, with the layer that holds after each round, if one does.
-    tables: Vec<(Cut, Vec<Option<usize>>)>,
+    tables: Vec<Table>,
+    spare: Spare,
     unfinished: Option<(Recipe, Unfinished)>,
     /// The stretch that last proved the hider safe, and so is the first to try for a later round.
     enough: Round,
@@ -53,17 +93,35 @@ fn hidden_run(game: &Game, round: Round, most: Round) -> Round {
 
 /// The shortest stretch that cuts no run of hidden rounds.
 fn whole_runs(game: &Game, through: Round) -> Round {
-    (1..=through).map(|round| hidden_run(game, round, round)).fold(1, Round::max)
+    let runs = (1..=through).scan(0, |run, round| {
+        *run = if game.schedule().shows(round) { 0 } else { *run + 1 };
+        Some(*run)
+    });
+    runs.fold(1, Round::max)
+}
+
+/// Where the table for a horizon ends, if the game can have one. For no last round, it looks as many whole periods
+/// ahead as a table may.
+pub(crate) fn last_round_of_a_table(game: &Game, horizon: Round) -> Option<Round> {
+    let period = game.schedule().pattern().len() as Round;
+    let through = if horizon == FOREVER { Cut::LATEST / period * period } else { horizon };
+    (Cut { through, stretch: 1 }.allowed(game).is_ok() && (horizon != FOREVER || through > 0))
+        .then_some(through)
+}
+
+/// Whether a table with stretches of at most `stretch` rounds can be the value of the game.
+pub(crate) fn can_be_exact(game: &Game, through: Round, stretch: Round) -> bool {
+    EXACT.admits(game) && whole_runs(game, through) <= stretch
 }
 
 impl<S: Set> Segments<S> {
     pub(super) fn new() -> Self {
-        let (layers, tables) = (Vec::new(), Vec::new());
-        Self { placings: None, layers, before: HashMap::default(), tables, unfinished: None, enough: 0 }
+        let (layers, before, tables, spare) = Default::default();
+        Self { placings: None, layers, before, tables, spare, unfinished: None, enough: CHEAP_STRETCH }
     }
 
     pub fn cuts(&self) -> impl ExactSizeIterator<Item = Cut> {
-        self.tables.iter().map(|&(cut, _)| cut)
+        self.tables.iter().map(|table| table.cut)
     }
 
     fn longest_stretch(&self, through: Round) -> Option<Round> {
@@ -84,9 +142,7 @@ impl<S: Set> Segments<S> {
 
     /// Whether the table for `through` gives the seekers nothing that they do not have.
     pub fn are_exact(&self, moves: &Moves<S>, through: Round) -> bool {
-        let game = &moves.game;
-        self.longest_stretch(through).is_some_and(|stretch| stretch >= whole_runs(game, through))
-            && EXACT.admits(game)
+        self.longest_stretch(through).is_some_and(|stretch| can_be_exact(&moves.game, through, stretch))
     }
 
     /// Computes a table, which must be [allowed](Cut::allowed). It goes on where it was stopped.
@@ -106,7 +162,8 @@ impl<S: Set> Segments<S> {
             (round, layer) = (round - hidden.max(1), self.go_back(placings, moves, (layer, hidden), budget)?);
             joints[round as usize] = Some(layer);
         }
-        self.tables.push((cut, joints));
+        self.tables.push(Table::new(&moves.game, cut, joints));
+        self.spare = Spare::default();
         Ok(())
     }
 
@@ -135,10 +192,14 @@ impl<S: Set> Segments<S> {
         };
         let layer = match &mut begun {
             Unfinished::Shown(round) => round.run(placings, moves, Some(after), budget),
-            Unfinished::Hidden(stretch) => stretch.run(placings, directory, moves, after, budget),
+            Unfinished::Hidden(stretch) => {
+                stretch.run((placings, directory), moves, after, &mut self.spare, budget)
+            }
         };
-        let layer =
-            layer.inspect_err(|&stop| self.unfinished = (stop != Stop::Memory).then_some((recipe, begun)))?;
+        let layer = layer.inspect_err(|&stop| match stop {
+            Stop::Memory => self.spare = Spare::default(),
+            _ => self.unfinished = Some((recipe, begun)),
+        })?;
         let known = self.layers.iter().position(|old| **old == *layer);
         let index = known.unwrap_or(self.layers.len());
         self.layers.extend(known.is_none().then_some(layer));
@@ -151,11 +212,15 @@ impl<S: Set> Segments<S> {
     #[inline(always)]
     pub fn safe(&self, round: Round, team: &[Seeker], belief: &S, left: Round) -> Option<(usize, S)> {
         let ((placings, _), mut address) = (self.placings.as_ref()?, None);
-        self.tables.iter().enumerate().rev().find_map(|(index, (cut, joints))| {
-            let layer = (*joints.get(round as usize)?).filter(|_| cut.through - round >= left)?;
-            let address = *address.get_or_insert_with(|| placings.locate(team));
-            let safe = placings.within(&self.layers[layer], address, belief);
-            (!safe.is_empty()).then_some((index, safe))
-        })
+        for (index, table) in self.tables.iter().enumerate().rev() {
+            for &layer in table.lasting(round, left) {
+                let address = *address.get_or_insert_with(|| placings.locate(team));
+                let safe = placings.within(&self.layers[layer], address, belief);
+                if !safe.is_empty() {
+                    return Some((index, safe));
+                }
+            }
+        }
+        None
     }
 }

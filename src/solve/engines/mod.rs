@@ -93,6 +93,8 @@ pub(super) struct Task<'a> {
     pub hurried: bool,
     /// Whether more than the winner is wanted.
     pub least: bool,
+    /// Whether a win of the seekers must leave their moves in the workspace.
+    pub needs_moves: bool,
     pub threads: usize,
     pub options: &'a Options,
 }

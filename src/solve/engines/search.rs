@@ -5,6 +5,9 @@
 //! beliefs. The best moves are refuted first, and later refutations keep inside the core if they can.
 //!
 //! Its place is the store: a search that is put down finds its way back through what it has proved.
+//!
+//! Where a segment table is the value of the game, a hider whom it does not save before a show is
+//! caught. If nobody needs the seekers' moves, the search ends there, and stores none of them.
 
 use multiversion::multiversion;
 
@@ -43,7 +46,10 @@ impl<S: Set> Resumable<S> for Search {
     }
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
-        Ok(Report::stored(decide(workspace, task.root, task.horizon(self.0), budget)?))
+        let horizon = task.horizon(self.0);
+        let ends_at_a_show =
+            !task.needs_moves && workspace.bounds.segments.are_exact(&workspace.moves, horizon);
+        Ok(Report::stored(search(workspace, task.root, horizon, ends_at_a_show, budget)?))
     }
 }
 
@@ -94,9 +100,19 @@ pub(crate) fn decide<S: Set>(
     horizon: Round,
     budget: &Budget,
 ) -> Result<Bracket, Stop> {
+    search(workspace, root, horizon, false, budget)
+}
+
+fn search<S: Set>(
+    workspace: &Workspace<S>,
+    root: &Position,
+    horizon: Round,
+    ends_at_a_show: bool,
+    budget: &Budget,
+) -> Result<Bracket, Stop> {
     let (node, busy) = (workspace.moves.node(root), Busy::new(budget.threads()));
     let value = budget.race(|budget| {
-        let mut searcher = Searcher { workspace, meter: Meter::new(budget), busy: &busy };
+        let mut searcher = Searcher { workspace, meter: Meter::new(budget), busy: &busy, ends_at_a_show };
         searcher.meter.spend(0)?;
         recall(&mut searcher, &node, horizon - root.round)
     });
@@ -119,6 +135,7 @@ struct Searcher<'a, S: Set> {
     workspace: &'a Workspace<S>,
     meter: Meter<'a>,
     busy: &'a Busy,
+    ends_at_a_show: bool,
 }
 
 /// How many of the seekers' moves are sorted together, for a team of under eight. Wider turns are
@@ -143,8 +160,11 @@ fn recall<S: Set>(search: &mut Searcher<S>, node: &Node<S>, left: Round) -> Resu
 fn seekers_turn<S: Set>(search: &mut Searcher<S>, node: &Node<S>, left: Round) -> Result<Value<S>, Stop> {
     let Workspace { moves, store, bounds, .. } = search.workspace;
     search.meter.spend(NODE_WORK)?;
+    let has_every_reply = !search.ends_at_a_show;
     let won = |needs, next: &[Seeker]| {
-        store.add_won(node, needs, next);
+        if has_every_reply {
+            store.add_won(node, needs, next);
+        }
         Ok(Value::Won(needs))
     };
     let mut core = moves.empty();
@@ -224,6 +244,9 @@ fn hider_turn<S: Set>(
     let kept = core.clone().and(&node.set);
     if let Some((used, _)) = bounds.safe_part_near(moves, node, left, &kept, &mut search.meter) {
         return Ok(Some(Value::Lost(used)));
+    }
+    if search.ends_at_a_show && moves.game.schedule().shows(node.round + 1) {
+        return Ok(Some(Value::Won(left)));
     }
     let lost = |turn: &Turn<S>, target: &S| {
         Some(Value::Lost(moves.origins(turn.channel, target, &node.set, kept.clone())))

@@ -5,7 +5,7 @@ use crate::game::{Bracket, Game, rounds_after};
 use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
-use crate::solve::bounds::{ALL_SHOW_IS_EXACT, AllShow};
+use crate::solve::bounds::{ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, can_be_exact, last_round_of_a_table};
 use crate::solve::{Engine, Technique};
 use crate::subset::Set;
 
@@ -20,6 +20,13 @@ fn bid<S: Set>(share: f64, task: &Task, workspace: &Workspace<S>) -> Bid {
 /// The share of a table that is only a bound. It says little where the hider is never seen.
 fn share_of_a_bound<S: Set>(game: &Game) -> f64 {
     if game.is_blind() || !S::FIXED { 0.2 } else { 3.0 }
+}
+
+/// Whether segment tables will soon decide the game outright.
+fn segments_suffice(task: &Task, game: &Game, end: End) -> bool {
+    let through = last_round_of_a_table(game, task.horizon(end)).filter(|_| !game.is_blind());
+    let wanted = !task.options.without.contains(&Technique::Segments);
+    through.is_some_and(|through| wanted && can_be_exact(game, through, CHEAP_STRETCH))
 }
 
 /// Takes the all-show table one round nearer to the latest round in question.
@@ -39,6 +46,7 @@ impl<S: Set> Resumable<S> for AllShowTable {
         let share = match ALL_SHOW_IS_EXACT.admits(workspace.game()) {
             true if task.least => 100.0,
             true => 4.0,
+            false if segments_suffice(task, workspace.game(), End::Latest) => 0.3,
             false => share_of_a_bound::<S>(workspace.game()),
         };
         bid(share, task, workspace)
@@ -88,13 +96,17 @@ impl<S: Set> Resumable<S> for SegmentTables {
 
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
         let game = workspace.game();
-        let allowed =
-            game.schedule().last().is_some_and(|through| Cut { through, stretch: 1 }.allowed(game).is_ok());
+        let has_use = match game.schedule().last() {
+            Some(last) => last_round_of_a_table(game, last).is_some(),
+            None => last_round_of_a_table(game, task.horizon(self.0)).is_some() && !game.is_blind(),
+        };
         // The last round settles who wins. After that, the earliest is the one that he may survive.
-        if allowed && !game.schedule().always_shows() && task.hurried == (self.0 == End::Earliest) {
-            bid(share_of_a_bound::<S>(game), task, workspace)
-        } else {
+        if !has_use || game.schedule().always_shows() || task.hurried != (self.0 == End::Earliest) {
             Bid::WAIT
+        } else if segments_suffice(task, game, self.0) {
+            bid(6.0, task, workspace)
+        } else {
+            bid(share_of_a_bound::<S>(game), task, workspace)
         }
     }
 
@@ -110,7 +122,8 @@ impl SegmentTables {
         workspace: &mut Workspace<S>,
         budget: &Budget,
     ) -> Result<Report, Stop> {
-        let (Workspace { moves, bounds, .. }, through) = (workspace, task.horizon(self.0));
+        let (Workspace { moves, bounds, .. }, horizon) = (workspace, task.horizon(self.0));
+        let through = last_round_of_a_table(&moves.game, horizon).ok_or(Stop::Exhausted)?;
         if bounds.folding().is_none() {
             return bounds.fold(moves, budget).map(|_| Report::Advanced);
         }
@@ -118,13 +131,14 @@ impl SegmentTables {
         bounds.add_segments(moves, Cut { through, stretch }, budget)?;
         let segments = &mut bounds.segments;
         let (node, meter) = (moves.node(task.root), &mut Meter::new(budget));
+        let left = rounds_after(horizon, node.round).unwrap_or(0);
         for next in moves.next_teams(&node, meter)? {
             meter.overdraw(60)?;
-            if segments.safe(node.round, &next, &node.set, through - node.round).is_none() {
+            if segments.safe(node.round, &next, &node.set, left).is_none() {
                 return Ok(Report::Advanced);
             }
         }
         segments.sufficed(stretch);
-        Ok(Report::stored(Bracket::after(through)))
+        Ok(Report::stored(Bracket::after(horizon)))
     }
 }
