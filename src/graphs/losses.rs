@@ -45,8 +45,12 @@ pub(crate) fn losses(graph: &GraphFile, format: Format, is_shown: bool) -> Resul
     };
     let (board, first) = (&graph.board, first_number(format));
     let names = || board.vertices().map(|vertex| board.name(vertex));
-    let transports =
-        || board.transports().map(|by| board.transport_name(by)).filter(|_| format == Format::Pajek);
+    let transports = || {
+        board
+            .transports()
+            .map(|by| board.transport_name(by))
+            .filter(|_| matches!(format, Edges | Csv | Format::Pajek))
+    };
     let matrix_bytes = match format {
         Graph6 | Digraph6 => matrix_cells(board.len() as u64, format == Digraph6) / 6,
         Matrix => 2 * matrix_cells(board.len() as u64, true),

@@ -177,6 +177,7 @@ fn a_text_reads_as_meant(#[case] text: &str, #[case] expected: &str, #[case] not
 #[case("Kew Bridge Oval\nOval Bank\nBank Angel\n", "line 1: `Kew Bridge Oval` has one cell more")]
 #[case(",a,b\n,b,c\n,c,d\n,d,a\n", "line 1")]
 #[case(",2,taxi\n2,3,bus\n3,4,taxi\n", "line 1")]
+#[case("1,2,taxi\n2,3,\"bus\n3,4,taxi\n4,5,bus\"\n5,6,taxi\n", "line 2: a name runs over several lines")]
 #[case("a to b\nb to c\n", "--edge-columns 1,3")]
 #[case("Von,Nach\nBank,Oval\nOval,Kew\n", "line 1: `Von,Nach` may be a header")]
 #[case("Oval Bank\nKew Bridge Oval\n", "line 2: `Kew Bridge Oval` has one cell more")]

@@ -13,13 +13,19 @@ use crate::graphs::usual_transport;
 /// How many columns are compared.
 const MOST_COLUMNS: usize = 16;
 
+/// Refuses a name that has swallowed the rows below it.
+pub(super) fn check_one_line(name: &str) -> Result<()> {
+    if name.contains('\n') {
+        bail!("a name runs over several lines: is a quotation mark missing?");
+    }
+    Ok(())
+}
+
 /// Refuses a name that holds a piece of some other notation. In double quotes any name will do.
 pub(super) fn check_name(row: &Row<'_>, column: usize, is_vouched_for: bool) -> Result<()> {
     let name = row.cell(column);
-    if name.contains('\n') {
-        bail!("a name runs over several lines: is a quotation mark missing?");
-    } else if row.is_quoted(column) || is_vouched_for || name.bytes().all(|byte| byte.is_ascii_alphanumeric())
-    {
+    check_one_line(name)?;
+    if row.is_quoted(column) || is_vouched_for || name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
         return Ok(());
     }
     let is_unbalanced = |[open, close]: [char; 2]| name.matches(open).count() != name.matches(close).count();

@@ -141,6 +141,7 @@ impl<'l, 'a> EdgeListReader<'l, 'a> {
             }
         }
         if written != self.last.0 {
+            impostors::check_one_line(written)?;
             self.last.1 = self.builder.transport(written)?;
             written.clone_into(&mut self.last.0);
         }
