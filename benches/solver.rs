@@ -27,7 +27,7 @@ fn bench(
 
 /// A fork's belief is spread along its stem, so its time goes into the successors of sets.
 fn widths(criterion: &mut Criterion) {
-    for j in [20, 40, 80, 160, 1000] {
+    for j in [20, 40, 80, 160, 320, 1000] {
         let fork = families::fork(j, 2 * j).expect("a legal fork");
         let name = format!("fork of {} vertices", fork.board().vertices().len());
         bench(criterion, &name, Engine::Search, &fork, Side::Seekers, Some(2 * j));

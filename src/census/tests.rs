@@ -6,7 +6,7 @@ use crate::game::instance::bare_setup;
 use crate::game::{Rules, Schedule};
 use crate::graphs::graph6::PlainGraph;
 use crate::limits::Limits;
-use crate::solve::{Engine, solve};
+use crate::solve::{Engine, Options, solve};
 use crate::testing::{Kind, random_game, rng};
 
 fn capture_round(setup: &Setup, seekers: usize, engine: Engine) -> Round {
@@ -115,4 +115,12 @@ fn bounds_settle_only_some_conditions(#[case] text: &str, #[case] expected: Opti
     let open =
         LeastTeam { at_least: 3, team: 5, rounds: Bracket::exactly(2), one_team: false, stopped: None };
     assert_eq!(Condition::all(&[text.parse().unwrap()], &open), expected);
+}
+
+#[test]
+fn a_team_that_stays_open_leaves_a_close_upper_bound() {
+    let game = Game::builder(crate::families::hypercube(6).unwrap(), Schedule::repeat("h", None).unwrap());
+    let game = game.rules(Rules::cops()).build().unwrap();
+    let least = min_seekers(&game, &Limits::new().threads(1).work(200_000_000)).unwrap();
+    assert!(least.seekers().is_none() && least.at_most() <= Some(24), "{least:?}");
 }

@@ -18,12 +18,21 @@ pub(crate) trait Archive {
         Ok(())
     }
 
+    /// Whether it keeps what is proved, which may later be asked for the seekers' moves.
+    fn is_kept(&self) -> bool {
+        true
+    }
+
     /// Called after each slice of work that leaves more to do, and with `last` at the end. A failure
     /// here must not end the search, so the archive reports it itself.
     fn save(&mut self, _solver: &Solver, _last: bool, _budget: &Budget) {}
 }
 
-impl Archive for () {}
+impl Archive for () {
+    fn is_kept(&self) -> bool {
+        false
+    }
+}
 
 /// Works out all that `options` ask. The solver comes back too, unless a limit left no room for one.
 pub(crate) fn drive(
@@ -38,7 +47,8 @@ pub(crate) fn drive(
         ..Outcome::new(game, proved, engine, budget.elapsed().as_secs_f64())
     };
     let restored = Solver::new(game, options, budget).map_err(Halt::from).and_then(|solver| {
-        let mut solver = if options.certificate || options.line { solver } else { solver.for_the_verdict() };
+        let needs_moves = options.certificate || options.line || archive.is_kept();
+        let mut solver = if needs_moves { solver } else { solver.for_the_verdict() };
         archive.restore(&mut solver, budget)?;
         Ok(solver)
     });

@@ -106,7 +106,7 @@ pub(super) fn import<S: Set>(
         Record::AllShow(rounds) if scopes::ALL_SHOW.admits(game) && game.seeker_count() > 0 => {
             let table = bounds.begin_all_show(moves, budget)?;
             while table.rounds() < rounds && !table.is_settled() {
-                table.deepen(moves, budget)?;
+                table.deepen(moves, false, budget)?;
             }
         }
         Record::Segments(cut) if cut.allowed(game).is_ok() => bounds.add_segments(moves, cut, budget)?,

@@ -20,6 +20,8 @@ pub(crate) struct AllShow<S> {
     placings: Arc<Placings<S>>,
     /// From layer 1 on. Layer 0 would only say where the seekers stand.
     layers: Vec<Layer>,
+    /// How many of them have given their memory to later ones.
+    evicted: usize,
     settled: bool,
     unfinished: Option<ShownRound>,
 }
@@ -30,7 +32,7 @@ pub(crate) const ALL_SHOW_IS_EXACT: Scope = Scope::BASIC.with(&[Shows, NoLastRou
 impl<S: Set> AllShow<S> {
     /// A table with no layer yet.
     pub(super) fn new(placings: Arc<Placings<S>>) -> Self {
-        Self { placings, layers: Vec::new(), settled: false, unfinished: None }
+        Self { placings, layers: Vec::new(), evicted: 0, settled: false, unfinished: None }
     }
 
     /// The most rounds that the table answers for.
@@ -49,10 +51,14 @@ impl<S: Set> AllShow<S> {
     }
 
     /// The vertices of `belief` from which the hider survives `left` rounds, if the table goes that deep.
+    /// A later layer, which has fewer vertices, stands in for one that is evicted.
     #[inline(always)]
     pub fn safe(&self, team: &[Seeker], belief: &S, left: Round) -> Option<S> {
         let Some(index) = left.checked_sub(1) else { return Some(belief.clone().without(team)) };
-        let layer = self.layers.get(index as usize).or(self.layers.last().filter(|_| self.settled))?;
+        let layer = self
+            .layers
+            .get(self.evicted.max(index as usize))
+            .or(self.layers.last().filter(|_| self.settled))?;
         Some(self.placings.within(layer, self.placings.locate(team), belief))
     }
 
@@ -62,7 +68,7 @@ impl<S: Set> AllShow<S> {
     pub fn hardness(&self, team: &[Seeker], belief: &S, growth: f32) -> f32 {
         let (address, mut weight, mut total) = (self.placings.locate(team), growth, belief.len() as f32);
         let belief = self.placings.fold_set(address.fold, belief);
-        for layer in self.layers.iter().take(64) {
+        for layer in self.layers[self.evicted..].iter().take(64) {
             let survivors = self.placings.cell(layer, address.cell).and(&belief).len();
             if survivors == 0 {
                 break;
@@ -93,6 +99,9 @@ impl<S: Set> AllShow<S> {
         left: Round,
         meter: &mut Meter,
     ) -> Result<Option<Team>, Stop> {
+        if (1..=self.evicted).contains(&(left as usize)) {
+            return Err(Stop::Exhausted);
+        }
         let anywhere = node.round == 0 && matches!(moves.game.start(), Start::Chosen { distinct: false, .. });
         if anywhere && (left == 0 || self.placings.is_symmetric(&node.set)) {
             meter.count(2 * self.placings.len());
@@ -125,9 +134,17 @@ impl<S: Set> AllShow<S> {
         Ok(best)
     }
 
-    /// Adds a layer, or finds that the last one has settled. It goes on where it was stopped.
-    pub fn deepen(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<(), Stop> {
-        let begun = self.unfinished.take().map_or_else(|| ShownRound::new(&self.placings, budget), Ok)?;
+    /// Adds a layer, or finds that the last one has settled. It goes on where it was stopped. With
+    /// `evict`, the new layer takes the memory of the one before the last.
+    pub fn deepen(&mut self, moves: &Moves<S>, evict: bool, budget: &Budget) -> Result<(), Stop> {
+        let begun = match self.unfinished.take() {
+            Some(begun) => begun,
+            None if evict && self.evicted + 1 < self.layers.len() => {
+                self.evicted += 1;
+                ShownRound::new(&self.placings, std::mem::take(&mut self.layers[self.evicted - 1]))
+            }
+            None => ShownRound::new(&self.placings, self.placings.layer(budget)?),
+        };
         let after = self.layers.last().map(|last| &**last);
         let layer = self.unfinished.insert(begun).run(&self.placings, moves, after, budget)?;
         self.unfinished = None;

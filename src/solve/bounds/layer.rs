@@ -3,6 +3,7 @@
 use std::ops::{Deref, DerefMut, Range};
 
 /// A set of vertices for each cell of a table.
+#[derive(Default)]
 pub(super) struct Layer {
     words: Vec<u64>,
     /// The words in use. They start on a cache line, so that no set straddles two.

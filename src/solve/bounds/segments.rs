@@ -187,7 +187,7 @@ impl<S: Set> Segments<S> {
         let (after, hidden) = (&self.layers[recipe.0], recipe.1);
         let mut begun = match self.unfinished.take().filter(|(begun, _)| *begun == recipe) {
             Some((_, begun)) => begun,
-            None if hidden == 0 => Unfinished::Shown(ShownRound::new(placings, budget)?),
+            None if hidden == 0 => Unfinished::Shown(ShownRound::new(placings, placings.layer(budget)?)),
             None => Unfinished::Hidden(Stretch::new(hidden)),
         };
         let layer = match &mut begun {

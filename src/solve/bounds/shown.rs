@@ -21,8 +21,9 @@ pub(super) struct ShownRound {
 }
 
 impl ShownRound {
-    pub fn new<S: Set>(placings: &Placings<S>, budget: &Budget) -> Result<Self, Stop> {
-        Ok(Self { layer: placings.layer(budget)?, done: vec![false; placings.steps.len()] })
+    /// It writes over all of `layer`.
+    pub fn new<S>(placings: &Placings<S>, layer: Layer) -> Self {
+        Self { layer, done: vec![false; placings.steps.len()] }
     }
 
     /// The vertices from which the hider, shown after his move, is sure to end the round in `after`.
@@ -62,7 +63,7 @@ impl ShownRound {
             workers.fan_out(|_, budget| fill_blocks(budget)).into_iter().collect::<Result<(), Stop>>()?;
         }
         drop(blocks);
-        Ok(std::mem::replace(&mut self.layer, Layer::zeroed(0)))
+        Ok(std::mem::take(&mut self.layer))
     }
 }
 

@@ -70,7 +70,7 @@ impl Stretch {
                 (Some(output), _) => output,
                 (none, 1) => none.insert(placings.layer(budget)?),
                 (none, 2) => none.insert(spare.take(2 * after.len(), budget)?),
-                (none, _) => none.insert(Layer::zeroed(0)),
+                (none, _) => none.insert(Layer::default()),
             };
             self.earlier.resize(pieces, Piece::default());
             run_pass(&pass, &mut self.earlier, output, &workers)?;

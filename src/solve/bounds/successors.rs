@@ -60,17 +60,18 @@ impl Successors {
         if self.upper.as_deref() != Some(&placing[1..]) {
             self.move_upper(placings, &placing[1..], budget)?;
         }
-        self.addresses.clear();
         let (steps, count) = (&placings.steps[placing[0]], self.moved.len());
-        if directory.addresses.is_empty() {
-            for &step in steps {
-                let ranks = self.joined[step * count..][..count].iter();
-                self.addresses.extend(ranks.map(|&cell| Address { cell, fold: 0 }));
-            }
-        } else {
-            for index in 0..count {
-                let ranks = steps.iter().map(|step| self.joined[step * count + index] as usize);
-                self.addresses.extend(ranks.map(|rank| directory.addresses[rank - directory.first]));
+        self.addresses.resize(steps.len() * count, Address { cell: 0, fold: 0 });
+        for (slot, &step) in steps.iter().enumerate() {
+            let ranks = &self.joined[step * count..][..count];
+            if directory.addresses.is_empty() {
+                for (address, &cell) in self.addresses[slot * count..].iter_mut().zip(ranks) {
+                    *address = Address { cell, fold: 0 };
+                }
+            } else {
+                for (addresses, &rank) in self.addresses.chunks_exact_mut(steps.len()).zip(ranks) {
+                    addresses[slot] = directory.addresses[rank as usize - directory.first];
+                }
             }
         }
         Ok(&self.addresses)

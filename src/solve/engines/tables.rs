@@ -68,7 +68,8 @@ fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) ->
     let deeper = bounds.all_show.as_ref().is_some_and(|table| !finished(table));
     let table = bounds.begin_all_show(moves, budget)?;
     if deeper {
-        table.deepen(moves, budget)?;
+        // The verdict needs only the last layer, and a strategy needs them all.
+        table.deepen(moves, !task.needs_moves && ALL_SHOW_IS_EXACT.admits(&moves.game), budget)?;
     }
     let rounds = table.depth().min(left);
     let proved = match table.winning_move(moves, &moves.node(root), rounds, &mut Meter::new(budget))? {
@@ -104,7 +105,7 @@ impl<S: Set> Resumable<S> for SegmentTables {
         if !has_use || game.schedule().always_shows() || task.hurried != (self.0 == End::Earliest) {
             Bid::WAIT
         } else if segments_suffice(task, game, self.0) {
-            bid(6.0, task, workspace)
+            bid(4.0, task, workspace)
         } else {
             bid(share_of_a_bound::<S>(game), task, workspace)
         }

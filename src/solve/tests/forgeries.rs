@@ -117,7 +117,7 @@ fn change_a_value(value: &mut Value, rng: &mut ChaCha8Rng) -> Option<()> {
 }
 
 /// The same game with one edge, rule or round changed.
-fn neighbour(game: &Game, rng: &mut ChaCha8Rng) -> Option<Game> {
+pub(super) fn neighbour(game: &Game, rng: &mut ChaCha8Rng) -> Option<Game> {
     let (mut setup, old) = (game.setup().clone(), game.board());
     match rng.random_range(0..9) {
         0 => setup.rules.hider_may_pass ^= true,
@@ -145,7 +145,7 @@ fn neighbour(game: &Game, rng: &mut ChaCha8Rng) -> Option<Game> {
 }
 
 /// Whether the checker rejects `proof`. If it does not, what it establishes must be `truth`.
-fn rejects(game: &Game, truth: &Outcome, proof: Document) -> bool {
+pub(super) fn rejects(game: &Game, truth: &Outcome, proof: Document) -> bool {
     let proof = Certificate(proof);
     match check_within(game, &proof, &budget(1)) {
         Ok(proved) => {
@@ -214,7 +214,7 @@ fn no_forgery_establishes_a_false_claim(#[case] padding: usize, #[case] seekers:
 /// claim, which only the table's own code can refuse.
 #[rstest]
 fn no_table_on_a_wide_board_outlasts_the_capture(
-    #[values(65, 128, 129, 199, 256, 257, 512)] vertices: usize,
+    #[values(65, 128, 129, 199, 256, 257, 512, 513, 1024)] vertices: usize,
 ) {
     let (mut refused, mut needed) = (0, 0);
     for seed in seeds(60) {

@@ -6,6 +6,8 @@ mod faults;
 mod forgeries;
 mod known;
 mod limits;
+mod symmetry;
+mod tables;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -204,7 +206,7 @@ fn padded(game: &Game, padding: usize) -> Game {
 }
 
 #[rstest]
-fn no_width_of_set_changes_an_answer(#[values(58, 122, 250, 506, 700)] padding: usize) {
+fn no_width_of_set_changes_an_answer(#[values(58, 122, 250, 506, 700, 1100)] padding: usize) {
     for seed in seeds(40) {
         let game = random_game(seed, if seed % 2 == 0 { Kind { most_seekers: 2, ..PLAIN } } else { TICKETS });
         if !matches!(game.setup().seekers, SeekerStart::Anywhere(_)) {
