@@ -125,7 +125,7 @@ pub(crate) struct Escape {
     /// The segment tables that the proof leans on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub segments: Vec<Cut>,
-    /// Automorphisms, by which the tables need to be computed for fewer placings.
+    /// Automorphisms, by which the tables or the pace need to be computed for fewer placings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub symmetries: Vec<Cycles>,
     /// The regions in which the proof counts the belief, each in the order to sweep it.
@@ -135,6 +135,30 @@ pub(crate) struct Escape {
     pub facts: Vec<Fact>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub refutation: Option<Refutation>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pace: Option<Pace>,
+}
+
+/// A proof that seekers who see nothing cannot clear the board in time.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Pace {
+    /// Every vertex, in the order to sweep the board.
+    pub order: Vec<Index>,
+    /// From round 0 on, the fewest sealed vertices with which a position is followed. The last repeats.
+    pub bars: Vec<u32>,
+}
+
+impl Pace {
+    pub const MOST_SEEKERS: usize = 16;
+    /// The most maps that the symmetries may generate.
+    pub const LARGEST_GROUP: usize = 4096;
+
+    /// Fails unless the format allows a pace for a game of this size.
+    pub fn allowed(game: &Game) -> Result<(), String> {
+        let fits = game.board().len() <= 255 && (1..=Self::MOST_SEEKERS).contains(&game.seeker_count());
+        fits.then_some(()).ok_or_else(|| "a pace needs 1 to 16 seekers, and at most 255 vertices".into())
+    }
 }
 
 /// A permutation. Each vertex of a list goes to the next, the last to the first, and any other stays.

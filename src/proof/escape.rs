@@ -16,7 +16,7 @@ use super::lists::{Lists, listed_team};
 use super::regions::Regions;
 use super::tables::Tables;
 use super::walks::Walks;
-use super::{Checked, refutation, reject, scopes};
+use super::{Checked, pace, refutation, reject, scopes};
 use crate::game::{
     FOREVER, Game, Position, Reserve, Round, Seeker, Side, Team, Ticket, rounds_after, sorted,
 };
@@ -65,6 +65,8 @@ pub(super) fn check(
     let game = relaxed.as_ref().unwrap_or(game);
     if let Some(proof) = &escape.refutation {
         return refutation::check(game, through, proof, budget);
+    } else if let Some(proof) = &escape.pace {
+        return pace::check(game, lists, proof, &escape.symmetries, through, budget);
     }
     let invariant = Invariant::new(game, lists, escape, budget)?;
     let all_at_once = invariant.tables.as_ref().is_some_and(|tables| tables.is_every_start_safe(through));

@@ -11,6 +11,7 @@ pub(crate) mod file;
 mod images;
 mod lists;
 pub(crate) mod moves;
+mod pace;
 mod placings;
 pub(crate) mod refutation;
 mod regions;

@@ -17,5 +17,6 @@ pub(crate) const SEGMENTS: Scope = Scope::BOARD_GAME;
 /// Segments with stretches of more than one round.
 pub(crate) const LONG_STRETCHES: Scope = Scope::BOARD_GAME.without(&[VisibleTickets]);
 pub(crate) const REGIONS: Scope = Scope::BLIND;
+pub(crate) const PACE: Scope = Scope::BLIND;
 /// Also the games in which a list of moves is all that a strategy can be.
 pub(crate) const REFUTATION: Scope = Scope::BASIC.with(&[HiddenRounds, NoLastRound]);

@@ -31,22 +31,7 @@ type Move = (Vertex, Option<Ticket>, Vertex);
 
 impl Orbits {
     pub fn new(game: &Game, lists: &Lists, listed: &[Cycles], budget: &Budget) -> Checked<Self> {
-        let (vertices, mut moves) = (game.board().len(), Vec::<Move>::new());
-        if !listed.is_empty() {
-            budget.reserve(4 * (vertices * (vertices + listed.len())) as u64)?;
-            for from in game.board().vertices() {
-                budget.poll(from as usize)?;
-                moves.extend(game.seeker_reach(from).into_iter().map(|to| (from, None, to)));
-                game.hider_rides(from, false, |ticket, to| moves.push((from, Some(ticket), to)));
-            }
-        }
-        let legal: AHashSet<Move> = moves.iter().copied().collect();
-        let generator = |(index, cycles)| {
-            budget.check()?;
-            automorphism(game, lists, cycles, &moves, &legal)
-                .map_err(|wrong| wrong.at(format!("symmetry {index}")))
-        };
-        let generators = listed.iter().enumerate().map(generator).collect::<Checked<Vec<_>>>()?;
+        let (vertices, generators) = (game.board().len(), generators(game, lists, listed, budget)?);
         let mut orbits = Self {
             order: Vec::new(),
             place: vec![u32::MAX; vertices],
@@ -101,6 +86,31 @@ impl Orbits {
             .copied()
             .collect()
     }
+}
+
+/// Each listed permutation as the image of every vertex, if all are automorphisms.
+pub(super) fn generators(
+    game: &Game,
+    lists: &Lists,
+    listed: &[Cycles],
+    budget: &Budget,
+) -> Checked<Vec<Vec<Vertex>>> {
+    let (vertices, mut moves) = (game.board().len(), Vec::<Move>::new());
+    if !listed.is_empty() {
+        budget.reserve(4 * (vertices * (vertices + listed.len())) as u64)?;
+        for from in game.board().vertices() {
+            budget.poll(from as usize)?;
+            moves.extend(game.seeker_reach(from).into_iter().map(|to| (from, None, to)));
+            game.hider_rides(from, false, |ticket, to| moves.push((from, Some(ticket), to)));
+        }
+    }
+    let legal: AHashSet<Move> = moves.iter().copied().collect();
+    let generator = |(index, cycles)| {
+        budget.check()?;
+        automorphism(game, lists, cycles, &moves, &legal)
+            .map_err(|wrong| wrong.at(format!("symmetry {index}")))
+    };
+    listed.iter().enumerate().map(generator).collect()
 }
 
 /// The image of each vertex. A permutation that takes every move to a move also leaves none out.

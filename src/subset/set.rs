@@ -77,6 +77,12 @@ pub(crate) trait Set: Debug + Clone + Eq + Hash + Send + Sync + 'static {
     }
 
     #[inline(always)]
+    fn or(mut self, other: &Self) -> Self {
+        self.add_all(other);
+        self
+    }
+
+    #[inline(always)]
     fn and(mut self, other: &Self) -> Self {
         self.words_mut().iter_mut().zip(other.words()).for_each(|(ours, theirs)| *ours &= theirs);
         self

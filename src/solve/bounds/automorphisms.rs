@@ -1,7 +1,6 @@
 //! Finds automorphisms of the moves that the tables use, by colour refinement and backtracking.
 //!
-//! The tables need only the orbits of the vertices, so it looks for no more than joins them. Hashes
-//! guide the search, but every map is tried on every arc, and to miss one costs only time.
+//! Hashes guide the search, but every map is tried on every arc, and to miss one costs only time.
 
 use std::collections::BTreeMap;
 
@@ -20,8 +19,35 @@ pub(crate) type Permutation = Vec<Vertex>;
 /// Two pairs have the same number only if they have the same moves.
 type Arcs = Vec<Vec<(Vertex, u64)>>;
 
-/// Automorphisms of the seekers' reach and of each of the hider's tickets, as many as `work` finds.
-pub(super) fn find<S: Set>(moves: &Moves<S>, work: Work, budget: &Budget) -> Result<Vec<Permutation>, Stop> {
+/// Automorphisms of the seekers' reach and of each of the hider's tickets, as many as `work` finds, but
+/// no more than join the orbits of the vertices.
+pub(super) fn for_orbits<S: Set>(
+    moves: &Moves<S>,
+    work: Work,
+    budget: &Budget,
+) -> Result<Vec<Permutation>, Stop> {
+    find(arcs(moves, budget)?, 1, work, budget)
+}
+
+/// As [`for_orbits`], but enough to generate all automorphisms.
+pub(super) fn whole_group<S: Set>(
+    moves: &Moves<S>,
+    work: Work,
+    budget: &Budget,
+) -> Result<Vec<Permutation>, Stop> {
+    find(arcs(moves, budget)?, usize::MAX, work, budget)
+}
+
+/// At each of `levels`, joins the orbits under the maps that fix one more vertex.
+fn find(arcs: Arcs, levels: usize, work: Work, budget: &Budget) -> Result<Vec<Permutation>, Stop> {
+    let mut search = Search { arcs, meter: Meter::new(budget), work, found: Vec::new() };
+    match search.descend(levels) {
+        Ok(()) | Err(Stop::Exhausted) => Ok(search.found),
+        Err(stop) => Err(stop),
+    }
+}
+
+fn arcs<S: Set>(moves: &Moves<S>, budget: &Budget) -> Result<Arcs, Stop> {
     let relations = moves.hidden_channels().iter().map(|channel| &channel.forward);
     let mut pairs = BTreeMap::<_, Vec<_>>::new();
     for (index, relation) in relations.chain([&moves.reach]).enumerate() {
@@ -38,11 +64,7 @@ pub(super) fn find<S: Set>(moves: &Moves<S>, work: Work, budget: &Budget) -> Res
         kind.sort_unstable();
         arcs[from as usize].push((to, kinds.insert_full(kind).0 as u64));
     }
-    let mut search = Search { arcs, meter: Meter::new(budget), work, found: Vec::new() };
-    match search.join_orbits() {
-        Ok(()) | Err(Stop::Exhausted) => Ok(search.found),
-        Err(stop) => Err(stop),
-    }
+    Ok(arcs)
 }
 
 /// A colour for each vertex, which does not depend on how the vertices are numbered.
@@ -77,24 +99,33 @@ struct Search<'b> {
 }
 
 impl Search<'_> {
-    fn join_orbits(&mut self) -> Result<(), Stop> {
-        let (root, mut orbits) =
-            (self.refined(vec![0; self.arcs.len()])?, DisjointSet::with_len(self.arcs.len()));
+    fn descend(&mut self, levels: usize) -> Result<(), Stop> {
+        let mut colouring = self.refined(vec![0; self.arcs.len()])?;
+        for _ in 0..levels {
+            self.join_orbits(&colouring)?;
+            let Some(class) = colouring.classes().find(|class| class.len() > 1) else { break };
+            colouring = self.singling_out(&colouring, class[0].1)?;
+        }
+        Ok(())
+    }
+
+    fn join_orbits(&mut self, root: &Colouring) -> Result<(), Stop> {
+        let mut orbits = DisjointSet::with_len(self.arcs.len());
         for class in root.classes().filter(|class| class.len() > 1) {
-            let mut leaders: Vec<(usize, u64, Colouring)> = Vec::new();
+            let mut firsts: Vec<(usize, u64, Colouring)> = Vec::new();
             for &(_, vertex) in class {
-                if leaders.iter().any(|(leader, ..)| orbits.is_joined(*leader, vertex as usize)) {
+                if firsts.iter().any(|(first, ..)| orbits.is_joined(*first, vertex as usize)) {
                     continue;
                 }
-                let own = self.singling_out(&root, vertex)?;
+                let own = self.singling_out(root, vertex)?;
                 let digest = own.digest();
-                let mut alike = leaders.iter().filter(|leader| leader.1 == digest);
+                let mut alike = firsts.iter().filter(|first| first.1 == digest);
                 match alike.find_map(|(.., theirs)| self.map(theirs, &own).transpose()).transpose()? {
                     Some(map) => {
                         map.iter().enumerate().for_each(|(from, &to)| _ = orbits.join(from, to as usize));
                         self.found.push(map);
                     }
-                    None => leaders.push((vertex as usize, digest, own)),
+                    None => firsts.push((vertex as usize, digest, own)),
                 }
             }
         }

@@ -55,7 +55,7 @@ impl Folding {
 
     /// The folding by the automorphisms that `work` finds, if it pays, and else by none.
     pub fn new<S: Set>(moves: &Moves<S>, work: Work, budget: &Budget) -> Result<Self, Stop> {
-        let generators = if work > 0 { automorphisms::find(moves, work, budget)? } else { Vec::new() };
+        let generators = if work > 0 { automorphisms::for_orbits(moves, work, budget)? } else { Vec::new() };
         let folding = Self::by(moves, generators);
         let set_bytes = 8.0 * S::width(moves.vertices) as f64;
         let fold_bytes = folding.folds_in_passes().len() as f64 * 32.0 * moves.vertices as f64 * set_bytes;

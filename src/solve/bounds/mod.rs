@@ -6,10 +6,12 @@ mod antichains;
 mod automorphisms;
 mod counting;
 mod folding;
+mod group;
 mod layer;
 mod origins;
 mod placings;
 mod regions;
+mod sealing;
 mod segments;
 mod shown;
 mod stretch;
@@ -19,6 +21,9 @@ mod walks;
 pub(super) use all_show::{ALL_SHOW_IS_EXACT, AllShow};
 pub(super) use automorphisms::Permutation;
 pub(super) use counting::Counting;
+pub(super) use group::Group;
+pub(super) use regions::cut;
+pub(super) use sealing::{Listing, Sealing};
 pub(super) use segments::{CHEAP_STRETCH, Segments, can_be_exact, last_round_of_a_table};
 pub(super) use walks::Walks;
 
@@ -57,6 +62,7 @@ pub(super) struct Bounds<S> {
     pub all_show: Option<AllShow<S>>,
     pub segments: Segments<S>,
     pub counting: Counting<S>,
+    pub sealing: Option<Sealing<S>>,
 }
 
 /// The work of reading a cell of a table.
@@ -73,6 +79,7 @@ impl<S: Set> Bounds<S> {
             all_show: None,
             segments: Segments::new(),
             counting: Counting::new(),
+            sealing: None,
         }
     }
 

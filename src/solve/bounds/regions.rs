@@ -3,13 +3,13 @@
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Work};
 use crate::solve::moves::Moves;
-use crate::subset::Set;
+use crate::subset::{Bits, Set};
 
 /// A region's sets are single `u128` words.
 const LARGEST: usize = 128;
 
 /// The most vertices that the seekers take from a belief in one round.
-pub(super) fn cut<S>(moves: &Moves<S>) -> u32 {
+pub(crate) fn cut<S>(moves: &Moves<S>) -> u32 {
     moves.game.seeker_count() as u32 * if moves.game.rules().seekers_block { 2 } else { 1 }
 }
 
@@ -23,7 +23,9 @@ pub(super) fn rows<S: Set>(moves: &Moves<S>, region: &[Vertex]) -> Vec<u128> {
 pub(super) fn promising<S: Set>(moves: &Moves<S>, budget: &Budget) -> Vec<Vertex> {
     let region = grown(moves, LARGEST);
     budget.count((100 * region.len() * region.len()) as Work);
-    sweep_order(moves, &region)
+    let bits = |row: u128| Bits::<2>::from_words(LARGEST, &[row as u64, (row >> 64) as u64]);
+    let rows: Vec<_> = rows(moves, &region).into_iter().map(bits).collect();
+    sweep_order(&rows).into_iter().map(|place| region[place]).collect()
 }
 
 /// Up to `size` vertices, grown from a best-connected one by adding whichever has most arcs inside.
@@ -46,26 +48,31 @@ fn grown<S: Set>(moves: &Moves<S>, size: usize) -> Vec<Vertex> {
     region
 }
 
-/// An order in which few successors are shared between the vertices before and after any point.
-fn sweep_order<S: Set>(moves: &Moves<S>, region: &[Vertex]) -> Vec<Vertex> {
-    let rows = rows(moves, region);
+/// An order of the rows in which those before and after any point have few members in common. Each
+/// member is less than the number of rows.
+pub(super) fn sweep_order<S: Set>(rows: &[S]) -> Vec<usize> {
+    let none = S::empty(rows.len());
+    let meet = |ours: &S, theirs: &S| !ours.clone().and(theirs).is_empty();
     let from = |first: usize| {
         let mut waiting: Vec<usize> = (0..rows.len()).collect();
-        let (mut order, mut touched, mut cost) = (Vec::new(), 0, 0.0);
+        let (mut order, mut touched, mut cost) = (Vec::new(), none.clone(), 0.0);
         let mut next = first;
         loop {
             waiting.retain(|&other| other != next);
             order.push(next);
-            touched |= rows[next];
-            let (once, twice) =
-                waiting.iter().fold((0, 0), |(once, twice), &v| (once | rows[v], twice | once & rows[v]));
-            cost += 1.7_f64.powi((touched & once).count_ones() as i32);
+            touched.add_all(&rows[next]);
+            let (mut once, mut twice) = (none.clone(), none.clone());
+            for &v in &waiting {
+                twice.add_all(&once.clone().and(&rows[v]));
+                once.add_all(&rows[v]);
+            }
+            cost += 1.7_f64.powi(touched.clone().and(&once).len() as i32);
             let shared_after = |&&v: &&usize| {
-                let shared = (touched | rows[v]) & (twice | once & !rows[v]);
-                let oldest = order.iter().position(|&done| rows[done] & rows[v] != 0);
-                (shared.count_ones(), oldest.unwrap_or(usize::MAX))
+                let shared = touched.clone().or(&rows[v]).and(&once.clone().minus(&rows[v]).or(&twice));
+                let oldest = order.iter().position(|&done| meet(&rows[done], &rows[v]));
+                (shared.len(), oldest.unwrap_or(usize::MAX))
             };
-            let least = waiting.iter().filter(|&&v| rows[v] & touched != 0).min_by_key(shared_after);
+            let least = waiting.iter().filter(|&&v| meet(&rows[v], &touched)).min_by_key(shared_after);
             match least.or(waiting.first()) {
                 Some(&best) => next = best,
                 None => return (cost, order),
@@ -73,6 +80,5 @@ fn sweep_order<S: Set>(moves: &Moves<S>, region: &[Vertex]) -> Vec<Vertex> {
         }
     };
     let firsts = (0..rows.len()).step_by(rows.len().div_ceil(24));
-    let best = firsts.map(from).min_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or(Vec::new(), |(_, order)| order.into_iter().map(|place| region[place]).collect())
+    firsts.map(from).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(Vec::new(), |(_, order)| order)
 }

@@ -15,7 +15,7 @@ pub(super) use lookup::Lookup;
 use super::engines::Evidence;
 use crate::game::{Bracket, FOREVER, Game, Position, Round, Side};
 use crate::limits::{Budget, Halt, Stop, unless_failed};
-use crate::proof::certificate::{Document, Escape, Fact};
+use crate::proof::certificate::{Document, Escape, Fact, Pace};
 use crate::proof::{Certificate, scopes};
 use invariant::Invariant;
 use lookup::Win;
@@ -89,6 +89,13 @@ impl<'a> Certifier<'a> {
         if let Evidence::Refutation(proof) = self.evidence {
             let proof = proof.clone().ok_or_else(|| Halt::fault("the SAT refutation was not kept"))?;
             return Ok(Escape { refutation: Some(proof), ..escape });
+        } else if let Evidence::Pace { order, bars, symmetries } = self.evidence {
+            let pace = Some(Pace { order: lists.vertices(order.iter().copied()), bars: bars.clone() });
+            return Ok(Escape {
+                pace,
+                symmetries: symmetries.iter().map(|map| lists.cycles(map)).collect(),
+                ..escape
+            });
         }
         let through = through.unwrap_or(FOREVER);
         let Invariant { facts, all_show, segments, symmetries, regions } =

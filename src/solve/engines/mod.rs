@@ -5,6 +5,7 @@ pub(super) mod beam;
 mod busy;
 mod counting;
 mod fixpoint;
+mod pace;
 mod plain;
 mod relaxed;
 #[cfg(feature = "sat")]
@@ -15,15 +16,17 @@ mod workspace;
 
 pub(super) use workspace::Workspace;
 
+use super::bounds::Permutation;
 use super::{Engine, Options, Technique};
 use crate::game::{Bracket, FOREVER, Position, Round, Scope};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Halt, Stop, Work};
 use crate::proof::refutation::Refutation;
 use crate::subset::Set;
 
 /// Every engine, with nothing done yet. Of two that are equally due, the earlier goes first.
 pub(super) fn all<S: Set>() -> Vec<Box<dyn Resumable<S>>> {
-    vec![
+    let mut engines: Vec<Box<dyn Resumable<S>>> = vec![
         Box::new(search::OpeningSearch::default()),
         Box::new(beam::Chase),
         Box::new(beam::Sweep::default()),
@@ -38,7 +41,13 @@ pub(super) fn all<S: Set>() -> Vec<Box<dyn Resumable<S>>> {
         #[cfg(feature = "sat")]
         Box::new(sat::Sat::default()),
         Box::new(plain::Plain::default()),
-    ]
+    ];
+    // These have no use for a wider set, and would only slow the build.
+    if const { S::FIXED && size_of::<S>() <= 32 } {
+        engines.push(Box::new(pace::PaceSearch::default()));
+        engines.push(Box::new(pace::LeadersBeam::default()));
+    }
+    engines
 }
 
 /// An engine. It lives as long as its task's root stays the same.
@@ -152,4 +161,10 @@ pub(super) enum Evidence {
     /// Here, if a certificate was asked for.
     #[cfg_attr(not(feature = "sat"), expect(dead_code))]
     Refutation(Option<Refutation>),
+    /// Here, as a certificate's `pace` has it.
+    Pace {
+        order: Vec<Vertex>,
+        bars: Vec<u32>,
+        symmetries: Vec<Permutation>,
+    },
 }

@@ -2,7 +2,9 @@
 
 use super::beam::Experience;
 use crate::game::{Game, Position, Round, Seeker, Team};
-use crate::limits::{Budget, Meter, Stop};
+use crate::graphs::Vertex;
+use crate::limits::{Budget, Halt, Meter, Stop};
+use crate::proof::moves::legal_teams;
 use crate::solve::Technique;
 use crate::solve::bounds::Bounds;
 use crate::solve::moves::{Moves, Node};
@@ -59,6 +61,25 @@ impl<S: Set> Workspace<S> {
     /// The number of placings about which something is known.
     pub fn known(&self) -> usize {
         self.store.len() + self.relaxed.as_ref().map_or(0, |relaxed| relaxed.store.len())
+    }
+
+    /// [`Workspace::adopt`] from the start, for the vertices of seekers with no tickets, round by round in
+    /// the instance's order.
+    pub fn adopt_list(
+        &self,
+        list: &[Vec<Vertex>],
+        horizon: Round,
+        budget: &Budget,
+    ) -> Result<Option<Round>, Halt> {
+        legal_teams(self.game(), list)
+            .map_err(|wrong| Halt::fault(format_args!("a list of moves breaks the rules: {wrong}")))?;
+        let mut line: Vec<Team> = vec![list[0].iter().map(|&at| Seeker::on(at)).collect()];
+        for pair in list.windows(2) {
+            let mut steps: Vec<_> = pair[0].iter().zip(&pair[1]).collect();
+            steps.sort_unstable();
+            line.push(steps.into_iter().map(|(_, &to)| Seeker::on(to)).collect());
+        }
+        Ok(self.adopt(&self.moves.node(&self.game().before_the_start()), &line, horizon, budget)?)
     }
 
     /// Replays a line that heeds nothing. If it is sure to capture by `horizon`, it is stored, and the

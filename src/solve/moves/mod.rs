@@ -178,6 +178,12 @@ impl<S: Set> Moves<S> {
         moved
     }
 
+    /// The vertices that no ordinary move leads to if the hider is on none of `clear`.
+    #[inline(always)]
+    pub fn sealed_by(&self, clear: &S) -> S {
+        self.all.clone().minus(&self.ordinary().forward.image(&self.all.clone().minus(clear)))
+    }
+
     /// `moved` less the vertices that `team` blocks.
     #[inline(always)]
     pub fn unblocked(&self, moved: S, team: &[Seeker]) -> S {

@@ -6,6 +6,7 @@ mod faults;
 mod forgeries;
 mod known;
 mod limits;
+mod pace;
 mod symmetry;
 mod tables;
 

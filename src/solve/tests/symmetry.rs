@@ -13,7 +13,7 @@ use crate::proof::certificate::{Cut, Document, Escape, Name};
 
 /// A random game on a ring of copies of a small random board, with its vertices in any order. Each edge
 /// goes the same way round from every copy, and on some boards also the other way.
-fn ring_game(seed: u64, kind: Kind) -> Game {
+pub(super) fn ring_game(seed: u64, kind: Kind) -> Game {
     let (game, rng) = (random_game(seed, kind), &mut testing::rng(!seed));
     let (size, copies) = [(1, 9), (1, 11), (2, 5), (2, 6), (3, 4)][rng.random_range(0..5)];
     let mut names: Vec<String> = (0..size * copies).map(|name: usize| name.to_string()).collect();
@@ -42,7 +42,7 @@ fn generators(game: &Game) -> Vec<Vec<Vertex>> {
     bounds.fold(&moves, &budget(1)).unwrap().generators.clone()
 }
 
-fn cops(board: Board, seekers: usize) -> Game {
+pub(super) fn cops(board: Board, seekers: usize) -> Game {
     let game = Game::builder(board, Schedule::repeat("s", None).unwrap());
     game.rules(Rules::cops()).seekers(seekers).build().unwrap()
 }
@@ -123,8 +123,8 @@ fn folding_changes_no_answer_and_no_forged_symmetry_passes(#[values(PLAIN, TICKE
     assert!(listed >= 10 && refused >= listed / 2, "{refused} refusals for {listed} proofs");
 }
 
-/// A claim that the hider wins by the tables alone, with `symmetries` in the board's own numbering.
-fn claim(game: &Game, escape: Escape) -> Certificate {
+/// A claim that the hider wins by `escape` alone, with `symmetries` in the board's own numbering.
+pub(super) fn claim(game: &Game, escape: Escape) -> Certificate {
     let vertices = game.board().vertices().map(|vertex| Name(game.board().name(vertex).into())).collect();
     Certificate(Document { vertices, escape: Some(escape), ..Document::new(Side::Hider) })
 }

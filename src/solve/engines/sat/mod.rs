@@ -7,10 +7,9 @@ mod cadical;
 mod landmarks;
 
 use super::{Bid, Evidence, Profile, Report, Resumable, Task, Workspace};
-use crate::game::{Bracket, Game, Round, Seeker, Team};
+use crate::game::{Bracket, Game, Round};
 use crate::graphs::{Board, Vertex};
 use crate::limits::{Budget, Halt, Limits, Work};
-use crate::proof::moves::legal_teams;
 use crate::proof::refutation::{Inference, Refutation, Unrolled, encode};
 use crate::proof::scopes;
 use crate::reduce::Placements;
@@ -72,16 +71,7 @@ fn replay<S: Set>(
     horizon: Round,
     budget: &Budget,
 ) -> Result<Bracket, Halt> {
-    let game = workspace.game();
-    legal_teams(game, moves)
-        .map_err(|wrong| Halt::fault(format_args!("a SAT model breaks the rules: {wrong}")))?;
-    let mut line: Vec<Team> = vec![moves[0].iter().map(|&at| Seeker::on(at)).collect()];
-    for pair in moves.windows(2) {
-        let mut steps: Vec<_> = pair[0].iter().zip(&pair[1]).collect();
-        steps.sort_unstable();
-        line.push(steps.into_iter().map(|(_, &to)| Seeker::on(to)).collect());
-    }
-    let round = workspace.adopt(&workspace.moves.node(&game.before_the_start()), &line, horizon, budget)?;
+    let round = workspace.adopt_list(moves, horizon, budget)?;
     round.map(Bracket::by).ok_or_else(|| Halt::fault("the moves of a SAT model do not catch the hider"))
 }
 
