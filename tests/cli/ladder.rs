@@ -31,6 +31,23 @@ fn the_tall_ladder_lists_each_of_its_games() {
 }
 
 #[test]
+fn a_pace_proves_what_no_count_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let proof = folder.path().join("proof.json");
+    for (name, is_folded) in [("hide-town60-4", false), ("hide-cube4-4", true)] {
+        let game = root().join(format!("benches/tall/decide/{name}.json"));
+        let (game, proof) = (game.to_str().unwrap(), proof.to_str().unwrap());
+        assert_eq!(
+            sy(&["solve", game, "--decide", "--json", "--certificate", proof]).json()["winner"],
+            "hider"
+        );
+        let written = std::fs::read_to_string(proof).unwrap();
+        assert!(written.contains("bars") && written.contains("symmetries") == is_folded, "{written}");
+        assert_eq!(sy(&["check", game, proof, "--json"]).json()["valid"], true);
+    }
+}
+
+#[test]
 fn a_torus_is_decided_by_a_folded_table_that_lasts_for_ever() {
     let (game, folder) =
         (root().join("benches/tall/decide/mixed-torus8-3.json"), tempfile::tempdir().unwrap());

@@ -23,10 +23,14 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    /// As much of the board's group as a certificate may list.
+    /// As much of the board's group as a certificate may list. A map that moves few vertices, as a swap
+    /// of two leaves does, joins few positions and makes every standard form dearer, so it is left out.
     pub fn new<S: Set>(moves: &Moves<S>, budget: &Budget) -> Result<Self, Stop> {
         let mut group = Self::default();
-        for map in automorphisms::whole_group(moves, SEARCH_WORK, budget)?.into_iter().take(MOST_TRIED) {
+        let moves_half =
+            |map: &Permutation| 2 * (0..).zip(map).filter(|&(from, &to)| from != to).count() >= map.len();
+        let found = automorphisms::whole_group(moves, SEARCH_WORK, budget)?;
+        for map in found.into_iter().filter(moves_half).take(MOST_TRIED) {
             if !group.images.contains(&map) {
                 group.generators.push(map);
                 match generated(&group.generators, budget)? {
