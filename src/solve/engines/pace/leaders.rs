@@ -113,6 +113,9 @@ impl<S: Set> Drop for Leaders<S> {
 
 /// How much work a round may take, for each leader that it may have, before the bar is first raised.
 const WORK_EACH: usize = 100_000;
+/// It is raised again each time that the work doubles. From this many times the first amount on, it rises
+/// as fast as it can, since a round cannot be put down.
+const PATIENCE: usize = 32;
 
 /// The fewest vertices that a leader of this round must have sealed. It rises while too many have,
 /// or while they take too long to find.
@@ -153,7 +156,7 @@ impl Bar {
         let (done, limit) = &mut *self.work.lock();
         *done += work;
         if *done > *limit {
-            *limit = limit.saturating_mul(2);
+            *limit = limit.saturating_mul(2).min(self.width.saturating_mul(PATIENCE * WORK_EACH));
             self.raise();
         }
     }

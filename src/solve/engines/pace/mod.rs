@@ -28,6 +28,11 @@ use run::{Ending, Field, Run};
 const MOST_SEEKERS: usize = Pace::MOST_SEEKERS;
 const FIRST_WIDTH: usize = 30;
 
+/// Even the first run may overdraw a small slice many times, so it waits until it has earned a large one.
+fn bid(share: f64) -> Bid {
+    Bid { share, least: 25_000_000 }
+}
+
 fn suits<S: Set>(task: &Task, moves: &Moves<S>) -> bool {
     task.root.round == 0 && Pace::allowed(&moves.game).is_ok()
 }
@@ -73,8 +78,8 @@ impl<S: Set> Resumable<S> for PaceSearch<S> {
         match task.latest {
             _ if !suits(task, moves) => Bid::WAIT,
             _ if bounds.sealing.is_none() && bounds.counting.is_empty() => Bid::share(0.3),
-            FOREVER => Bid::share(4.0),
-            latest => Bid::share(1.0 + 8.0 * (f64::from(task.earliest) / f64::from(latest + 1)).powi(2)),
+            FOREVER => bid(4.0),
+            latest => bid(1.0 + 8.0 * (f64::from(task.earliest) / f64::from(latest + 1)).powi(2)),
         }
     }
 
@@ -142,8 +147,8 @@ impl<S: Set> Resumable<S> for LeadersBeam<S> {
         let must_start_apart = matches!(workspace.game().start(), Start::Chosen { distinct: true, .. });
         match task.hurried {
             _ if must_start_apart || !suits(task, &workspace.moves) => Bid::WAIT,
-            true => Bid::share(3.0),
-            false => Bid::share(0.5),
+            true => bid(3.0),
+            false => bid(0.5),
         }
     }
 
