@@ -66,9 +66,9 @@ impl Split {
     }
 
     /// Options whose proofs join with those of other parts. A refutation by the SAT engine does not,
-    /// and nor does a proof about the relaxed game.
+    /// and nor does a pace, or a proof about the relaxed game.
     fn options() -> Options {
-        Options { without: vec![Technique::Sat, Technique::Relaxation], ..Options::new() }
+        Options { without: vec![Technique::Sat, Technique::Pace, Technique::Relaxation], ..Options::new() }
     }
 
     pub fn solver(&self, budget: &Budget) -> Result<Solver, Stop> {

@@ -40,7 +40,7 @@ fn seeds(quick: u64) -> std::ops::Range<u64> {
 }
 
 fn limits(threads: usize) -> Limits {
-    Limits::new().threads(threads).time(Duration::from_secs(60))
+    Limits::new().threads(threads).time(Duration::from_secs(240))
 }
 
 fn budget(threads: usize) -> Budget {

@@ -133,9 +133,8 @@ fn no_pace_outlasts_the_capture(#[case] kind: Kind, #[case] padding: usize, #[ca
             };
             let survives = capture.is_none_or(|round| through.is_some_and(|through| through < round));
             for steps in 0..6 {
-                let highest = (padding + steps * narrow.board().len() / 5) as u32;
-                let mut bars =
-                    Vec::from_iter((0..=steps).map(|_| rng.random_range(padding as u32..=highest)));
+                let highest = (steps * narrow.board().len() / 5) as u32;
+                let mut bars = Vec::from_iter((0..=steps).map(|_| rng.random_range(0..=highest)));
                 bars.sort_unstable();
                 let mut escape = paced(&game, bars);
                 escape.pace.as_mut().unwrap().order.shuffle(rng);
