@@ -18,10 +18,10 @@ const SHORTEST_WAIT: Duration = Duration::from_secs(2);
 const WAIT_PER_SAVE: u32 = 12;
 
 /// When the next save is due.
-pub(crate) struct Pace(Instant);
+pub(crate) struct SaveTimer(Instant);
 
-impl Pace {
-    /// The pace of a search whose reading of the last save began at `started`.
+impl SaveTimer {
+    /// The timer of a search whose reading of the last save began at `started`.
     pub fn after_reading(started: Instant) -> Self {
         Self(Instant::now() + SHORTEST_WAIT.max(started.elapsed()))
     }
@@ -49,7 +49,7 @@ pub(crate) fn ensure_storable(path: &Path) -> Result<(), Error> {
 pub(crate) struct Checkpoint<'a> {
     path: &'a Path,
     header: Header,
-    pace: Pace,
+    timer: SaveTimer,
     /// Takes a kind of message, `note` or `warning`, and its text.
     tell: &'a dyn Fn(&str, String),
 }
@@ -57,7 +57,12 @@ pub(crate) struct Checkpoint<'a> {
 impl<'a> Checkpoint<'a> {
     pub fn new(path: &'a Path, game: &Game, tell: &'a dyn Fn(&str, String)) -> Result<Self, Error> {
         ensure_storable(path)?;
-        Ok(Self { path, header: Header::checkpoint(game), pace: Pace::after_reading(Instant::now()), tell })
+        Ok(Self {
+            path,
+            header: Header::checkpoint(game),
+            timer: SaveTimer::after_reading(Instant::now()),
+            tell,
+        })
     }
 
     fn read(&self, solver: &mut Solver, budget: &Budget) -> Result<u64, Halt> {
@@ -74,7 +79,7 @@ impl Archive for Checkpoint<'_> {
         }
         let (label, started) = (files::label(self.path), Instant::now());
         let restored = self.read(solver, budget);
-        self.pace = Pace::after_reading(started);
+        self.timer = SaveTimer::after_reading(started);
         match &restored {
             Ok(count) => (self.tell)("note", format!("{label}: resuming from {count} records")),
             Err(Halt::Stopped(stop)) => {
@@ -97,7 +102,7 @@ impl Archive for Checkpoint<'_> {
             budget.report(|| "writing the checkpoint".into());
             write();
         } else {
-            self.pace.save_if_due(budget, write);
+            self.timer.save_if_due(budget, write);
         }
     }
 }

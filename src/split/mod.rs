@@ -20,7 +20,7 @@ pub(crate) use opening::{MOST_LEVELS, Opening};
 use crate::error::{Error, bail};
 use crate::game::{Bracket, FOREVER, Game, Position, Round, Side, Team};
 use crate::limits::{Budget, Halt, Stop};
-use crate::solve::checkpoint::Pace;
+use crate::solve::checkpoint::SaveTimer;
 use crate::solve::{Archive, Engine, Goal, Options, Outcome, Record, Solver, Technique, drive};
 use opening::choose;
 
@@ -109,7 +109,7 @@ impl Split {
             i64::from(solver.certifier().appeal(&position))
                 * if position.to_move == Side::Hider { 1 } else { -1 }
         });
-        let (mut known, mut pace) = (Merger::new(self), Pace::after_reading(started));
+        let (mut known, mut timer) = (Merger::new(self), SaveTimer::after_reading(started));
         let (mut open, mut refresh) = (Vec::new(), started);
         for index in order {
             // Stale ranges are only wider, so renewing them takes at most a tenth of the time.
@@ -127,7 +127,7 @@ impl Split {
             let (found, ending) =
                 self.settle(&self.opening.position(leaves[index]), rounds, solver, budget, |solver| {
                     progress.seconds = before + started.elapsed().as_secs_f64();
-                    pace.save_if_due(budget, || save(progress, solver));
+                    timer.save_if_due(budget, || save(progress, solver));
                 });
             progress.bounds[index] = progress.bounds[index].and(found);
             ending?;
