@@ -277,6 +277,21 @@ impl Budget {
         });
         errors.into_iter().flatten().min_by_key(|&(index, _)| index).map_or(Ok(()), |(_, error)| Err(error))
     }
+
+    /// Hands `items` out to the threads one at a time, with a meter for the thread's share of the work.
+    /// Each thread ends at its first stop.
+    pub fn share_out<T>(
+        &self,
+        items: impl Iterator<Item = T> + Send,
+        work: impl Fn(T, &mut Meter) -> Result<(), Stop> + Sync,
+    ) -> Result<(), Stop> {
+        let items = Mutex::new(items);
+        let endings = self.fan_out(|_, budget| {
+            let meter = &mut Meter::new(budget);
+            std::iter::from_fn(|| items.lock().next()).try_for_each(|item| work(item, meter))
+        });
+        endings.into_iter().collect()
+    }
 }
 
 /// Counts one thread's work in a hot loop, and passes it on to the budget in batches.

@@ -1,17 +1,20 @@
 //! The seekers' strategy in a certificate, played one turn at a time.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::error::{Error, ErrorKind, Result, bail};
-use crate::game::{Game, Observation, Position, Seeker, Start, Step, Team};
+use crate::game::{Game, Observation, Position, Round, Seeker, Start, Step, Team};
 use crate::graphs::Vertex;
+use crate::limits::{Halt, Limits, unless_failed};
 use crate::proof::certificate::{Reply, StrategyNode};
 use crate::proof::strategy::{by_observation, step_to, steps};
 use crate::proof::{Certificate, Lists, Rejection, moves};
+use crate::solve::{Goal, Options, Solver};
 
 /// A winning strategy of the seekers, to step through: tell it what they see, and it makes their move.
 /// Clone it to try another turn of the hider. It follows the certificate and refuses an illegal move,
-/// but only [`check`](crate::check) shows that it wins.
+/// but only [`check`](crate::check) shows that it wins. Where the certificate leaves the rest of the game to
+/// a table, the first answer computes that table, which takes about as long as the solve did.
 ///
 /// ```
 /// let game = sy::families::fork(3, 5)?;
@@ -40,7 +43,35 @@ enum Script<'a> {
         lists: Arc<Lists<'a>>,
         nodes: &'a [StrategyNode],
         replies: &'a [Reply],
+        table: Option<Table>,
     },
+}
+
+/// The moves that a certificate leaves to a table, which captures by round `through`.
+#[derive(Clone)]
+struct Table {
+    through: Round,
+    /// The clones of a strategy share its tables.
+    solver: Arc<Mutex<Option<Solver>>>,
+}
+
+impl Table {
+    fn steps(&self, game: &Game, position: &Position) -> Result<Option<Vec<Step>>> {
+        let (mut solver, budget) =
+            (self.solver.lock().unwrap_or_else(PoisonError::into_inner), Limits::new().start());
+        let mut next_team = || {
+            let ready = solver.take().map_or_else(|| Solver::new(game, &Options::new(), &budget), Ok)?;
+            let solver = solver.insert(ready);
+            solver.aim(position);
+            solver.run(&Goal::Rounds(self.through..self.through.saturating_add(1)), &budget)?;
+            let wins = solver.proved().latest <= self.through;
+            wins.then(|| solver.certifier().seekers_move(position, 0, &budget)).transpose()
+        };
+        let next: std::result::Result<_, Halt> = next_team();
+        let next =
+            unless_failed(next)?.map_err(|stop| Error::new(format!("the table was not computed: {stop}")))?;
+        Ok(next.and_then(|next| game.steps_between(&position.team, &next)))
+    }
 }
 
 fn wrong(rejection: Rejection) -> Error {
@@ -76,7 +107,11 @@ impl<'a> Strategy<'a> {
                 let lists = Arc::new(Lists::new(game, &certificate.0));
                 let start = game.team_starting_on(&lists.vertices(&graph.start).map_err(wrong)?);
                 let team = in_order(start.map_err(Rejection::Wrong).map_err(wrong)?);
-                (team, Script::Graph { lists, nodes: &graph.nodes, replies: &graph.replies })
+                let table = graph
+                    .table
+                    .as_ref()
+                    .map(|table| Table { through: table.through, solver: Arc::default() });
+                (team, Script::Graph { lists, nodes: &graph.nodes, replies: &graph.replies, table })
             }
             _ => bail!(Unsupported: "the certificate holds no strategy of the seekers"),
         };
@@ -108,7 +143,10 @@ impl<'a> Strategy<'a> {
                 let row = list.get(after.round as usize).ok_or_else(unanswered)?;
                 row.iter().enumerate().map(|(slot, &to)| step_to(game, &after.team, slot, to)).collect()
             }
-            Script::Graph { lists, nodes, replies } => {
+            Script::Graph { replies: [], table: Some(table), .. } => {
+                table.steps(game, &after)?.ok_or_else(unanswered)?
+            }
+            Script::Graph { lists, nodes, replies, .. } => {
                 let leads = by_observation(game, lists, replies).map_err(wrong)?;
                 let node =
                     leads.iter().find(|(other, _)| other == seen).and_then(|&(_, node)| nodes.get(node));

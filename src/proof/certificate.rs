@@ -84,6 +84,18 @@ pub(crate) struct StrategyGraph {
     /// The replies to the hider's first turn.
     pub replies: Vec<Reply>,
     pub nodes: Vec<StrategyNode>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub table: Option<Handover>,
+}
+
+/// The table that takes over from a strategy where that has no replies to a shown move.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Handover {
+    /// The round by which it catches him.
+    pub through: Round,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub symmetries: Vec<Cycles>,
 }
 
 /// One turn of the seekers, who step in the order listed, and their replies to what they see next.
@@ -122,6 +134,9 @@ pub(crate) struct Escape {
     /// How many rounds of the all-show table the proof leans on.
     #[serde(default, skip_serializing_if = "is_zero")]
     pub all_show: Round,
+    /// How many rounds of traps it leans on.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub traps: Round,
     /// The segment tables that the proof leans on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub segments: Vec<Cut>,
@@ -137,6 +152,18 @@ pub(crate) struct Escape {
     pub refutation: Option<Refutation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pace: Option<Pace>,
+}
+
+impl Escape {
+    pub const MOST_SEEKERS_IN_A_TRAP: usize = 8;
+
+    /// Fails unless the format allows traps for `game`.
+    pub fn allows_traps(game: &Game) -> Result<(), String> {
+        if game.board().len() > 65_535 || !(1..=Self::MOST_SEEKERS_IN_A_TRAP).contains(&game.seeker_count()) {
+            return Err("traps need 1 to 8 seekers, and at most 65,535 vertices".into());
+        }
+        scopes::ALL_SHOW.require(game, "`traps`")
+    }
 }
 
 /// A proof that seekers who see nothing cannot clear the board in time.
@@ -186,8 +213,7 @@ impl Cut {
         }
         match self.stretch {
             0 => Err("a stretch has at least one round".into()),
-            1 => scopes::SEGMENTS.require(game, "a segment table"),
-            _ => scopes::LONG_STRETCHES.require(game, "a stretch of more than one round"),
+            _ => scopes::SEGMENTS.require(game, "a segment table"),
         }
     }
 }

@@ -10,13 +10,13 @@ use std::ops::ControlFlow;
 use ahash::AHashMap;
 use smallvec::SmallVec;
 
-use super::Rejection::Wrong;
 use super::certificate::{Escape, Fact};
 use super::lists::{Lists, listed_team};
 use super::regions::Regions;
 use super::tables::Tables;
+use super::traps::Traps;
 use super::walks::Walks;
-use super::{Checked, pace, refutation, reject, scopes};
+use super::{Checked, pace, refutation, reject};
 use crate::game::{
     FOREVER, Game, Position, Reserve, Round, Seeker, Side, Team, Ticket, rounds_after, sorted,
 };
@@ -47,29 +47,28 @@ struct Invariant<'g> {
     /// For each vertex, the [`signature`] of where he can go.
     ways_out: Vec<u64>,
     tables: Option<Tables<'g>>,
+    traps: Option<Traps<'g>>,
     regions: Regions<'g>,
     walks: Walks<'g>,
 }
 
-pub(super) fn check(
-    game: &Game,
+/// It gives back any tables that it has computed.
+pub(super) fn check<'g>(
+    game: &'g Game,
     lists: &Lists,
     escape: &Escape,
     through: Round,
     budget: &Budget,
-) -> Checked<()> {
-    if escape.relaxed {
-        scopes::RELAXED.require(game, "`relaxed`").map_err(Wrong)?;
-    }
-    let relaxed = escape.relaxed.then(|| game.relaxed());
-    let game = relaxed.as_ref().unwrap_or(game);
+) -> Checked<Option<Tables<'g>>> {
     if let Some(proof) = &escape.refutation {
-        return refutation::check(game, through, proof, budget);
+        return refutation::check(game, through, proof, budget).map(|()| None);
     } else if let Some(proof) = &escape.pace {
-        return pace::check(game, lists, proof, &escape.symmetries, through, budget);
+        return pace::check(game, lists, proof, &escape.symmetries, through, budget).map(|()| None);
     }
-    let invariant = Invariant::new(game, lists, escape, budget)?;
-    let all_at_once = invariant.tables.as_ref().is_some_and(|tables| tables.is_every_start_safe(through));
+    let invariant = Invariant::new(game, lists, escape, through, budget)?;
+    let untrapped = |traps: &Traps| traps.is_every_start_safe(through, budget);
+    let all_at_once = invariant.tables.as_ref().is_some_and(|tables| tables.is_every_start_safe(through))
+        || game.starting_teams().nth(1).is_some() && invariant.traps.as_ref().map_or(Ok(false), untrapped)?;
     budget.try_for_each(game.starting_teams().take_while(|_| !all_at_once), |team| {
         if !invariant.is_safe(&game.opening(team.clone()), through, budget)? {
             let places = listed_team(game.board(), &team);
@@ -84,7 +83,8 @@ pub(super) fn check(
         invariant
             .holds(lists, fact, budget)
             .map_err(|wrong| wrong.at(format!("fact {index}: round {}", fact.round)))
-    })
+    })?;
+    Ok(invariant.tables)
 }
 
 /// The position that a fact speaks of, if the hider's turn can end in such a one.
@@ -113,7 +113,7 @@ fn read(game: &Game, lists: &Lists, fact: &Fact) -> Checked<(Position, Round)> {
 }
 
 impl<'g> Invariant<'g> {
-    fn new(game: &'g Game, lists: &Lists, escape: &Escape, budget: &Budget) -> Checked<Self> {
+    fn new(game: &'g Game, lists: &Lists, escape: &Escape, through: Round, budget: &Budget) -> Checked<Self> {
         let mut claims = AHashMap::<_, Vec<_>>::new();
         for (index, fact) in escape.facts.iter().enumerate() {
             budget.check()?;
@@ -131,9 +131,10 @@ impl<'g> Invariant<'g> {
                 ways_out[from as usize] |= signature([to]);
             });
         }
-        let tables = Tables::new(game, lists, escape, budget)?;
+        let (tables, traps) =
+            (Tables::new(game, lists, escape, through, budget)?, Traps::new(game, escape, budget)?);
         let regions = Regions::new(game, lists, &escape.regions, budget)?;
-        Ok(Self { game, claims, ways_in, ways_out, tables, regions, walks: Walks::new(game) })
+        Ok(Self { game, claims, ways_in, ways_out, tables, traps, regions, walks: Walks::new(game) })
     }
 
     /// Whether every turn of the seekers from the fact's position leaves the hider safe.
@@ -172,6 +173,7 @@ impl<'g> Invariant<'g> {
             && (left == 0
                 || self.moves_into_a_fact(position, left)
                 || self.tables.as_ref().is_some_and(|tables| tables.is_safe(position, left))
+                || self.traps.as_ref().is_some_and(|traps| traps.is_safe(position, left))
                 || self.regions.is_safe(position, left)
                 || self.doubles_into_a_fact(position, left)
                 || self.walks.is_safe(position, left, budget)?))

@@ -12,15 +12,13 @@ mod images;
 mod lists;
 pub(crate) mod moves;
 mod pace;
-mod placings;
 pub(crate) mod refutation;
 mod regions;
 pub(crate) mod scopes;
-mod shown;
 pub(crate) mod strategy;
-mod stretch;
 mod symmetry;
 mod tables;
+mod traps;
 mod walks;
 
 pub use certificate::Certificate;
@@ -126,9 +124,12 @@ pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budg
     scopes::CERTIFICATE.require(game, "a certificate").map_err(Rejection::Wrong)?;
     let document = &certificate.0;
     let lists = Lists::new(game, document);
+    let mut handed = Vec::new();
     let capture_by = match (document.winner, &document.moves, &document.strategy) {
         (Side::Seekers, Some(list), None) => Some(moves::check(game, &moves::vertices(game, list)?, budget)?),
-        (Side::Seekers, None, Some(graph)) => Some(strategy::check(game, &lists, graph, budget)?),
+        (Side::Seekers, None, Some(graph)) => {
+            Some(strategy::check(game, &lists, graph, &mut handed, budget)?)
+        }
         (Side::Seekers, ..) => reject!("a win for the seekers needs either `moves` or `strategy`"),
         (Side::Hider, None, None) => None,
         (Side::Hider, ..) => {
@@ -153,8 +154,17 @@ pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budg
         }
         _ => {}
     }
-    if let Some((escape, through)) = document.escape.as_ref().zip(through) {
-        escape::check(game, &lists, escape, through, budget)?;
+    let mut tables = None;
+    match document.escape.as_ref().zip(through) {
+        Some((escape, through)) if escape.relaxed => {
+            scopes::RELAXED.require(game, "`relaxed`").map_err(Rejection::Wrong)?;
+            escape::check(&game.relaxed(), &lists, escape, through, budget)?;
+        }
+        Some((escape, through)) => tables = escape::check(game, &lists, escape, through, budget)?,
+        None => {}
+    }
+    if let Some(handover) = document.strategy.as_ref().and_then(|strategy| strategy.table.as_ref()) {
+        tables::check_handover(game, &lists, (handover, &handed), tables, budget)?;
     }
     let safe_through = through.filter(|&through| through != FOREVER);
     let seekers_win =

@@ -2,7 +2,7 @@
 //! and the solver does not look for one there. Each file says why its check holds within it.
 
 use crate::game::Feature::{
-    BlackTickets, DoubleMoves, HiddenRounds, NoLastRound, SeekerTickets, SeekersApart, VisibleTickets,
+    BlackTickets, DoubleMoves, HiddenRounds, NoLastRound, SeekerTickets, SeekersApart, Shows, VisibleTickets,
 };
 use crate::game::Scope;
 
@@ -14,8 +14,8 @@ pub(crate) const RELAXED: Scope = Scope::BOARD_GAME;
 pub(crate) const WALKS: Scope = Scope::BOARD_GAME;
 pub(crate) const ALL_SHOW: Scope = Scope::BOARD_GAME;
 pub(crate) const SEGMENTS: Scope = Scope::BOARD_GAME;
-/// Segments with stretches of more than one round.
-pub(crate) const LONG_STRETCHES: Scope = Scope::BOARD_GAME.without(&[VisibleTickets]);
+/// The games of which a table that hides all that the schedule hides is the value, and not just a bound.
+pub(crate) const EXACT_TABLES: Scope = Scope::BASIC.with(&[HiddenRounds, Shows, NoLastRound, VisibleTickets]);
 pub(crate) const REGIONS: Scope = Scope::BLIND;
 pub(crate) const PACE: Scope = Scope::BLIND;
 /// Also the games in which a list of moves is all that a strategy can be.

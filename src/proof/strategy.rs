@@ -27,12 +27,23 @@ struct Replay<'a> {
     nodes: &'a [StrategyNode],
     arrivals: Vec<Vec<Arrival>>,
     latest_capture: Round,
+    table_through: Option<Round>,
+    handed: &'a mut Vec<Position>,
 }
 
-/// The latest round in which the strategy catches the hider.
-pub(super) fn check(game: &Game, lists: &Lists, strategy: &StrategyGraph, budget: &Budget) -> Checked<Round> {
+/// The latest round in which the strategy catches the hider, provided that its table does so in time from
+/// each position that is `handed` over to it.
+pub(super) fn check(
+    game: &Game,
+    lists: &Lists,
+    strategy: &StrategyGraph,
+    handed: &mut Vec<Position>,
+    budget: &Budget,
+) -> Checked<Round> {
     let arrivals = strategy.nodes.iter().map(|_| Vec::new()).collect();
-    let mut replay = Replay { game, lists, nodes: &strategy.nodes, arrivals, latest_capture: 0 };
+    let table_through = strategy.table.as_ref().map(|table| table.through);
+    let mut replay =
+        Replay { game, lists, nodes: &strategy.nodes, arrivals, latest_capture: 0, table_through, handed };
     replay.start(strategy).map_err(|rejection| rejection.at("the start"))?;
     for index in 0..strategy.nodes.len() {
         if index % 4096 == 0 {
@@ -74,6 +85,13 @@ impl Replay<'_> {
         }
         if !self.game.schedule().reaches(position.round + 1) {
             return Err(still_free(self.game, position, "the game ends"));
+        }
+        let can_hand_over = replies.is_empty() && self.game.schedule().shows(position.round + 1);
+        if let Some(through) = self.table_through.filter(|&through| can_hand_over && through > position.round)
+        {
+            self.latest_capture = self.latest_capture.max(through);
+            self.handed.push(position.clone());
+            return Ok(());
         }
         // If he has no legal move, he is caught in the coming round.
         self.latest_capture = self.latest_capture.max(position.round + 1);

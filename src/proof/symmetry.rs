@@ -39,7 +39,8 @@ impl Orbits {
             fold: Vec::new(),
             folds: IndexSet::from([game.board().vertices().collect()]),
         };
-        for vertex in game.board().vertices() {
+        let outlying = breadth_first(game, 0).pop().unwrap_or(0);
+        for vertex in breadth_first(game, outlying) {
             if orbits.place[vertex as usize] == u32::MAX {
                 orbits.add(vertex, &generators, budget)?;
             }
@@ -86,6 +87,19 @@ impl Orbits {
             .copied()
             .collect()
     }
+}
+
+/// Every vertex, in an order that keeps a seeker's steps near its own place. Any order would do, but slowly.
+fn breadth_first(game: &Game, first: Vertex) -> IndexSet<Vertex> {
+    let (mut order, mut done) = (IndexSet::new(), 0);
+    for root in std::iter::once(first).chain(game.board().vertices()) {
+        order.insert(root);
+        while let Some(&vertex) = order.get_index(done) {
+            order.extend(game.seeker_reach(vertex));
+            done += 1;
+        }
+    }
+    order
 }
 
 /// Each listed permutation as the image of every vertex, if all are automorphisms.

@@ -18,21 +18,12 @@ pub(crate) trait Archive {
         Ok(())
     }
 
-    /// Whether it keeps what is proved, which may later be asked for the seekers' moves.
-    fn is_kept(&self) -> bool {
-        true
-    }
-
     /// Called after each slice of work that leaves more to do, and with `last` at the end. A failure
     /// here must not end the search, so the archive reports it itself.
     fn save(&mut self, _solver: &Solver, _last: bool, _budget: &Budget) {}
 }
 
-impl Archive for () {
-    fn is_kept(&self) -> bool {
-        false
-    }
-}
+impl Archive for () {}
 
 /// Works out all that `options` ask. The solver comes back too, unless a limit left no room for one.
 pub(crate) fn drive(
@@ -47,8 +38,8 @@ pub(crate) fn drive(
         ..Outcome::new(game, proved, engine, budget.elapsed().as_secs_f64())
     };
     let restored = Solver::new(game, options, budget).map_err(Halt::from).and_then(|solver| {
-        let needs_moves = options.certificate || options.line || archive.is_kept();
-        let mut solver = if needs_moves { solver } else { solver.for_the_verdict() };
+        let needs_moves = options.certificate || options.line;
+        let mut solver = if needs_moves { solver.for_one_solve() } else { solver.for_the_verdict() };
         archive.restore(&mut solver, budget)?;
         Ok(solver)
     });
@@ -68,7 +59,8 @@ pub(crate) fn drive(
                 && budget.elapsed() > WRITING_UP
             {
                 early_proof =
-                    unless_failed(solver.certifier().certificate(&budget.grace(Duration::ZERO)))?.ok();
+                    unless_failed(solver.certifier().certificate_within(0, &budget.grace(Duration::ZERO)))?
+                        .ok();
             }
             archive.save(&solver, false, budget);
         }

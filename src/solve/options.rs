@@ -37,6 +37,7 @@ pub(crate) enum Technique {
     Beam,
     Cores,
     Counting,
+    Handover,
     Leaders,
     Opening,
     Pace,
@@ -45,6 +46,7 @@ pub(crate) enum Technique {
     Segments,
     Symmetry,
     Table,
+    Traps,
     Walks,
 }
 

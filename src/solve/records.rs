@@ -2,12 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::bounds::Eviction;
 use super::engines::Workspace;
 use super::moves::{Moves, Node};
 use crate::game::{Bracket, FOREVER, Game, Position, Reserve, Round, Seeker, Team};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
-use crate::proof::certificate::Cut;
+use crate::proof::certificate::{Cut, Escape};
 use crate::proof::scopes;
 use crate::subset::Set;
 
@@ -26,6 +27,8 @@ pub(crate) enum Record {
     /// The beam has come to this level of effort.
     Effort(u32),
     Segments(Cut),
+    /// The traps are worked out for this many rounds.
+    Traps(Round),
 }
 
 /// The round, the team, the black tickets, the double moves and the belief.
@@ -68,6 +71,7 @@ pub(super) fn export<S: Set>(
     let Workspace { store, bounds, experience, .. } = workspace;
     visit(Record::Effort(experience.level))?;
     bounds.all_show.iter().try_for_each(|table| visit(Record::AllShow(table.rounds())))?;
+    bounds.traps.iter().try_for_each(|traps| visit(Record::Traps(traps.rounds())))?;
     bounds.segments.cuts().try_for_each(|cut| visit(Record::Segments(cut)))?;
     (0..bounds.counting.len())
         .try_for_each(|region| visit(Record::Region(bounds.counting.order(region).into())))?;
@@ -106,17 +110,23 @@ pub(super) fn import<S: Set>(
         Record::AllShow(rounds) if scopes::ALL_SHOW.admits(game) && game.seeker_count() > 0 => {
             let table = bounds.begin_all_show(moves, budget)?;
             while table.rounds() < rounds && !table.is_settled() {
-                table.deepen(moves, false, budget)?;
+                table.deepen(Eviction::Never, budget)?;
             }
         }
         Record::Segments(cut) if cut.allowed(game).is_ok() => bounds.add_segments(moves, cut, budget)?,
+        Record::Traps(rounds) if Escape::allows_traps(game).is_ok() => {
+            let traps = bounds.begin_traps(moves, budget)?;
+            while !traps.answer_for(rounds) {
+                traps.deepen(moves, budget)?;
+            }
+        }
         Record::Region(order)
             if scopes::REGIONS.admits(game) && order.len() <= 128 && on_board(game, &order) =>
         {
             bounds.counting.add(moves, order, budget)?;
         }
         Record::Effort(level) => experience.level = level,
-        Record::AllShow(_) | Record::Segments(_) | Record::Region(_) => return Ok(false),
+        Record::AllShow(_) | Record::Segments(_) | Record::Traps(_) | Record::Region(_) => return Ok(false),
     }
     Ok(true)
 }

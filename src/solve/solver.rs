@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
+use super::bounds::Eviction;
 use super::certify::{Certifier, Lookup};
 use super::engines::{Evidence, Report, Task, Workspace};
 use super::records::{self, Record};
 use super::scheduler::Scheduler;
-use super::{Engine, Options};
+use super::{Engine, Options, Technique};
 use crate::game::{Bracket, FOREVER, Game, Position, Round, Side, sorted};
 use crate::limits::{Budget, Halt, Stop};
 use crate::subset::{Bits, Set, Wide};
@@ -41,7 +42,7 @@ pub(crate) struct Solver {
     /// For the earlier end of `proved`.
     evidence: Evidence,
     answered_by: Engine,
-    needs_moves: bool,
+    eviction: Eviction,
 }
 
 impl Solver {
@@ -67,13 +68,20 @@ impl Solver {
             proved: Bracket::OPEN,
             evidence: Evidence::default(),
             answered_by: options.engine,
-            needs_moves: true,
+            eviction: Eviction::Never,
         }
     }
 
     /// A solver that is asked only what is proved. Its [`Certifier`] may know no move for the seekers.
     pub fn for_the_verdict(self) -> Self {
-        Self { needs_moves: false, ..self }
+        Self { eviction: Eviction::Always, ..self }
+    }
+
+    /// A solver that stays at the start. If memory runs short, its [`Certifier`] may know only how the
+    /// seekers start.
+    pub(super) fn for_one_solve(self) -> Self {
+        let hands_over = !self.options.without.contains(&Technique::Handover);
+        Self { eviction: if hands_over { Eviction::WhenMemoryIsShort } else { Eviction::Never }, ..self }
     }
 
     /// Turns to another position with the seekers to move. The workspace keeps all that is proved.
@@ -125,7 +133,7 @@ impl Solver {
             latest: if hurried { open.end - 1 } else { schedule.last().unwrap_or(FOREVER) },
             hurried,
             least: *goal != Goal::Winner,
-            needs_moves: self.needs_moves,
+            eviction: self.eviction,
             threads: budget.threads(),
             options: &self.options,
         };
@@ -137,7 +145,10 @@ impl Solver {
             let round = proved.latest;
             return Err(Halt::fault(format_args!("a capture by round {round} is both proved and ruled out")));
         }
-        if proved.earliest > self.proved.earliest {
+        // The table's word is the shortest proof, and outlasts the layers that a search has leant on.
+        let is_shorter =
+            matches!(evidence, Evidence::AllShow) && found.within(schedule).earliest == proved.earliest;
+        if proved.earliest > self.proved.earliest || is_shorter {
             self.evidence = evidence;
         }
         if proved.winner() != self.proved.winner() {

@@ -66,9 +66,12 @@ impl Split {
     }
 
     /// Options whose proofs join with those of other parts. A refutation by the SAT engine does not,
-    /// and nor does a pace, or a proof about the relaxed game.
+    /// and nor does a pace, a proof about the relaxed game, or a win that is handed over to a table.
     fn options() -> Options {
-        Options { without: vec![Technique::Sat, Technique::Pace, Technique::Relaxation], ..Options::new() }
+        Options {
+            without: vec![Technique::Sat, Technique::Pace, Technique::Relaxation, Technique::Handover],
+            ..Options::new()
+        }
     }
 
     pub fn solver(&self, budget: &Budget) -> Result<Solver, Stop> {

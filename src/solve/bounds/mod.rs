@@ -1,30 +1,24 @@
 //! Proofs that the hider survives which need no search. Each has its own check in `proof`, and is
 //! used only within its scope in [`proof::scopes`](scopes).
 
-mod all_show;
-mod antichains;
 mod automorphisms;
 mod counting;
-mod folding;
 mod group;
-mod layer;
-mod origins;
-mod placings;
 mod regions;
 mod sealing;
-mod segments;
-mod shown;
-mod stretch;
-mod successors;
+mod tables;
+mod traps;
 mod walks;
 
-pub(super) use all_show::{ALL_SHOW_IS_EXACT, AllShow};
 pub(super) use automorphisms::Permutation;
 pub(super) use counting::Counting;
 pub(super) use group::Group;
 pub(super) use regions::cut;
 pub(super) use sealing::{Listing, Sealing};
-pub(super) use segments::{CHEAP_STRETCH, Segments, can_be_exact, last_round_of_a_table};
+pub(super) use tables::{
+    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Segments, can_be_exact, last_round_of_a_table,
+};
+pub(super) use traps::Traps;
 pub(super) use walks::Walks;
 
 use std::sync::Arc;
@@ -36,8 +30,7 @@ use crate::limits::{Budget, Meter, Stop, Work};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
 use crate::subset::Set;
-use folding::Folding;
-use placings::Placings;
+use tables::{Folding, Placings};
 
 /// The bound that settled a position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +40,7 @@ pub(super) enum Bound {
     /// The count in this region.
     Counting(usize),
     AllShow,
+    Traps,
     /// This one of the segment tables.
     Segments(usize),
 }
@@ -58,8 +52,9 @@ pub(super) struct Bounds<S> {
     uses_symmetry: bool,
     /// What the tables share, each once it is needed.
     folding: Option<Folding>,
-    placings: Option<Arc<Placings<S>>>,
-    pub all_show: Option<AllShow<S>>,
+    placings: Option<Arc<Placings>>,
+    pub all_show: Option<AllShow>,
+    pub traps: Option<Traps>,
     pub segments: Segments<S>,
     pub counting: Counting<S>,
     pub sealing: Option<Sealing<S>>,
@@ -77,6 +72,7 @@ impl<S: Set> Bounds<S> {
             folding: None,
             placings: None,
             all_show: None,
+            traps: None,
             segments: Segments::new(),
             counting: Counting::new(),
             sealing: None,
@@ -104,7 +100,7 @@ impl<S: Set> Bounds<S> {
         self.folding().map(|folding| (folding.cells * Placings::work_each(moves, folding)).min(1e15) as Work)
     }
 
-    fn placings(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<Arc<Placings<S>>, Stop> {
+    fn placings(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<Arc<Placings>, Stop> {
         let placings = match self.placings.take() {
             Some(placings) => placings,
             None => Arc::new(Placings::new(moves, self.fold(moves, budget)?.clone(), budget)?),
@@ -113,9 +109,14 @@ impl<S: Set> Bounds<S> {
     }
 
     /// The all-show table, which is begun with no layer if there is none.
-    pub fn begin_all_show(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<&mut AllShow<S>, Stop> {
+    pub fn begin_all_show(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<&mut AllShow, Stop> {
         let placings = self.placings(moves, budget)?;
         Ok(self.all_show.get_or_insert_with(|| AllShow::new(placings)))
+    }
+
+    pub fn begin_traps(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<&mut Traps, Stop> {
+        let traps = self.traps.take().map_or_else(|| Traps::new(&moves.game, budget), Ok)?;
+        Ok(self.traps.insert(traps))
     }
 
     /// Computes a segment table. It goes on where it was stopped.
@@ -160,8 +161,12 @@ impl<S: Set> Bounds<S> {
         }
         meter.count(CELL_WORK * (usize::from(self.all_show.is_some()) + self.segments.cuts().len()));
         let safe = self.all_show.as_ref().and_then(|table| table.safe(&node.team, &node.set, left));
-        if let Some(part) = safe.and_then(one_of) {
-            return Some((part, Bound::AllShow));
+        if let Some(safe) = safe {
+            if let Some(part) = one_of(safe) {
+                return Some((part, Bound::AllShow));
+            }
+        } else if let Some(part) = self.untrapped(moves, node, left, kept, meter) {
+            return Some((part, Bound::Traps));
         }
         if let Some((index, safe)) = self.segments.safe(node.round, &node.team, &node.set, left) {
             return one_of(safe).map(|part| (part, Bound::Segments(index)));
@@ -176,9 +181,25 @@ impl<S: Set> Bounds<S> {
         Some((moves.origins(Some(ORDINARY), &target, &node.set, kept.clone()), Bound::Counting(region)))
     }
 
+    #[inline(never)]
+    fn untrapped(
+        &self,
+        moves: &Moves<S>,
+        node: &Node<S>,
+        left: Round,
+        kept: &S,
+        meter: &mut Meter,
+    ) -> Option<S> {
+        let traps = self.traps.as_ref().filter(|traps| traps.answer_for(left))?;
+        let (first, rest) = (node.set.clone().and(kept), node.set.clone().minus(kept));
+        traps
+            .first_safe(&node.team, first.iter().chain(rest.iter()), left, meter)
+            .map(|vertex| moves.only(vertex))
+    }
+
     /// The all-show table, once it is deep enough to tell good moves from bad.
     #[inline(always)]
-    pub fn guide(&self, moves: &Moves<S>) -> Option<&AllShow<S>> {
+    pub fn guide(&self, moves: &Moves<S>) -> Option<&AllShow> {
         let last = moves.game.schedule().last();
         self.all_show
             .as_ref()

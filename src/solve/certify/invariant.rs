@@ -9,7 +9,7 @@ use crate::game::{Position, Round, Side, rounds_after};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Halt, Meter, Stop};
 use crate::proof::certificate::Cut;
-use crate::solve::bounds::{AllShow, Bound, Permutation};
+use crate::solve::bounds::{AllShow, Bound, Permutation, Traps};
 use crate::solve::engines::Workspace;
 use crate::solve::moves::Node;
 use crate::solve::store::Lost;
@@ -20,6 +20,7 @@ use crate::subset::Set;
 pub(crate) struct Invariant {
     pub facts: Vec<(Position, Round)>,
     pub all_show: Round,
+    pub traps: Round,
     pub segments: Vec<Cut>,
     pub symmetries: Vec<Permutation>,
     pub regions: Vec<Vec<Vertex>>,
@@ -73,6 +74,8 @@ pub(super) fn extract<S: Set>(
         .as_ref()
         .filter(|_| bounds.contains(&Bound::AllShow))
         .map_or(0, AllShow::rounds);
+    let traps = workspace.bounds.traps.as_ref().filter(|_| bounds.contains(&Bound::Traps));
+    invariant.traps = traps.map_or(0, Traps::rounds);
     Ok(invariant)
 }
 
@@ -111,6 +114,9 @@ impl<S: Set> Collector<'_, S> {
                     || self.take(&after, survives, false, meter)? => {}
                 // A checkpoint may lean on walks although this run does without them.
                 None if bounds.walks.starts(moves, &after, survives, meter).is_some() => {}
+                None if bounds.all_show.as_ref().is_some_and(|table| !table.is_whole()) => {
+                    return Err(Stop::Memory.into());
+                }
                 None => {
                     let places: Vec<_> =
                         next.iter().map(|seeker| moves.game.board().name(seeker.at())).collect();

@@ -8,11 +8,13 @@ use super::lookup::Win;
 use super::numbering::Numbering;
 use super::{Certifier, hole};
 use crate::game::{Position, Round, Seeker, Ticket, sorted};
-use crate::limits::{Budget, Halt};
-use crate::proof::certificate::{Name, Reply, StrategyGraph, StrategyNode};
+use crate::limits::{Budget, Halt, Work};
+use crate::proof::certificate::{Handover, Name, Reply, StrategyGraph, StrategyNode};
 
 /// The positions of a strategy, each with the next team and the rounds that the capture needs.
 type Wins = IndexMap<Position, (Box<[Seeker]>, Round), ahash::RandomState>;
+
+const REPLY_WORK: Work = 1000;
 
 impl Certifier<'_> {
     pub(super) fn moves(&self, budget: &Budget) -> Result<Vec<Vec<Name>>, Halt> {
@@ -29,10 +31,24 @@ impl Certifier<'_> {
         Ok(line.iter().map(|played| played.position.team.iter().map(name).collect()).collect())
     }
 
-    pub(super) fn strategy(&self, lists: &mut Numbering, budget: &Budget) -> Result<StrategyGraph, Halt> {
-        let first = self.win(self.root, budget)?;
+    /// With a `table`, it goes only as far as the first show.
+    pub(super) fn strategy(
+        &self,
+        table: Option<Handover>,
+        lists: &mut Numbering,
+        budget: &Budget,
+    ) -> Result<StrategyGraph, Halt> {
+        let find = |position: &Position| match table {
+            Some(_) => self.win(position, budget),
+            None => self.lookup.win(position, budget)?.ok_or_else(|| hole(position, "no move")),
+        };
+        let first = find(self.root)?;
         let mut wins = Wins::default();
-        let mut replies = self.replies(&first, &mut wins, lists, budget)?;
+        let replies_to = |win: &Win, wins: &mut Wins, lists: &mut Numbering| {
+            let is_handed_over = table.is_some() && self.game.schedule().shows(win.position.round + 1);
+            if is_handed_over { Ok(Vec::new()) } else { self.replies(win, &find, wins, lists, budget) }
+        };
+        let mut replies = replies_to(&first, &mut wins, lists)?;
         let mut nodes = Vec::new();
         while let Some((position, (next, needs))) = wins.get_index(nodes.len()) {
             let win = Win { position: position.clone(), next: Into::into(&next[..]), needs: *needs };
@@ -47,7 +63,7 @@ impl Certifier<'_> {
                 tickets: lists.purses(steps.iter().map(|step| team[step.seeker])),
                 to: lists.vertices(steps.iter().map(|step| step.to)),
                 by: paid.iter().map(|step| step.by.and_then(|by| lists.ticket(Ticket::Ride(by)))).collect(),
-                replies: self.replies(&win, &mut wins, lists, budget)?.into(),
+                replies: replies_to(&win, &mut wins, lists)?.into(),
             };
             nodes.push((Reverse(win.needs), nodes.len(), node));
             if nodes.len().is_multiple_of(4096) {
@@ -66,6 +82,7 @@ impl Certifier<'_> {
             start: lists.vertices(first.next.iter().map(|seeker| seeker.at())),
             replies,
             nodes,
+            table,
         })
     }
 
@@ -73,19 +90,20 @@ impl Certifier<'_> {
     fn replies(
         &self,
         win: &Win,
+        find: &dyn Fn(&Position) -> Result<Win, Halt>,
         wins: &mut Wins,
         lists: &mut Numbering,
         budget: &Budget,
     ) -> Result<Vec<Reply>, Halt> {
         let mut replies = Vec::new();
         for (seen, after) in self.game.hider_turns(&win.position.after_seekers(sorted(&win.next))) {
-            budget.check()?;
+            budget.spend(REPLY_WORK)?;
             let quicker = |needs: Round| needs < win.needs;
             let known = wins.get_full(&Position { round: self.game.phase(after.round), ..after.clone() });
             let node = match known.filter(|(.., (_, needs))| quicker(*needs)) {
                 Some((node, ..)) => node,
                 None => {
-                    let next = Some(self.win(&after, budget)?).filter(|next| quicker(next.needs));
+                    let next = Some(find(&after)?).filter(|next| quicker(next.needs));
                     let Win { position, next, needs } =
                         next.ok_or_else(|| hole(&after, "no quicker move"))?;
                     wins.insert_full(position, (next.into_vec().into(), needs)).0

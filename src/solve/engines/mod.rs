@@ -12,11 +12,12 @@ mod relaxed;
 pub(super) mod sat;
 pub(super) mod search;
 mod tables;
+mod traps;
 mod workspace;
 
 pub(super) use workspace::Workspace;
 
-use super::bounds::Permutation;
+use super::bounds::{Eviction, Permutation};
 use super::{Engine, Options, Technique};
 use crate::game::{Bracket, FOREVER, Position, Round, Scope};
 use crate::graphs::Vertex;
@@ -33,6 +34,7 @@ pub(super) fn all<S: Set>() -> Vec<Box<dyn Resumable<S>>> {
         Box::new(counting::Regions),
         Box::new(search::Search(End::Latest)),
         Box::new(fixpoint::Fixpoint::default()),
+        Box::new(traps::TrapSearch::default()),
         Box::new(tables::AllShowTable),
         Box::new(tables::SegmentTables(End::Latest)),
         Box::new(tables::SegmentTables(End::Earliest)),
@@ -102,8 +104,8 @@ pub(super) struct Task<'a> {
     pub hurried: bool,
     /// Whether more than the winner is wanted.
     pub least: bool,
-    /// Whether a win of the seekers must leave their moves in the workspace.
-    pub needs_moves: bool,
+    /// What an exact all-show table may forget.
+    pub eviction: Eviction,
     pub threads: usize,
     pub options: &'a Options,
 }
@@ -156,6 +158,7 @@ pub(super) enum Evidence {
     #[default]
     Invariant,
     AllShow,
+    Traps,
     /// In the workspace of the relaxed game.
     Relaxed,
     /// Here, if a certificate was asked for.

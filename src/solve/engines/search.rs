@@ -7,7 +7,7 @@
 //! Its place is the store: a search that is put down finds its way back through what it has proved.
 //!
 //! Where a segment table is the value of the game, a hider whom it does not save before a show is
-//! caught. If nobody needs the seekers' moves, the search ends there, and stores none of them.
+//! caught. So the search can *hand over* to the table there, and keep its wins apart from the store.
 
 use multiversion::multiversion;
 
@@ -36,7 +36,7 @@ impl<S: Set> Resumable<S> for Search {
         let Workspace { moves, bounds, .. } = workspace;
         Bid::share(match self.0 {
             End::Latest if task.latest == FOREVER => 0.0,
-            // It then only has to follow the table, and write the strategy down.
+            // It then only has to follow the table.
             end if bounds.segments.are_exact(moves, task.horizon(end)) => 20.0,
             End::Latest if moves.branching() < 8.0 => 5.0,
             _ if task.hurried => 1.0,
@@ -47,9 +47,7 @@ impl<S: Set> Resumable<S> for Search {
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
         let horizon = task.horizon(self.0);
-        let ends_at_a_show =
-            !task.needs_moves && workspace.bounds.segments.are_exact(&workspace.moves, horizon);
-        Ok(Report::stored(search(workspace, task.root, horizon, ends_at_a_show, budget)?))
+        Ok(Report::stored(decide_or_hand_over(workspace, task.root, horizon, budget)?))
     }
 }
 
@@ -103,16 +101,26 @@ pub(crate) fn decide<S: Set>(
     search(workspace, root, horizon, false, budget)
 }
 
+/// [`decide`], but a win may be [handed over](Workspace::handed_over).
+pub(crate) fn decide_or_hand_over<S: Set>(
+    workspace: &Workspace<S>,
+    root: &Position,
+    horizon: Round,
+    budget: &Budget,
+) -> Result<Bracket, Stop> {
+    search(workspace, root, horizon, workspace.hands_over(horizon), budget)
+}
+
 fn search<S: Set>(
     workspace: &Workspace<S>,
     root: &Position,
     horizon: Round,
-    ends_at_a_show: bool,
+    hands_over: bool,
     budget: &Budget,
 ) -> Result<Bracket, Stop> {
     let (node, busy) = (workspace.moves.node(root), Busy::new(budget.threads()));
     let value = budget.race(|budget| {
-        let mut searcher = Searcher { workspace, meter: Meter::new(budget), busy: &busy, ends_at_a_show };
+        let mut searcher = Searcher { workspace, meter: Meter::new(budget), busy: &busy, hands_over };
         searcher.meter.spend(0)?;
         recall(&mut searcher, &node, horizon - root.round)
     });
@@ -135,7 +143,7 @@ struct Searcher<'a, S: Set> {
     workspace: &'a Workspace<S>,
     meter: Meter<'a>,
     busy: &'a Busy,
-    ends_at_a_show: bool,
+    hands_over: bool,
 }
 
 /// How many of the seekers' moves are sorted together, for a team of under eight. Wider turns are
@@ -160,11 +168,9 @@ fn recall<S: Set>(search: &mut Searcher<S>, node: &Node<S>, left: Round) -> Resu
 fn seekers_turn<S: Set>(search: &mut Searcher<S>, node: &Node<S>, left: Round) -> Result<Value<S>, Stop> {
     let Workspace { moves, store, bounds, .. } = search.workspace;
     search.meter.spend(NODE_WORK)?;
-    let has_every_reply = !search.ends_at_a_show;
+    let wins = if search.hands_over { search.workspace.handed_over() } else { store };
     let won = |needs, next: &[Seeker]| {
-        if has_every_reply {
-            store.add_won(node, needs, next);
-        }
+        wins.add_won(node, needs, next);
         Ok(Value::Won(needs))
     };
     let mut core = moves.empty();
@@ -245,7 +251,7 @@ fn hider_turn<S: Set>(
     if let Some((used, _)) = bounds.safe_part_near(moves, node, left, &kept, &mut search.meter) {
         return Ok(Some(Value::Lost(used)));
     }
-    if search.ends_at_a_show && moves.game.schedule().shows(node.round + 1) {
+    if search.hands_over && moves.game.schedule().shows(node.round + 1) {
         return Ok(Some(Value::Won(left)));
     }
     let lost = |turn: &Turn<S>, target: &S| {

@@ -5,7 +5,9 @@ use crate::game::{Bracket, Game, rounds_after};
 use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
-use crate::solve::bounds::{ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, can_be_exact, last_round_of_a_table};
+use crate::solve::bounds::{
+    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, can_be_exact, last_round_of_a_table,
+};
 use crate::solve::{Engine, Technique};
 use crate::subset::Set;
 
@@ -65,13 +67,16 @@ fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) ->
         return bounds.fold(moves, budget).map(|_| Report::Advanced);
     }
     let left = rounds_after(task.latest, root.round).unwrap_or(0);
-    let finished = |table: &AllShow<S>| table.is_settled() || table.depth() >= left;
+    let finished = |table: &AllShow| table.is_settled() || table.depth() >= left;
     // A new table is asked first as it is, for a capture in this very round.
     let deeper = bounds.all_show.as_ref().is_some_and(|table| !finished(table));
     let table = bounds.begin_all_show(moves, budget)?;
     if deeper {
-        // The verdict needs only the last layer, and a strategy needs them all.
-        table.deepen(moves, !task.needs_moves && ALL_SHOW_IS_EXACT.admits(&moves.game), budget)?;
+        // A table that is only a bound serves the search in every round.
+        table.deepen(
+            if ALL_SHOW_IS_EXACT.admits(&moves.game) { task.eviction } else { Eviction::Never },
+            budget,
+        )?;
     }
     let rounds = table.depth().min(left);
     let proved = match table.winning_move(moves, &moves.node(root), rounds, &mut Meter::new(budget))? {

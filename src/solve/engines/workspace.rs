@@ -1,5 +1,7 @@
 //! What the engines of one game share, so that each can use whatever another has proved.
 
+use std::sync::OnceLock;
+
 use super::beam::Experience;
 use crate::game::{Game, Position, Round, Seeker, Team};
 use crate::graphs::Vertex;
@@ -14,6 +16,8 @@ use crate::subset::Set;
 pub(crate) struct Workspace<S: Set> {
     pub moves: Moves<S>,
     pub store: Store<S>,
+    /// The wins whose later moves are left to an exact segment table, once there are any. No search reads them.
+    handed_over: OnceLock<Store<S>>,
     pub(in crate::solve) bounds: Bounds<S>,
     pub experience: Experience<S>,
     /// That of [`Game::relaxed`], once it is needed.
@@ -26,6 +30,7 @@ impl<S: Set> Workspace<S> {
         let moves = Moves::new(game, budget)?;
         Ok(Self {
             store: Store::new(game),
+            handed_over: OnceLock::new(),
             bounds: Bounds::new(&moves, without),
             experience: Experience::new(&moves),
             relaxed: None,
@@ -42,6 +47,15 @@ impl<S: Set> Workspace<S> {
     #[inline(always)]
     pub fn uses(&self, technique: Technique) -> bool {
         !self.without.contains(&technique)
+    }
+
+    pub fn handed_over(&self) -> &Store<S> {
+        self.handed_over.get_or_init(|| Store::new(self.game()))
+    }
+
+    /// Whether a search for a capture by `horizon` may leave all play from the next show on to a table.
+    pub fn hands_over(&self, horizon: Round) -> bool {
+        self.uses(Technique::Handover) && self.bounds.segments.are_exact(&self.moves, horizon)
     }
 
     pub fn begin_relaxed(&mut self, budget: &Budget) -> Result<&mut Self, Stop> {

@@ -2,6 +2,8 @@
 
 mod teams;
 
+use std::sync::OnceLock;
+
 use smallvec::SmallVec;
 
 use crate::game::{Game, Position, Reserve, Round, Scope, Seeker, Side, Team, Ticket, sorted};
@@ -83,6 +85,8 @@ pub(crate) struct Moves<S> {
     channels: Vec<Channel<S>>,
     /// Where a seeker may be a round later; see [`Game::seeker_reach`].
     pub reach: Relation<S>,
+    /// For each vertex, those in whose reach it is. Most games never ask.
+    reached_from: OnceLock<Vec<Vec<Vertex>>>,
     /// Whether the seekers can see the hider after their own turn.
     glimpses: bool,
 }
@@ -122,6 +126,7 @@ impl<S: Set> Moves<S> {
             all: S::of(vertices, game.board().vertices()),
             channels,
             reach,
+            reached_from: OnceLock::new(),
             glimpses: !Scope::BOARD_GAME.admits(game),
         })
     }
@@ -139,6 +144,17 @@ impl<S: Set> Moves<S> {
     pub fn node(&self, position: &Position) -> Node<S> {
         let set = S::of(self.vertices, position.belief.iter().copied());
         Node { round: position.round, team: sorted(&position.team), reserve: position.reserve, set }
+    }
+
+    /// The vertices from which a seeker can step to `to`, sorted.
+    pub fn reached_from(&self, to: Vertex) -> &[Vertex] {
+        &self.reached_from.get_or_init(|| {
+            let mut lists = vec![Vec::new(); self.vertices];
+            for from in self.game.board().vertices() {
+                self.reach.of(from).iter().for_each(|&to| lists[to as usize].push(from));
+            }
+            lists
+        })[to as usize]
     }
 
     /// The work of taking the successors of `set`, which is the unit that most others are counted in.

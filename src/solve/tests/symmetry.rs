@@ -78,7 +78,7 @@ fn a_folded_table_has_the_sets_of_a_plain_one(#[values(PLAIN, TICKETS, CROWDED)]
                 Workspace::<Bits<1>>::new(&game, without, &budget).unwrap();
             bounds.add_segments(&moves, cut, &budget).unwrap();
             let table = bounds.begin_all_show(&moves, &budget).unwrap();
-            (0..through).for_each(|_| table.deepen(&moves, false, &budget).unwrap());
+            (0..through).for_each(|_| table.deepen(crate::solve::bounds::Eviction::Never, &budget).unwrap());
             bounds
         });
         assert!(plain.folding().unwrap().generators.is_empty());

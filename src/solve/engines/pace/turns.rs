@@ -62,15 +62,12 @@ pub(super) struct Rows<S> {
 impl<S: Set> Rows<S> {
     pub fn new(moves: &Moves<S>) -> Self {
         let rows = |of: &dyn Fn(&S) -> S| Vec::from_iter(moves.all.iter().map(|at| of(&moves.only(at))));
-        let reach = rows(&|set| moves.reach.image(set));
-        let reaching = |set: &S| {
-            S::of(moves.vertices, moves.all.iter().filter(|&at| set.is_subset(&reach[at as usize])))
-        };
+        let reaching = |to| S::of(moves.vertices, moves.reached_from(to).iter().copied());
         Self {
             sources: rows(&|set| moves.ordinary().backward.image(set)),
             targets: rows(&|set| moves.ordinary().forward.image(set)),
-            reached_from: rows(&reaching),
-            reach,
+            reached_from: moves.all.iter().map(reaching).collect(),
+            reach: rows(&|set| moves.reach.image(set)),
         }
     }
 

@@ -6,18 +6,21 @@
 //! every step that tickets or team-mates could allow or force, and he uses ordinary moves only.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::layer::Layer;
-use super::placings::Placings;
+use super::placings::{Address, Placings};
 use super::shown::ShownRound;
-use crate::game::Feature::{NoLastRound, Shows, VisibleTickets};
+use crate::game::Feature::HiddenRounds;
 use crate::game::{Round, Scope, Seeker, Start, Team};
-use crate::limits::{Budget, Meter, Stop};
+use crate::limits::{Budget, Meter, Stop, Work};
+use crate::proof::scopes;
+use crate::solve::bounds::CELL_WORK;
 use crate::solve::moves::{Moves, Node};
 use crate::subset::Set;
 
-pub(crate) struct AllShow<S> {
-    placings: Arc<Placings<S>>,
+pub(crate) struct AllShow {
+    placings: Arc<Placings>,
     /// From layer 1 on. Layer 0 would only say where the seekers stand.
     layers: Vec<Layer>,
     /// How many of them have given their memory to later ones.
@@ -27,11 +30,19 @@ pub(crate) struct AllShow<S> {
 }
 
 /// The games of which the table is the value, and not just a bound.
-pub(crate) const ALL_SHOW_IS_EXACT: Scope = Scope::BASIC.with(&[Shows, NoLastRound, VisibleTickets]);
+pub(crate) const ALL_SHOW_IS_EXACT: Scope = scopes::EXACT_TABLES.without(&[HiddenRounds]);
 
-impl<S: Set> AllShow<S> {
+/// When a new layer takes the memory of the oldest. A verdict needs only the last, and the seekers' moves need all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Eviction {
+    Never,
+    WhenMemoryIsShort,
+    Always,
+}
+
+impl AllShow {
     /// A table with no layer yet.
-    pub(super) fn new(placings: Arc<Placings<S>>) -> Self {
+    pub fn new(placings: Arc<Placings>) -> Self {
         Self { placings, layers: Vec::new(), evicted: 0, settled: false, unfinished: None }
     }
 
@@ -45,6 +56,11 @@ impl<S: Set> AllShow<S> {
         self.depth() + Round::from(self.settled)
     }
 
+    /// Whether no layer is evicted.
+    pub fn is_whole(&self) -> bool {
+        self.evicted == 0
+    }
+
     /// Whether the last layer holds for every number of rounds beyond it.
     pub fn is_settled(&self) -> bool {
         self.settled
@@ -53,7 +69,7 @@ impl<S: Set> AllShow<S> {
     /// The vertices of `belief` from which the hider survives `left` rounds, if the table goes that deep.
     /// A later layer, which has fewer vertices, stands in for one that is evicted.
     #[inline(always)]
-    pub fn safe(&self, team: &[Seeker], belief: &S, left: Round) -> Option<S> {
+    pub fn safe<S: Set>(&self, team: &[Seeker], belief: &S, left: Round) -> Option<S> {
         let Some(index) = left.checked_sub(1) else { return Some(belief.clone().without(team)) };
         let layer = self
             .layers
@@ -65,11 +81,11 @@ impl<S: Set> AllShow<S> {
     /// A guide for ordering moves: the members of `belief`, each weighted by `growth` to the power of
     /// the rounds that the hider survives from it when he is always shown.
     #[inline(always)]
-    pub fn hardness(&self, team: &[Seeker], belief: &S, growth: f32) -> f32 {
+    pub fn hardness<S: Set>(&self, team: &[Seeker], belief: &S, growth: f32) -> f32 {
         let (address, mut weight, mut total) = (self.placings.locate(team), growth, belief.len() as f32);
-        let belief = self.placings.fold_set(address.fold, belief);
+        let belief = self.placings.fold(address.fold, belief);
         for layer in self.layers[self.evicted..].iter().take(64) {
-            let survivors = self.placings.cell(layer, address.cell).and(&belief).len();
+            let survivors = self.placings.within(layer, Address { fold: 0, ..address }, &belief).len();
             if survivors == 0 {
                 break;
             }
@@ -80,19 +96,39 @@ impl<S: Set> AllShow<S> {
     }
 
     /// A placing against which no vertex of `belief`, which is symmetric, is safe for `left` rounds.
-    fn winning_placing(&self, belief: &S, left: Round) -> Option<Team> {
+    fn winning_placing<S: Set>(
+        &self,
+        belief: &S,
+        left: Round,
+        budget: &Budget,
+    ) -> Result<Option<Team>, Stop> {
+        const PIECE: usize = 1 << 12;
         let Some(index) = left.checked_sub(1) else {
             let places: Team = belief.iter().take(self.placings.seekers + 1).map(Seeker::on).collect();
             let team = places.iter().copied().cycle().take(self.placings.seekers).collect();
-            return (places.len() <= self.placings.seekers).then_some(team);
+            return Ok((places.len() <= self.placings.seekers).then_some(team));
         };
-        let mut cells = self.layers.get(index as usize)?.chunks_exact(belief.words().len());
-        let misses = |cell: &[u64]| cell.iter().zip(belief.words()).fold(0, |any, (a, b)| any | a & b) == 0;
-        cells.position(misses).map(|cell| self.placings.team(cell))
+        let Some(layer) = self.layers.get(index as usize) else { return Ok(None) };
+        let (width, first) = (self.placings.width, AtomicUsize::new(usize::MAX));
+        let misses = |cell: &[u64]| cell.iter().zip(belief.words()).all(|(safe, belief)| safe & belief == 0);
+        let pieces = (0..).step_by(PIECE).zip(layer.chunks(PIECE * width));
+        let workers = budget.with_threads(self.placings.len() / (8 * PIECE));
+        budget.count((layer.len() / workers.threads()) as Work);
+        workers.try_for_each(
+            pieces.take_while(|&(start, _)| start < first.load(Relaxed)),
+            |(start, cells)| {
+                cells
+                    .chunks_exact(width)
+                    .position(misses)
+                    .inspect(|cell| _ = first.fetch_min(start + cell, Relaxed));
+                Ok::<_, Stop>(())
+            },
+        )?;
+        Ok(Some(first.into_inner()).filter(|&cell| cell != usize::MAX).map(|cell| self.placings.team(cell)))
     }
 
     /// A move from `node` after which the table lets the hider survive `left` rounds from nowhere.
-    pub fn winning_move(
+    pub fn winning_move<S: Set>(
         &self,
         moves: &Moves<S>,
         node: &Node<S>,
@@ -104,11 +140,10 @@ impl<S: Set> AllShow<S> {
         }
         let anywhere = node.round == 0 && matches!(moves.game.start(), Start::Chosen { distinct: false, .. });
         if anywhere && (left == 0 || self.placings.is_symmetric(&node.set)) {
-            meter.count(2 * self.placings.len());
-            return Ok(self.winning_placing(&node.set, left));
+            return self.winning_placing(&node.set, left, meter.budget());
         }
         for next in moves.next_teams(node, meter)? {
-            meter.overdraw(2 * super::CELL_WORK)?;
+            meter.overdraw(2 * CELL_WORK)?;
             if self.safe(&next, &node.set, left).is_some_and(|safe| safe.is_empty()) {
                 return Ok(Some(next));
             }
@@ -116,8 +151,9 @@ impl<S: Set> AllShow<S> {
         Ok(None)
     }
 
-    /// The quickest win from `node` and the rounds that it needs, where the table is [exact](ALL_SHOW_IS_EXACT).
-    pub fn quickest_win(
+    /// The quickest win from `node` and the rounds that it needs, where the table is [exact](ALL_SHOW_IS_EXACT)
+    /// and [whole](AllShow::is_whole).
+    pub fn quickest_win<S: Set>(
         &self,
         moves: &Moves<S>,
         node: &Node<S>,
@@ -134,19 +170,29 @@ impl<S: Set> AllShow<S> {
         Ok(best)
     }
 
-    /// Adds a layer, or finds that the last one has settled. It goes on where it was stopped. With
-    /// `evict`, the new layer takes the memory of the one before the last.
-    pub fn deepen(&mut self, moves: &Moves<S>, evict: bool, budget: &Budget) -> Result<(), Stop> {
+    fn room(&mut self, eviction: Eviction, budget: &Budget) -> Result<Layer, Stop> {
+        let can_evict = eviction != Eviction::Never && self.evicted + 1 < self.layers.len();
+        if !can_evict || eviction == Eviction::WhenMemoryIsShort && self.is_whole() {
+            match self.placings.layer(budget) {
+                Err(Stop::Memory) if can_evict => {}
+                fresh => return fresh,
+            }
+        }
+        self.evicted += 1;
+        Ok(std::mem::take(&mut self.layers[self.evicted - 1]))
+    }
+
+    /// Adds a layer, or finds that the last one has settled. It goes on where it was stopped.
+    pub fn deepen(&mut self, eviction: Eviction, budget: &Budget) -> Result<(), Stop> {
         let begun = match self.unfinished.take() {
             Some(begun) => begun,
-            None if evict && self.evicted + 1 < self.layers.len() => {
-                self.evicted += 1;
-                ShownRound::new(&self.placings, std::mem::take(&mut self.layers[self.evicted - 1]))
+            None => {
+                let room = self.room(eviction, budget)?;
+                ShownRound::new(&self.placings, room)
             }
-            None => ShownRound::new(&self.placings, self.placings.layer(budget)?),
         };
         let after = self.layers.last().map(|last| &**last);
-        let layer = self.unfinished.insert(begun).run(&self.placings, moves, after, budget)?;
+        let layer = self.unfinished.insert(begun).run(&self.placings, after, budget)?;
         self.unfinished = None;
         self.settled = self.layers.last().is_some_and(|last| **last == *layer);
         if !self.settled {

@@ -17,9 +17,7 @@ use super::layer::Layer;
 use super::placings::Placings;
 use super::shown::ShownRound;
 use super::stretch::{Spare, Stretch};
-use super::successors::Directory;
-use crate::game::Feature::{HiddenRounds, Shows, VisibleTickets};
-use crate::game::{FOREVER, Game, Round, Scope, Seeker};
+use crate::game::{FOREVER, Game, Round, Seeker};
 use crate::limits::{Budget, Stop};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
@@ -32,9 +30,9 @@ pub(crate) const CHEAP_STRETCH: Round = 2;
 /// A layer, and the hidden rounds to go back from it; 0 stands for one shown round.
 type Recipe = (usize, Round);
 
-enum Unfinished {
+enum Unfinished<S> {
     Shown(ShownRound),
-    Hidden(Stretch),
+    Hidden(Box<Stretch<S>>),
 }
 
 struct Table {
@@ -71,17 +69,14 @@ impl Table {
     }
 }
 
-/// The games of which a table that cuts no run is the value.
-const EXACT: Scope = Scope::BASIC.with(&[HiddenRounds, Shows, VisibleTickets]);
-
 pub(crate) struct Segments<S> {
     /// Once a table is begun.
-    placings: Option<(Arc<Placings<S>>, Directory)>,
+    placings: Option<Arc<Placings>>,
     layers: Vec<Layer>,
     before: HashMap<Recipe, usize, ahash::RandomState>,
     tables: Vec<Table>,
-    spare: Spare,
-    unfinished: Option<(Recipe, Unfinished)>,
+    spare: Option<Spare<S>>,
+    unfinished: Option<(Recipe, Unfinished<S>)>,
     /// The stretch that last proved the hider safe, and so is the first to try for a later round.
     enough: Round,
 }
@@ -111,11 +106,11 @@ pub(crate) fn last_round_of_a_table(game: &Game, horizon: Round) -> Option<Round
 
 /// Whether a table with stretches of at most `stretch` rounds can be the value of the game.
 pub(crate) fn can_be_exact(game: &Game, through: Round, stretch: Round) -> bool {
-    EXACT.admits(game) && whole_runs(game, through) <= stretch
+    scopes::EXACT_TABLES.admits(game) && whole_runs(game, through) <= stretch
 }
 
 impl<S: Set> Segments<S> {
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         let (layers, before, tables, spare) = Default::default();
         Self { placings: None, layers, before, tables, spare, unfinished: None, enough: CHEAP_STRETCH }
     }
@@ -130,8 +125,7 @@ impl<S: Set> Segments<S> {
 
     /// The stretch of the next table for `through`, unless no stronger one can be had.
     pub fn next_stretch(&self, moves: &Moves<S>, through: Round) -> Option<Round> {
-        let longest =
-            if scopes::LONG_STRETCHES.admits(&moves.game) { whole_runs(&moves.game, through) } else { 1 };
+        let longest = whole_runs(&moves.game, through);
         let stretch = self.longest_stretch(through).map_or(self.enough.clamp(1, longest), |done| done + 1);
         (stretch <= longest).then_some(stretch)
     }
@@ -146,9 +140,9 @@ impl<S: Set> Segments<S> {
     }
 
     /// Computes a table, which must be [allowed](Cut::allowed). It goes on where it was stopped.
-    pub(super) fn add(
+    pub fn add(
         &mut self,
-        placings: &Arc<Placings<S>>,
+        placings: &Arc<Placings>,
         moves: &Moves<S>,
         cut: Cut,
         budget: &Budget,
@@ -163,13 +157,12 @@ impl<S: Set> Segments<S> {
             joints[round as usize] = Some(layer);
         }
         self.tables.push(Table::new(&moves.game, cut, joints));
-        self.spare = Spare::default();
         Ok(())
     }
 
     fn go_back(
         &mut self,
-        placings: &Arc<Placings<S>>,
+        placings: &Arc<Placings>,
         moves: &Moves<S>,
         recipe: Recipe,
         budget: &Budget,
@@ -177,29 +170,30 @@ impl<S: Set> Segments<S> {
         if let Some(&layer) = self.before.get(&recipe) {
             return Ok(layer);
         }
-        let (_, directory) = match &mut self.placings {
-            Some(begun) => begun,
-            none => none.insert((placings.clone(), Directory::new(placings, budget)?)),
-        };
         if self.layers.is_empty() {
-            self.layers.push(placings.free(moves, budget)?);
+            self.layers.push(placings.free_layer(budget)?);
+            self.placings = Some(placings.clone());
         }
         let (after, hidden) = (&self.layers[recipe.0], recipe.1);
         let mut begun = match self.unfinished.take().filter(|(begun, _)| *begun == recipe) {
             Some((_, begun)) => begun,
             None if hidden == 0 => Unfinished::Shown(ShownRound::new(placings, placings.layer(budget)?)),
-            None => Unfinished::Hidden(Stretch::new(hidden)),
-        };
-        let layer = match &mut begun {
-            Unfinished::Shown(round) => round.run(placings, moves, Some(after), budget),
-            Unfinished::Hidden(stretch) => {
-                stretch.run((placings, directory), moves, after, &mut self.spare, budget)
+            None => {
+                let stretch = Stretch::new(placings, moves, (hidden, after), self.spare.take(), budget)?;
+                Unfinished::Hidden(Box::new(stretch))
             }
         };
-        let layer = layer.inspect_err(|&stop| match stop {
-            Stop::Memory => self.spare = Spare::default(),
-            _ => self.unfinished = Some((recipe, begun)),
-        })?;
+        let ending = match &mut begun {
+            Unfinished::Shown(round) => round.run(placings, Some(after), budget),
+            Unfinished::Hidden(stretch) => stretch.run(placings, moves, budget),
+        };
+        match (&ending, begun) {
+            (Ok(_), Unfinished::Hidden(stretch)) => self.spare = Some(stretch.into_spare()),
+            (Ok(_), _) => {}
+            (Err(Stop::Memory), _) => self.spare = None,
+            (Err(_), begun) => self.unfinished = Some((recipe, begun)),
+        }
+        let layer = ending?;
         let known = self.layers.iter().position(|old| **old == *layer);
         let index = known.unwrap_or(self.layers.len());
         self.layers.extend(known.is_none().then_some(layer));
@@ -211,7 +205,7 @@ impl<S: Set> Segments<S> {
     /// vertices of `belief` from which he does.
     #[inline(always)]
     pub fn safe(&self, round: Round, team: &[Seeker], belief: &S, left: Round) -> Option<(usize, S)> {
-        let ((placings, _), mut address) = (self.placings.as_ref()?, None);
+        let (placings, mut address) = (self.placings.as_ref()?, None);
         for (index, table) in self.tables.iter().enumerate().rev() {
             for &layer in table.lasting(round, left) {
                 let address = *address.get_or_insert_with(|| placings.locate(team));

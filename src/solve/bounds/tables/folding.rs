@@ -8,16 +8,14 @@
 
 use indexmap::IndexSet;
 
-use super::automorphisms::{self, Permutation};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop, Work};
+use crate::solve::bounds::automorphisms::{self, Permutation};
 use crate::solve::moves::Moves;
 use crate::subset::Set;
 
 /// Reading through a fold is dearer, so the table must shrink at least this many times.
 const LEAST_GAIN: f64 = 3.0;
-/// The tables that undo the folds may always take this many bytes, or else those of a layer.
-const FREE_BYTES: f64 = (16 << 20) as f64;
 
 #[derive(Clone)]
 pub(crate) struct Folding {
@@ -31,14 +29,12 @@ pub(crate) struct Folding {
     pub(super) fold: Vec<u32>,
     /// The folds, on vertices. The first is the identity.
     pub(super) folds: Vec<Permutation>,
-    /// The lowest place that a seeker can step to from an anchor. No pass reads through a fold below it.
-    pub(super) lowest_step: usize,
     /// The cells of a layer, which may be far too many.
     pub cells: f64,
 }
 
 /// The number of placings of `seekers` on `places`.
-pub(super) fn placings_on(places: usize, seekers: usize) -> f64 {
+fn placings_on(places: usize, seekers: usize) -> f64 {
     (0..seekers).fold(1.0, |count, m| count * (places + m) as f64 / (m + 1) as f64)
 }
 
@@ -57,10 +53,7 @@ impl Folding {
     pub fn new<S: Set>(moves: &Moves<S>, work: Work, budget: &Budget) -> Result<Self, Stop> {
         let generators = if work > 0 { automorphisms::for_orbits(moves, work, budget)? } else { Vec::new() };
         let folding = Self::by(moves, generators);
-        let set_bytes = 8.0 * S::width(moves.vertices) as f64;
-        let fold_bytes = folding.folds_in_passes().len() as f64 * 32.0 * moves.vertices as f64 * set_bytes;
-        let pays = LEAST_GAIN * folding.cells <= placings_on(moves.vertices, moves.game.seeker_count())
-            && fold_bytes <= FREE_BYTES.max(folding.cells * set_bytes);
+        let pays = LEAST_GAIN * folding.cells <= placings_on(moves.vertices, moves.game.seeker_count());
         Ok(if pays || folding.generators.is_empty() { folding } else { Self::by(moves, Vec::new()) })
     }
 
@@ -97,10 +90,8 @@ impl Folding {
             anchor.resize(end, end - 1);
         }
         let anchors = || (0..order.len()).filter(|&place| anchor[place] == place);
-        let steps = anchors().flat_map(|anchor| moves.reach.of(order[anchor]));
         let others = moves.game.seeker_count().saturating_sub(1);
         Self {
-            lowest_step: steps.map(|&to| place[to as usize] as usize).min().unwrap_or(0),
             cells: anchors().map(|anchor| placings_on(anchor + 1, others)).sum(),
             fold: order.iter().map(|&vertex| found[vertex as usize].1 as u32).collect(),
             folds: folds.into_iter().collect(),
@@ -109,11 +100,6 @@ impl Folding {
             place,
             anchor,
         }
-    }
-
-    /// The folds, but for the identity, through which one layer is read to make the next.
-    pub(super) fn folds_in_passes(&self) -> IndexSet<u32> {
-        self.fold[self.lowest_step..].iter().copied().filter(|&fold| fold > 0).collect()
     }
 }
 

@@ -1,0 +1,23 @@
+//! Tables with a set of the hider's vertices for every placing of the seekers.
+//!
+//! The passes over a table work on words, with the width as a number, so they are compiled once and
+//! not for each type of set.
+
+mod all_show;
+mod columns;
+mod folding;
+mod hidden;
+mod layer;
+mod placings;
+mod planes;
+mod segments;
+mod shown;
+mod steps;
+mod stretch;
+mod tiles;
+mod words;
+
+pub(crate) use all_show::{ALL_SHOW_IS_EXACT, AllShow, Eviction};
+pub(super) use folding::Folding;
+pub(super) use placings::Placings;
+pub(crate) use segments::{CHEAP_STRETCH, Segments, can_be_exact, last_round_of_a_table};

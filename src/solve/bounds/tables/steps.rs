@@ -1,0 +1,110 @@
+//! Takes the seekers' turn back: each placing gets what the sets of all its next placings have in common.
+//!
+//! It moves one seeker at a time, the highest first, which leaves a table over the others' *next*
+//! places that fits the cache, and of which only a prefix is needed.
+
+use multiversion::multiversion;
+
+use super::layer::Layer;
+use super::placings::Placings;
+use super::words::{and, by_width, combine_runs, parts};
+
+/// A table for each number of seekers below `seekers`.
+pub(super) fn scratch(placings: &Placings, seekers: usize) -> Vec<Layer> {
+    (0..seekers).map(|seekers| Layer::zeroed(placings.count(seekers) * placings.width)).collect()
+}
+
+/// Fills `cells` from `next`, a table of `scratch.len()` seekers, for the placings whose highest seeker
+/// is on one of `tops`.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(super) fn step_all(
+    placings: &Placings,
+    next: &[u64],
+    tops: std::ops::Range<usize>,
+    scratch: &mut [Layer],
+    mut cells: &mut [u64],
+) {
+    let Some((common, scratch)) = scratch.split_last_mut() else { return cells.copy_from_slice(next) };
+    let (others, width) = (scratch.len(), placings.width);
+    if others == 0 {
+        return by_width!(width, step_the_last(&placings.steps[tops], next, width, cells));
+    }
+    for top in tops {
+        step_one(placings, next, others, top, common);
+        let block = cells.split_off_mut(..placings.below[others][top + 1] * width).unwrap_or_default();
+        step_all(placings, common, 0..top + 1, scratch, block);
+    }
+}
+
+#[inline(always)]
+fn step_the_last<const WORDS: usize>(steps: &[Vec<usize>], next: &[u64], width: usize, cells: &mut [u64]) {
+    let (next, parts) = (next.as_chunks::<WORDS>().0, parts::<WORDS>(width));
+    for (cell, steps) in cells.as_chunks_mut().0.chunks_exact_mut(parts).zip(steps) {
+        for (part, common) in cell.iter_mut().enumerate() {
+            *common =
+                steps.iter().fold([u64::MAX; WORDS], |common, &to| and(common, &next[to * parts + part]));
+        }
+    }
+}
+
+/// Fills `common`, for every next placing of `others` seekers who stand no higher than `mover`, with
+/// what `next` has wherever one more seeker steps from there.
+#[inline(always)]
+pub(super) fn step_one(placings: &Placings, next: &[u64], others: usize, mover: usize, common: &mut [u64]) {
+    meet_steps(placings, next, others, placings.ceiling[mover], &placings.steps[mover], true, common);
+}
+
+/// Intersects `common`, for the placings of `others` seekers below `end`, with the cells of `next` that
+/// have one more seeker on any of the sorted `steps`. If it is `fresh`, it is written over.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn meet_steps(
+    placings: &Placings,
+    next: &[u64],
+    others: usize,
+    end: usize,
+    steps: &[usize],
+    fresh: bool,
+    common: &mut [u64],
+) {
+    let (ours, theirs, width) = (&placings.below[others], &placings.below[others + 1], placings.width);
+    // The placings in which the new seeker is the highest lie side by side in both tables.
+    let runs = |first: usize, passed: usize| {
+        steps[passed..].iter().map(move |&step| &next[(theirs[step] + ours[first]) * width..])
+    };
+    let low = end.min(steps[0] + 1);
+    combine_runs(&mut common[..ours[low] * width], runs(0, 0), fresh, |a, b| a & b);
+    if others == 1 {
+        let common = &mut common[low * width..end * width];
+        return by_width!(width, meet_pairs(theirs, next, low, steps, fresh, width, common));
+    }
+    for top in low..end {
+        let (passed, block) = (
+            steps.partition_point(|&step| step < top),
+            &mut common[ours[top] * width..ours[top + 1] * width],
+        );
+        combine_runs(block, runs(top, passed), fresh, |a, b| a & b);
+        let (next, fresh) = (&next[theirs[top] * width..], fresh && passed == steps.len());
+        meet_steps(placings, next, others - 1, top + 1, &steps[..passed], fresh, block);
+    }
+}
+
+/// [`meet_steps`] for one other seeker, from the place `first` on. `pairs` ranks the placings of two.
+#[inline(always)]
+fn meet_pairs<const WORDS: usize>(
+    pairs: &[usize],
+    next: &[u64],
+    first: usize,
+    steps: &[usize],
+    fresh: bool,
+    width: usize,
+    common: &mut [u64],
+) {
+    let (next, parts) = (next.as_chunks::<WORDS>().0, parts::<WORDS>(width));
+    for (cell, place) in common.as_chunks_mut().0.chunks_exact_mut(parts).zip(first..) {
+        for (part, common) in cell.iter_mut().enumerate() {
+            let with = |step: usize| &next[(pairs[step.max(place)] + step.min(place)) * parts + part];
+            let so_far = if fresh { [u64::MAX; WORDS] } else { *common };
+            *common = steps.iter().fold(so_far, |common, &step| and(common, with(step)));
+        }
+    }
+}

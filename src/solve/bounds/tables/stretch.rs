@@ -1,0 +1,137 @@
+//! Takes a stretch of hidden rounds back, for every placing of the seekers at once: the passes, their
+//! memory and their threads. [`hidden`](super::hidden) plays it from one vertex, its *origin*.
+//!
+//! A long stretch first takes back its last round alone, then its last two, and so on. Each of those
+//! costs far less than the next, and spares it most of its questions.
+
+use parking_lot::Mutex;
+
+use super::columns::{column_words, gather, write_column};
+use super::hidden::{Answers, Charts, Hidden};
+use super::layer::Layer;
+use super::placings::Placings;
+use super::planes::Planes;
+use super::segments::CHEAP_STRETCH;
+use crate::game::Round;
+use crate::graphs::Vertex;
+use crate::limits::{Budget, Meter, Stop, Work};
+use crate::solve::moves::Moves;
+use crate::subset::Set;
+
+pub(super) struct Stretch<S> {
+    rounds: Round,
+    /// The vertices that he can get to from an origin.
+    reached: Vec<Vertex>,
+    /// See [`Hidden::safe`].
+    safe: Vec<Planes>,
+    /// The places of the origins that this pass has not finished, with what is known of each.
+    waiting: Vec<(usize, Option<Answers<S>>)>,
+    spare: Spare<S>,
+}
+
+/// Memory that one stretch leaves to the next: fresh memory costs more than a pass over it.
+pub(super) struct Spare<S> {
+    charts: Charts,
+    planes: Vec<Layer>,
+    /// By vertex.
+    columns: Vec<Vec<u64>>,
+    answers: Vec<Answers<S>>,
+}
+
+/// One place of each orbit.
+fn origins(placings: &Placings) -> impl Iterator<Item = usize> {
+    (0..placings.places()).filter(|&place| placings.folding.anchor[place] == place)
+}
+
+impl<S: Set> Stretch<S> {
+    /// The stretch of so many `rounds` that ends in `after`.
+    pub fn new(
+        placings: &Placings,
+        moves: &Moves<S>,
+        (rounds, after): (Round, &[u64]),
+        spare: Option<Spare<S>>,
+        budget: &Budget,
+    ) -> Result<Self, Stop> {
+        let starts = S::of(moves.vertices, origins(placings).map(|place| placings.folding.order[place]));
+        let reached = (0..rounds).fold(starts, |set, _| moves.ordinary().forward.image(&set).or(&set));
+        let new_spare = || {
+            let (charts, columns) = (Charts::new(placings, budget)?, vec![Vec::new(); placings.places()]);
+            Ok(Spare { charts, planes: Vec::new(), columns, answers: Vec::new() })
+        };
+        let (reached, spare) = (reached.iter().collect(), spare.map_or_else(new_spare, Ok)?);
+        let mut stretch = Self { rounds, reached, safe: Vec::new(), waiting: Vec::new(), spare };
+        stretch.begin_a_pass(placings, after, budget).map(|()| stretch)
+    }
+
+    fn begin_a_pass(&mut self, placings: &Placings, safe: &[u64], budget: &Budget) -> Result<(), Stop> {
+        let words = Planes::words(placings, self.reached.len());
+        let room = self.spare.planes.pop().filter(|room| room.len() >= words);
+        let fresh = if room.is_some() { 0 } else { words };
+        budget.reserve_for_a_table(8 * (fresh + 2 * placings.places() * column_words(placings)) as u64)?;
+        let room = room.unwrap_or_else(|| Layer::zeroed(words));
+        self.safe.push(Planes::new(placings, safe, &self.reached, room, budget)?);
+        self.waiting = origins(placings).map(|place| (place, None)).collect();
+        Ok(())
+    }
+
+    /// The vertices from which the hider, to move, gets through the stretch safely. A stop loses little.
+    pub fn run(&mut self, placings: &Placings, moves: &Moves<S>, budget: &Budget) -> Result<Layer, Stop> {
+        let budget = &if placings.len() < 1 << 10 { budget.with_threads(1) } else { budget.clone() };
+        loop {
+            let rounds = if self.rounds > CHEAP_STRETCH { self.safe.len() as Round } else { self.rounds };
+            self.play_the_waiting(placings, moves, rounds, budget)?;
+            let mut layer = placings.layer(budget)?;
+            gather(placings, &self.spare.columns, &mut layer, budget)?;
+            if rounds == self.rounds {
+                return Ok(layer);
+            }
+            self.begin_a_pass(placings, &layer, budget)?;
+        }
+    }
+
+    /// Writes the columns of their orbits.
+    fn play_the_waiting(
+        &mut self,
+        placings: &Placings,
+        moves: &Moves<S>,
+        rounds: Round,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let Self { safe, waiting, spare: Spare { charts, columns, answers, .. }, .. } = self;
+        let (folding, workers) = (&placings.folding, budget.with_threads(waiting.len()));
+        let (waiting, columns, idle) = (Mutex::new(waiting), Mutex::new(columns), Mutex::new(answers));
+        let play = |origin: usize, answers: &mut Answers<S>, budget: &Budget| {
+            let mut hidden = Hidden { placings, charts, moves, safe, answers, meter: Meter::new(budget) };
+            let plane = hidden.plane(folding.order[origin], rounds)?;
+            (0..=origin).rev().take_while(|&place| folding.anchor[place] == origin).try_for_each(|place| {
+                let vertex = folding.order[place] as usize;
+                let mut column = std::mem::take(&mut columns.lock()[vertex]);
+                column.resize(column_words(placings), 0);
+                write_column(placings, plane, folding.fold[place] as usize, &mut column);
+                budget.count((if place == origin { 12 * column.len() } else { 2 * placings.len() }) as Work);
+                columns.lock()[vertex] = column;
+                budget.check()
+            })
+        };
+        let endings = workers.fan_out(|_, budget| {
+            let next_origin = || waiting.lock().pop();
+            while let Some((origin, begun)) = next_origin() {
+                let mut answers =
+                    begun.or_else(|| idle.lock().pop()).unwrap_or_else(|| Answers::new(placings));
+                if let Err(stop) = play(origin, &mut answers, budget) {
+                    waiting.lock().push((origin, Some(answers)));
+                    return Err(stop);
+                }
+                answers.forget();
+                idle.lock().push(answers);
+            }
+            Ok(())
+        });
+        endings.into_iter().collect()
+    }
+
+    pub fn into_spare(mut self) -> Spare<S> {
+        self.spare.planes.extend(self.safe.into_iter().map(Planes::into_words));
+        self.spare
+    }
+}

@@ -1,0 +1,281 @@
+//! The all-show game by its *traps*, for boards on which the seekers can seldom corner the hider.
+//!
+//! A trap of a vertex is a few places from which as many seekers catch a hider who stands there, is to
+//! move and is always shown, wherever any others are. A team wins exactly if it holds a trap, since
+//! every seeker has a step and none is in another's way. So the traps say all that the all-show table
+//! does, and are a bound under the same rules. Each round looks only at the traps that the last one found.
+
+use hashbrown::HashMap;
+
+use crate::game::{Game, Round, Seeker};
+use crate::graphs::Vertex;
+use crate::limits::{Budget, Meter, Stop};
+use crate::proof::certificate::Escape;
+use crate::solve::hashing::HASHER;
+use crate::solve::moves::Moves;
+use crate::subset::Set;
+
+const MOST: usize = Escape::MOST_SEEKERS_IN_A_TRAP;
+/// The work of looking for the parts of a squad in a list, for each part.
+const PROBE_WORK: usize = 6;
+
+/// A multiset of vertices, sorted.
+#[derive(Clone, Copy, Default)]
+struct Squad {
+    at: [u16; MOST],
+    len: usize,
+}
+
+impl Squad {
+    fn of(vertices: impl IntoIterator<Item = Vertex>) -> Self {
+        let mut squad = Self::default();
+        for vertex in vertices {
+            (squad.at[squad.len], squad.len) = (vertex as u16, squad.len + 1);
+        }
+        squad.at[..squad.len].sort_unstable();
+        squad
+    }
+
+    fn members(&self) -> &[u16] {
+        &self.at[..self.len]
+    }
+
+    /// The members whose bits are set in `pick`, packed.
+    #[inline(always)]
+    fn key(&self, mut pick: u32) -> u128 {
+        let mut key = 0;
+        while pick != 0 {
+            key = key << 16 | u128::from(self.at[pick.trailing_zeros() as usize % MOST] + 1);
+            pick &= pick - 1;
+        }
+        key
+    }
+
+    /// The least squad that holds both, unless it has more than `most` members.
+    fn union(&self, other: &Self, most: usize) -> Option<Self> {
+        let (mut ours, mut theirs, mut union) = (self.members(), other.members(), Self::default());
+        while let Some(&least) = ours.first().into_iter().chain(theirs.first()).min() {
+            *union.at[..most].get_mut(union.len)? = least;
+            union.len += 1;
+            ours = ours.strip_prefix(&[least]).unwrap_or(ours);
+            theirs = theirs.strip_prefix(&[least]).unwrap_or(theirs);
+        }
+        Some(union)
+    }
+}
+
+/// Squads that win, none of which holds an earlier one.
+struct Squads {
+    list: Vec<Squad>,
+    /// How many of them have been passed on.
+    old: usize,
+    /// The rounds that each needs.
+    rounds: HashMap<u128, Round, ahash::RandomState>,
+    /// A bit for each size that occurs.
+    sizes: u32,
+}
+
+impl Squads {
+    fn new() -> Self {
+        Self { list: Vec::new(), old: 0, rounds: HashMap::with_hasher(HASHER), sizes: 0 }
+    }
+
+    /// Whether some part of `squad` wins in so many rounds.
+    fn win_with(&self, squad: &Squad, rounds: Round) -> bool {
+        let wins = |pick: u32| self.rounds.get(&squad.key(pick)).is_some_and(|&needed| needed <= rounds);
+        for size in (0..=squad.len).rev().filter(|size| self.sizes >> size & 1 == 1) {
+            let mut pick = (1_u32 << size) - 1;
+            while pick >> squad.len == 0 {
+                if wins(pick) {
+                    return true;
+                }
+                // The next number with as many bits set.
+                let carried = pick + (pick & pick.wrapping_neg());
+                pick = if size == 0 {
+                    u32::MAX
+                } else {
+                    carried | (pick ^ carried) >> 2 >> pick.trailing_zeros()
+                };
+            }
+        }
+        false
+    }
+
+    fn add(&mut self, squad: Squad, rounds: Round) {
+        if !self.win_with(&squad, rounds) {
+            self.rounds.insert(squad.key((1 << squad.len) - 1), rounds);
+            self.list.push(squad);
+            self.sizes |= 1 << squad.len;
+        }
+    }
+}
+
+pub(crate) struct Traps {
+    seekers: usize,
+    /// For each vertex: its traps, and the last round for which they are complete.
+    traps: Vec<(Squads, Round)>,
+    /// For each vertex, the squads that win when he has just moved there, or that block it.
+    threats: Vec<Squads>,
+    rounds: Round,
+    /// Whether the threats of the coming round are complete.
+    threatened: bool,
+    settled: bool,
+}
+
+impl Traps {
+    /// The traps for no rounds. The format must [allow](Escape::allows_traps) them for the game.
+    pub fn new(game: &Game, budget: &Budget) -> Result<Self, Stop> {
+        budget.reserve(600 * game.board().len() as u64)?;
+        let on_him = |vertex, wins: bool| {
+            let mut squads = Squads::new();
+            wins.then(|| squads.add(Squad::of([vertex]), 0));
+            squads
+        };
+        Ok(Self {
+            seekers: game.seeker_count(),
+            traps: game.board().vertices().map(|vertex| (on_him(vertex, true), 0)).collect(),
+            threats: game
+                .board()
+                .vertices()
+                .map(|vertex| on_him(vertex, game.rules().seekers_block))
+                .collect(),
+            rounds: 0,
+            threatened: false,
+            settled: false,
+        })
+    }
+
+    /// The rounds that are worked out.
+    pub fn rounds(&self) -> Round {
+        self.rounds
+    }
+
+    /// The traps that the last round found, and any of the round under way.
+    pub fn fresh(&self) -> usize {
+        self.traps.iter().map(|(traps, _)| traps.list.len() - traps.old).sum()
+    }
+
+    /// Whether the traps tell who survives `left` rounds.
+    pub fn answer_for(&self, left: Round) -> bool {
+        self.settled || left <= self.rounds
+    }
+
+    /// The first of `vertices` from which the hider survives `left` rounds, which they must answer for.
+    pub fn first_safe(
+        &self,
+        team: &[Seeker],
+        mut vertices: impl Iterator<Item = Vertex>,
+        left: Round,
+        meter: &mut Meter,
+    ) -> Option<Vertex> {
+        let team = Squad::of(team.iter().map(|seeker| seeker.at()));
+        vertices.find(|&vertex| {
+            meter.count(PROBE_WORK << team.len);
+            !self.traps[vertex as usize].0.win_with(&team, left)
+        })
+    }
+
+    /// Whether the seekers, placed as they like, can hold a trap of each of `vertices`.
+    pub fn catch_all(&self, vertices: &[Vertex], budget: &Budget) -> Result<bool, Stop> {
+        let needs: Vec<_> = vertices.iter().map(|&vertex| &self.traps[vertex as usize].0).collect();
+        let mut join = Join { needs: &needs, only_old: 0, seekers: self.seekers, meter: Meter::new(budget) };
+        join.complete(&Squad::default(), 0, &mut |_| true)
+    }
+
+    /// Works out one more round. It goes on where it was stopped.
+    pub fn deepen<S: Set>(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<(), Stop> {
+        let Self { seekers, traps, threats, rounds, .. } = self;
+        let workers = budget.with_threads(moves.vertices / 32);
+        if !self.threatened {
+            workers.share_out(traps.iter_mut().zip(&mut *threats), |((traps, _), threats), meter| {
+                traps.list[traps.old..].sort_by_key(|trap| trap.len);
+                while let Some(trap) = traps.list.get(traps.old) {
+                    each_origin(moves, trap, &mut Vec::new(), &mut |squad| {
+                        threats.add(squad, 0);
+                        meter.spend(30 + (PROBE_WORK << squad.len) / 2)
+                    })?;
+                    traps.old += 1;
+                }
+                Ok(())
+            })?;
+            self.threatened = true;
+        }
+        let unfinished = traps.iter_mut().zip(0..).filter(|((_, complete), _)| complete == rounds);
+        workers.share_out(unfinished, |((traps, complete), vertex), meter| {
+            let targets = moves.ordinary().forward.of(vertex);
+            let needs: Vec<_> = targets.iter().map(|&to| &threats[to as usize]).collect();
+            if needs.is_empty() {
+                traps.add(Squad::default(), *rounds + 1);
+            }
+            // A new trap holds a new threat, and there is a first move that it needs one for.
+            for (only_old, first) in needs.iter().enumerate() {
+                let mut join =
+                    Join { needs: &needs, only_old, seekers: *seekers, meter: Meter::new(meter.budget()) };
+                for threat in &first.list[first.old..] {
+                    join.complete(threat, 0, &mut |trap| (traps.add(*trap, *rounds + 1), false).1)?;
+                }
+            }
+            *complete += 1;
+            meter.spend(20)
+        })?;
+        threats.iter_mut().for_each(|threats| threats.old = threats.list.len());
+        self.settled = traps.iter().all(|(traps, _)| traps.old == traps.list.len());
+        (self.rounds, self.threatened) = (self.rounds + 1, false);
+        Ok(())
+    }
+}
+
+/// Visits each squad that can step onto `trap`, and whose first members stand on `chosen`.
+fn each_origin<S: Set>(
+    moves: &Moves<S>,
+    trap: &Squad,
+    chosen: &mut Vec<Vertex>,
+    visit: &mut dyn FnMut(Squad) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let Some(&to) = trap.members().get(chosen.len()) else { return visit(Squad::of(chosen.iter().copied())) };
+    for &from in moves.reached_from(to.into()) {
+        chosen.push(from);
+        each_origin(moves, trap, chosen, visit)?;
+        chosen.pop();
+    }
+    Ok(())
+}
+
+/// Finds the squads that hold one from each of `needs`.
+struct Join<'a> {
+    needs: &'a [&'a Squads],
+    /// So many of the first needs give only their old squads.
+    only_old: usize,
+    seekers: usize,
+    meter: Meter<'a>,
+}
+
+impl Join<'_> {
+    /// Adds to `squad`, which meets the needs before `first`, in every least way, until `found` is content.
+    fn complete(
+        &mut self,
+        squad: &Squad,
+        first: usize,
+        found: &mut dyn FnMut(&Squad) -> bool,
+    ) -> Result<bool, Stop> {
+        for (index, need) in self.needs.iter().enumerate().skip(first) {
+            self.meter.spend(PROBE_WORK << squad.len)?;
+            if need.win_with(squad, Round::MAX) {
+                continue;
+            }
+            if squad.len == self.seekers {
+                return Ok(false);
+            }
+            for more in if index < self.only_old { &need.list[..need.old] } else { &need.list } {
+                self.meter.count(8);
+                if let Some(larger) = squad.union(more, self.seekers)
+                    && self.complete(&larger, index + 1, found)?
+                {
+                    return Ok(true);
+                }
+            }
+            return Ok(false);
+        }
+        Ok(found(squad))
+    }
+}
