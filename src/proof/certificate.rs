@@ -152,10 +152,22 @@ pub(crate) struct Escape {
     pub refutation: Option<Refutation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pace: Option<Pace>,
+    /// Sets of vertices, to one of which he can keep however the seekers start.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub haunts: Vec<Vec<Index>>,
 }
 
 impl Escape {
     pub const MOST_SEEKERS_IN_A_TRAP: usize = 8;
+    pub const LARGEST_HAUNT: usize = 64;
+
+    /// Fails unless the format allows haunts for so many rounds of `game`.
+    pub fn allows_haunts(game: &Game, through: Round) -> Result<(), String> {
+        if game.board().len() > 1024 || !(1..=16).contains(&game.seeker_count()) || through > Cut::LATEST {
+            return Err("haunts need 1 to 16 seekers, at most 1,024 vertices and at most 1,000 rounds".into());
+        }
+        scopes::ALL_SHOW.require(game, "`haunts`")
+    }
 
     /// Fails unless the format allows traps for `game`.
     pub fn allows_traps(game: &Game) -> Result<(), String> {

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::certificate::{Escape, Fact};
 use super::lists::{Lists, listed_team};
 use super::regions::Regions;
-use super::tables::Tables;
+use super::tables::{Tables, haunts};
 use super::traps::Traps;
 use super::walks::Walks;
 use super::{Checked, pace, refutation, reject};
@@ -64,6 +64,8 @@ pub(super) fn check<'g>(
         return refutation::check(game, through, proof, budget).map(|()| None);
     } else if let Some(proof) = &escape.pace {
         return pace::check(game, lists, proof, &escape.symmetries, through, budget).map(|()| None);
+    } else if !escape.haunts.is_empty() {
+        return haunts::check(game, lists, &escape.haunts, through, budget).map(|()| None);
     }
     let invariant = Invariant::new(game, lists, escape, through, budget)?;
     let untrapped = |traps: &Traps| traps.is_every_start_safe(through, budget);

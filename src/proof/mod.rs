@@ -19,7 +19,7 @@ pub(crate) mod strategy;
 mod symmetry;
 mod tables;
 mod traps;
-mod walks;
+pub(crate) mod walks;
 
 pub use certificate::Certificate;
 

@@ -14,16 +14,23 @@ use crate::limits::{Budget, Stop};
 /// Up to this many vertices, the distances from each vertex are kept.
 const REMEMBERED: usize = 2048;
 
-pub(super) struct Walks<'g> {
+pub(crate) struct Walks<'g> {
     game: &'g Game,
     reach: OnceLock<Vec<Vec<Vertex>>>,
     from_vertex: Vec<OnceLock<Vec<Round>>>,
+    /// On a larger board: the ends of some walks that were found.
+    refuges: [OnceLock<Refuge>; 8],
 }
 
 impl<'g> Walks<'g> {
     pub fn new(game: &'g Game) -> Self {
         let rows = if game.board().len() <= REMEMBERED { game.board().len() } else { 0 };
-        Self { game, reach: OnceLock::new(), from_vertex: vec![OnceLock::new(); rows] }
+        Self {
+            game,
+            reach: OnceLock::new(),
+            from_vertex: vec![OnceLock::new(); rows],
+            refuges: Default::default(),
+        }
     }
 
     /// Looks for a walk of `left` moves, depth first and farthest from the seekers first.
@@ -31,12 +38,16 @@ impl<'g> Walks<'g> {
         if left == FOREVER || !scopes::WALKS.admits(self.game) {
             return Ok(false);
         }
+        if self.refuges.iter().map_while(OnceLock::get).any(|refuge| refuge.is_safe(position, left)) {
+            return Ok(true);
+        }
         let distance = self.distances(position);
         let mut stack: Vec<(Vertex, Round)> = position.belief.iter().map(|&vertex| (vertex, 0)).collect();
         stack.sort_unstable_by_key(|&(vertex, _)| distance[vertex as usize]);
         let mut tried = AHashSet::new();
         while let Some((from, moves)) = stack.pop() {
             if moves == left {
+                self.remember(from);
                 return Ok(true);
             }
             if !tried.insert((from, moves)) {
@@ -56,35 +67,74 @@ impl<'g> Walks<'g> {
         Ok(false)
     }
 
+    fn remember(&self, end: Vertex) {
+        let is_another =
+            |refuge: &OnceLock<Refuge>| refuge.get().is_some_and(|refuge| refuge.distance[end as usize] > 0);
+        if let Some(room) =
+            self.refuges.iter().find(|refuge| !is_another(refuge)).filter(|_| self.from_vertex.is_empty())
+        {
+            room.get_or_init(|| Refuge::new(self.game, end));
+        }
+    }
+
     /// For each vertex, the fewest steps in which some seeker gets there.
     fn distances(&self, position: &Position) -> Vec<Round> {
         let places = position.team.iter().map(|seeker| seeker.at());
+        let board = self.game.board();
+        let reach =
+            self.reach.get_or_init(|| board.vertices().map(|from| self.game.seeker_reach(from)).collect());
         if self.from_vertex.is_empty() {
-            return self.breadth_first(places);
+            return breadth_first(reach, places);
         }
-        let mut least = vec![FOREVER; self.game.board().len()];
+        let mut least = vec![FOREVER; board.len()];
         for place in places {
-            let row = self.from_vertex[place as usize].get_or_init(|| self.breadth_first([place]));
+            let row = self.from_vertex[place as usize].get_or_init(|| breadth_first(reach, [place]));
             least.iter_mut().zip(row).for_each(|(least, &steps)| *least = steps.min(*least));
         }
         least
     }
+}
 
-    fn breadth_first(&self, sources: impl IntoIterator<Item = Vertex>) -> Vec<Round> {
-        let board = self.game.board();
-        let reach =
-            self.reach.get_or_init(|| board.vertices().map(|from| self.game.seeker_reach(from)).collect());
-        let mut distance = vec![FOREVER; board.len()];
-        let mut queue: VecDeque<Vertex> = sources.into_iter().collect();
-        queue.iter().for_each(|&source| distance[source as usize] = 0);
-        while let Some(from) = queue.pop_front() {
-            for &to in &reach[from as usize] {
-                if distance[to as usize] == FOREVER {
-                    distance[to as usize] = distance[from as usize] + 1;
-                    queue.push_back(to);
-                }
+/// A vertex that he may run to. A seeker that could meet him on a shortest way there could follow him along
+/// it, and so would be no further from it than he is.
+struct Refuge {
+    /// The moves to it from each vertex. A seeker's steps follow the same edges.
+    distance: Vec<Round>,
+    /// Whether he can stay within one move of it for ever.
+    can_linger: bool,
+}
+
+impl Refuge {
+    fn new(game: &Game, refuge: Vertex) -> Self {
+        let mut sources = vec![Vec::new(); game.board().len()];
+        for from in game.board().vertices() {
+            game.hider_rides(from, false, |_, to| sources[to as usize].push(from));
+        }
+        let (distance, mut can_linger) = (breadth_first(&sources, [refuge]), false);
+        game.hider_rides(refuge, false, |_, to| can_linger |= distance[to as usize] <= 1);
+        Self { distance, can_linger }
+    }
+
+    fn is_safe(&self, position: &Position, left: Round) -> bool {
+        let distance = |vertex: Vertex| self.distance[vertex as usize];
+        let theirs = position.team.iter().map(|seeker| distance(seeker.at())).min().unwrap_or(FOREVER);
+        let lasts = |his: Round| his < theirs && (left <= his || self.can_linger && left < theirs - 1);
+        position.belief.iter().any(|&vertex| lasts(distance(vertex)))
+    }
+}
+
+/// The fewest `steps` from `sources` to each vertex.
+pub(super) fn breadth_first(steps: &[Vec<Vertex>], sources: impl IntoIterator<Item = Vertex>) -> Vec<Round> {
+    let mut distance = vec![FOREVER; steps.len()];
+    let mut queue: VecDeque<Vertex> = sources.into_iter().collect();
+    queue.iter().for_each(|&source| distance[source as usize] = 0);
+    while let Some(from) = queue.pop_front() {
+        for &to in &steps[from as usize] {
+            if distance[to as usize] == FOREVER {
+                distance[to as usize] = distance[from as usize] + 1;
+                queue.push_back(to);
             }
         }
-        distance
     }
+    distance
 }

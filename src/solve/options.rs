@@ -38,6 +38,7 @@ pub(crate) enum Technique {
     Cores,
     Counting,
     Handover,
+    Haunts,
     Leaders,
     Opening,
     Pace,

@@ -66,10 +66,16 @@ impl Split {
     }
 
     /// Options whose proofs join with those of other parts. A refutation by the SAT engine does not,
-    /// and nor does a pace, a proof about the relaxed game, or a win that is handed over to a table.
+    /// and nor does a pace, a set of haunts, a proof about the relaxed game, or a win that is handed over to a table.
     fn options() -> Options {
         Options {
-            without: vec![Technique::Sat, Technique::Pace, Technique::Relaxation, Technique::Handover],
+            without: vec![
+                Technique::Sat,
+                Technique::Pace,
+                Technique::Relaxation,
+                Technique::Handover,
+                Technique::Haunts,
+            ],
             ..Options::new()
         }
     }

@@ -7,8 +7,10 @@
 mod counterpart;
 mod relation;
 mod set;
+mod wide;
 
 pub use counterpart::Counterpart;
 
 pub(crate) use relation::Relation;
-pub(crate) use set::{Bits, Set, Wide};
+pub(crate) use set::{Bits, Set};
+pub(crate) use wide::Wide;

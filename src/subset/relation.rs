@@ -99,17 +99,13 @@ impl<S: Set> Relation<S> {
     /// The successors of every member of `set`.
     #[inline(always)]
     pub fn image(&self, set: &S) -> S {
+        if !S::FIXED {
+            return S::of(self.vertices(), set.iter().flat_map(|from| self.of(from)).copied());
+        }
         let mut image = S::empty(self.vertices());
-        if S::FIXED {
-            for (word, tables) in set.words().iter().zip(&self.tables).filter(|&(&word, _)| word != 0) {
-                for (byte, table) in word.to_le_bytes().into_iter().zip(tables) {
-                    image.add_all(&table.0[usize::from(byte)]);
-                }
-            }
-        } else {
-            let words = image.words_mut();
-            for &to in set.iter().flat_map(|from| self.of(from)) {
-                words[to as usize / 64] |= 1 << (to % 64);
+        for ((_, word), tables) in set.words().zip(&self.tables).filter(|&((_, word), _)| word != 0) {
+            for (byte, table) in word.to_le_bytes().into_iter().zip(tables) {
+                image.add_all(&table.0[usize::from(byte)]);
             }
         }
         image

@@ -47,7 +47,7 @@ impl Charts {
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let (places, words, others) =
-            (placings.reach.len(), placings.words, placings.game.seeker_count() - 1);
+            (placings.steps.reach.len(), placings.steps.words, placings.game.seeker_count() - 1);
         let (stride, mut start) = (words * vertices.len(), vec![usize::MAX; places]);
         vertices.iter().enumerate().for_each(|(slot, &vertex)| start[vertex as usize] = slot * words);
         let (mut rows, mut placing) =
@@ -85,7 +85,7 @@ impl Charts {
 
 /// The layer of which `charts` has, by place, the chart of each anchor.
 pub(super) fn layer_of(placings: &Placings, charts: &[Vec<u64>], budget: &Budget) -> Result<Layer, Stop> {
-    let (orbits, words, seekers) = (&placings.orbits, placings.words, placings.game.seeker_count());
+    let (orbits, words, seekers) = (&placings.orbits, placings.steps.words, placings.game.seeker_count());
     let mut layer = placings.layer(budget)?;
     // The cells that differ only in the lowest seeker, with the other seekers.
     let (mut rest, mut others) = (&mut layer[..], Placing::from_elem(0, seekers - 1));
@@ -98,7 +98,7 @@ pub(super) fn layer_of(placings: &Placings, charts: &[Vec<u64>], budget: &Budget
         Some((others.clone(), rest.split_off_mut(..words * lowest.len())?, lowest, advance(&mut others)))
     });
     budget.try_for_each(rows, |(others, cells, lowest, ())| {
-        let own_rank = placings.rank(&mut others.clone());
+        let own_rank = placings.steps.rank(&mut others.clone());
         let get = |vertex: usize, word: usize| {
             let place = orbits.place[vertex] as usize;
             let (chart, fold) = (&charts[orbits.anchor[place] as usize], orbits.fold[place] as usize);
@@ -106,7 +106,7 @@ pub(super) fn layer_of(placings: &Placings, charts: &[Vec<u64>], budget: &Budget
                 return chart[own_rank * words + word];
             }
             let mut folded: Placing = others.iter().map(|&other| placings.folded(fold, other)).collect();
-            let row = &chart[placings.rank(&mut folded) * words..];
+            let row = &chart[placings.steps.rank(&mut folded) * words..];
             word_of(lowest[64 * word..].iter().map(|&place| contains(row, placings.folded(fold, place))))
         };
         turn((orbits.order.len(), lowest.len()), get, |cell, word, bits| cells[cell * words + word] = bits);

@@ -4,6 +4,7 @@
 //! steps that a table gives them, and it shows him no more often than the game does, it is the game's value.
 
 mod charts;
+pub(super) mod haunts;
 mod placings;
 mod shown;
 mod steps;

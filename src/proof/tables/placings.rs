@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::steps::Steps;
 use crate::game::{Game, Position};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop, prefer_large_pages};
@@ -26,16 +27,9 @@ pub(super) struct Address {
 pub(super) struct Placings<'g> {
     pub game: &'g Game,
     pub orbits: Orbits,
-    /// The words in a set.
-    pub words: usize,
-    /// `counts[m][p]` is the number of placings of m seekers on the places below p.
-    pub counts: Vec<Vec<usize>>,
+    pub steps: Steps,
     /// For each place, and one past the last: the cells whose highest place is below it.
     pub cells_below: Vec<usize>,
-    /// For each place, the places that a seeker can step to.
-    pub reach: Vec<Vec<u32>>,
-    /// For each place, one past the highest that a seeker can step to from it or from a lower one.
-    pub ceiling: Vec<usize>,
 }
 
 /// Turns `placing` into that of the next rank.
@@ -70,55 +64,31 @@ impl<'g> Placings<'g> {
         budget.reserve(cells as u64 * 16 * words as u64)?;
         let steps_from =
             |&from| game.seeker_reach(from).iter().map(|&to| orbits.place[to as usize]).collect();
-        let reach: Vec<Vec<u32>> = orbits.order.iter().map(steps_from).collect();
-        let mut ceiling = Vec::new();
-        for steps in &reach {
-            ceiling.push(
-                steps.iter().map(|&to| to as usize + 1).fold(*ceiling.last().unwrap_or(&0), usize::max),
-            );
-        }
-        let mut counts = vec![vec![1; places + 1]];
-        for m in 1..=seekers {
-            let sums = counts[m - 1][1..]
-                .iter()
-                .scan(0, |sum, count| Some(*sum + count).inspect(|next| *sum = *next));
-            counts.push(std::iter::once(0).chain(sums).collect());
-        }
+        let steps = Steps::new(orbits.order.iter().map(steps_from).collect(), seekers, words);
         let mut cells_below = vec![0];
         for (top, &anchor) in orbits.anchor.iter().enumerate() {
             cells_below.push(
-                cells_below[top] + if anchor as usize == top { counts[seekers - 1][top + 1] } else { 0 },
+                cells_below[top]
+                    + if anchor as usize == top { steps.counts[seekers - 1][top + 1] } else { 0 },
             );
         }
-        Ok(Self { game, orbits, words, counts, cells_below, reach, ceiling })
+        Ok(Self { game, orbits, steps, cells_below })
     }
 
     /// The number of placings of so many seekers.
     pub fn count(&self, seekers: usize) -> usize {
-        self.counts[seekers][self.reach.len()]
+        self.steps.counts[seekers][self.steps.reach.len()]
     }
 
     pub fn layer(&self, budget: &Budget) -> Result<Layer, Stop> {
-        zeroed(self.words * self.cells_below[self.reach.len()], budget)
+        zeroed(self.steps.words * self.cells_below[self.steps.reach.len()], budget)
     }
 
     /// The cells of `layer`, by the anchor that is their highest place.
     pub fn blocks<'l>(&self, mut layer: &'l mut [u64]) -> impl Iterator<Item = (u32, &'l mut [u64])> + Send {
-        let counts = &self.counts[self.game.seeker_count() - 1];
-        let block = move |top: u32| layer.split_off_mut(..self.words * counts[top as usize + 1]);
+        let counts = &self.steps.counts[self.game.seeker_count() - 1];
+        let block = move |top: u32| layer.split_off_mut(..self.steps.words * counts[top as usize + 1]);
         self.orbits.anchors().zip(self.orbits.anchors().map_while(block))
-    }
-
-    /// Sorts `placing`, and gives its rank among those of as many seekers.
-    #[inline(always)]
-    pub fn rank(&self, placing: &mut [u32]) -> usize {
-        for end in (1..placing.len()).rev() {
-            for slot in 0..end {
-                let (low, high) = (placing[slot], placing[slot + 1]);
-                (placing[slot], placing[slot + 1]) = (low.min(high), low.max(high));
-            }
-        }
-        placing.iter().zip(&self.counts[1..]).map(|(&place, counts)| counts[place as usize]).sum()
     }
 
     /// The place to which a fold takes a place.
@@ -141,7 +111,7 @@ impl<'g> Placings<'g> {
         if fold > 0 {
             rest.iter_mut().for_each(|other| *other = self.folded(fold, *other));
         }
-        Address { cell: self.cells_below[top as usize] + self.rank(rest), fold }
+        Address { cell: self.cells_below[top as usize] + self.steps.rank(rest), fold }
     }
 
     /// Whether the belief holds a vertex that `layer` has for the team.
@@ -150,16 +120,18 @@ impl<'g> Placings<'g> {
             position.team.iter().map(|seeker| self.orbits.place[seeker.at() as usize]).collect();
         placing.sort_unstable();
         let Address { cell, fold } = self.address(&placing[1..], placing[0]);
-        let (cell, map) = (&layer[self.words * cell..], &self.orbits.folds[fold]);
+        let (cell, map) = (&layer[self.steps.words * cell..], &self.orbits.folds[fold]);
         position.belief.iter().any(|&vertex| contains(cell, map[vertex as usize]))
     }
 
     /// Whether `layer` has a vertex of the sorted `belief` for every placing. It asks only about the
     /// part of the belief that no fold changes.
     pub fn meets_everywhere(&self, layer: &[u64], belief: &[Vertex]) -> bool {
-        let mut part = vec![0; self.words];
+        let mut part = vec![0; self.steps.words];
         self.orbits.whole_orbits(belief).into_iter().for_each(|vertex| insert(&mut part, vertex));
-        layer.chunks(self.words).all(|cell| cell.iter().zip(&part).any(|(ours, theirs)| ours & theirs != 0))
+        layer
+            .chunks(self.steps.words)
+            .all(|cell| cell.iter().zip(&part).any(|(ours, theirs)| ours & theirs != 0))
     }
 
     /// Takes the seekers' vertices out of `cells`, which are those of the placings whose highest places
@@ -169,7 +141,7 @@ impl<'g> Placings<'g> {
         let lower = placing.len();
         placing.extend_from_slice(upper);
         let placing = &mut placing[..];
-        for cell in cells.chunks_exact_mut(self.words) {
+        for cell in cells.chunks_exact_mut(self.steps.words) {
             placing.iter().for_each(|&place| remove(cell, self.orbits.order[place as usize]));
             advance(&mut placing[..lower]);
         }
@@ -177,10 +149,10 @@ impl<'g> Placings<'g> {
 
     /// The vertices on which no seeker stands.
     pub fn free(&self, budget: &Budget) -> Result<Layer, Stop> {
-        let (mut everywhere, mut layer) = (vec![0; self.words], self.layer(budget)?);
+        let (mut everywhere, mut layer) = (vec![0; self.steps.words], self.layer(budget)?);
         self.orbits.order.iter().for_each(|&vertex| insert(&mut everywhere, vertex));
         budget.try_for_each(self.blocks(&mut layer), |(top, block)| {
-            block.chunks_mut(self.words).for_each(|cell| cell.copy_from_slice(&everywhere));
+            block.chunks_mut(self.steps.words).for_each(|cell| cell.copy_from_slice(&everywhere));
             self.clear(block, &[top]);
             Ok::<_, Stop>(())
         })?;

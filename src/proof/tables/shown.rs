@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 
 use super::placings::{Address, Placing, Placings, advance, zeroed};
-use super::steps::{scratch, step_back, step_one_back};
+use super::steps::{step_back, step_one_back};
 use crate::limits::{Budget, Stop};
 use crate::proof::images::{Images, intersect};
 
@@ -24,8 +24,8 @@ fn by_highest<'t>(
     seekers: usize,
     end: usize,
 ) -> Vec<(usize, &'t mut [u64])> {
-    let cells = placings.counts[seekers - 1][1..=end].iter();
-    cells.map_while(|cells| table.split_off_mut(..placings.words * cells)).enumerate().collect()
+    let cells = placings.steps.counts[seekers - 1][1..=end].iter();
+    cells.map_while(|cells| table.split_off_mut(..placings.steps.words * cells)).enumerate().collect()
 }
 
 impl Shown {
@@ -35,7 +35,7 @@ impl Shown {
             placings.game.hider_rides(from, false, |_, to| pairs.push((to, from)));
         }
         let unfolds = placings.orbits.folds.iter().map(|_| OnceLock::new()).collect();
-        Ok(Self { sources: Images::new(placings.words, pairs, budget)?, unfolds })
+        Ok(Self { sources: Images::new(placings.steps.words, pairs, budget)?, unfolds })
     }
 
     /// Sets `layer` to the vertices from which the hider, shown after an ordinary move, is sure to end the
@@ -54,10 +54,10 @@ impl Shown {
             [few, !few].map(|alone| if alone { budget.with_threads(1) } else { budget.clone() });
         let blocks = parking_lot::Mutex::new(placings.blocks(layer));
         let endings = between.fan_out(|_, _| {
-            let mut common = zeroed(placings.words * placings.count(others), budget)?;
+            let mut common = zeroed(placings.steps.words * placings.count(others), budget)?;
             std::iter::from_fn(|| blocks.lock().next()).try_for_each(|(top, block)| {
                 if placings.orbits.folds.len() == 1 {
-                    step_one_back(placings, after, others, top as usize, &mut common);
+                    step_one_back(&placings.steps, after, others, top as usize, &mut common);
                 } else {
                     self.step_through_folds(placings, after, top, &mut common, &within)?;
                 }
@@ -68,9 +68,9 @@ impl Shown {
                 }
                 let rows = parking_lot::Mutex::new(by_highest(placings, block, others, top as usize + 1));
                 let endings = within.fan_out(|_, _| {
-                    let mut scratch = scratch(placings, others);
+                    let mut scratch = placings.steps.scratch(others);
                     std::iter::from_fn(|| rows.lock().pop()).try_for_each(|(second, cells)| {
-                        step_back(placings, &common, second..second + 1, &mut scratch, cells);
+                        step_back(&placings.steps, &common, second..second + 1, &mut scratch, cells);
                         self.move_back(placings, cells, &[second as u32, top]);
                         if others > 1 { budget.check() } else { budget.poll(second) }
                     })
@@ -99,15 +99,15 @@ impl Shown {
         common: &mut [u64],
         budget: &Budget,
     ) -> Result<(), Stop> {
-        let (words, others) = (placings.words, placings.game.seeker_count() - 1);
+        let (words, others) = (placings.steps.words, placings.game.seeker_count() - 1);
         let rows = match others {
             0 => vec![(0, common)],
-            _ => by_highest(placings, common, others, placings.ceiling[mover as usize]),
+            _ => by_highest(placings, common, others, placings.steps.ceiling[mover as usize]),
         };
         budget.try_for_each(rows.into_iter(), |(second, sets)| {
             let mut set = vec![0; words];
             sets.fill(u64::MAX);
-            for &to in &placings.reach[mover as usize] {
+            for &to in &placings.steps.reach[mover as usize] {
                 let mut placing = Placing::from_elem(0, others);
                 placing.iter_mut().rev().take(1).for_each(|highest| *highest = second as u32);
                 for common in sets.chunks_exact_mut(words) {

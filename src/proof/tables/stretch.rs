@@ -13,7 +13,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::charts::{Charts, layer_of};
 use super::placings::{Layer, Placing, Placings, advance};
-use super::steps::{scratch, step_back};
+use super::steps::step_back;
 use crate::game::Round;
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
@@ -36,17 +36,18 @@ pub(super) struct Stretches {
 
 impl Stretches {
     pub fn new(placings: &Placings, budget: &Budget) -> Result<Self, Stop> {
-        let (game, words, mut tickets) = (placings.game, placings.words, BTreeMap::<_, Vec<_>>::new());
+        let (game, words, mut tickets) = (placings.game, placings.steps.words, BTreeMap::<_, Vec<_>>::new());
         let (mut everywhere, mut steps, others) = (vec![0; words], Vec::new(), game.seeker_count() - 1);
         for from in game.board().vertices() {
             game.hider_rides(from, false, |ticket, to| tickets.entry(ticket).or_default().push((from, to)));
-            steps.extend(placings.reach[from as usize].iter().map(|&to| (to, from)));
+            steps.extend(placings.steps.reach[from as usize].iter().map(|&to| (to, from)));
             insert(&mut everywhere, from);
         }
         budget.reserve(16 * (others * placings.count(others)) as u64)?;
         let with_one_on = |seekers: usize, extra: u32| {
             let mut placing = Placing::from_elem(0, seekers);
-            let rank = |_| (placings.rank(&mut [&placing[..], &[extra]].concat()), advance(&mut placing)).0;
+            let rank =
+                |_| (placings.steps.rank(&mut [&placing[..], &[extra]].concat()), advance(&mut placing)).0;
             budget.check().map(|()| (0..placings.count(seekers)).map(rank).collect())
         };
         let joined = |seekers| game.board().vertices().map(|extra| with_one_on(seekers, extra)).collect();
@@ -69,7 +70,7 @@ impl Stretches {
         rounds: Round,
         budget: &Budget,
     ) -> Result<Layer, Stop> {
-        let (orbits, mut reached) = (&placings.orbits, vec![0; placings.words]);
+        let (orbits, mut reached) = (&placings.orbits, vec![0; placings.steps.words]);
         orbits.anchors().for_each(|anchor| insert(&mut reached, orbits.order[anchor as usize]));
         for rides in (0..rounds).flat_map(|_| &self.rides) {
             let mut moved = reached.clone();
@@ -85,9 +86,10 @@ impl Stretches {
             let anchors =
                 charts.iter_mut().enumerate().filter(|&(place, _)| orbits.anchor[place] as usize == place);
             budget.try_for_each(anchors, |(place, chart)| {
-                let (known, scratch) = (AHashMap::new(), scratch(placings, placings.game.seeker_count() - 1));
+                let (known, scratch) =
+                    (AHashMap::new(), placings.steps.scratch(placings.game.seeker_count() - 1));
                 let mut play = Play { placings, stretches: self, safe: &safe, known, scratch, budget };
-                let mut belief: Belief = smallvec![0; placings.words];
+                let mut belief: Belief = smallvec![0; placings.steps.words];
                 insert(&mut belief, orbits.order[place]);
                 play.hider_moves(left, &belief, &[]).map(|found| chart.clone_from(&found))
             })?;
@@ -121,7 +123,7 @@ impl Play<'_> {
 
     /// The words in a chart of so many seekers.
     fn size(&self, seekers: usize) -> usize {
-        seekers.checked_sub(1).map_or(1, |others| self.placings.words * self.placings.count(others))
+        seekers.checked_sub(1).map_or(1, |others| self.placings.steps.words * self.placings.count(others))
     }
 
     /// The placings of the seekers that are not `pinned` against which he, to move, lasts `left` rounds, at
@@ -129,7 +131,7 @@ impl Play<'_> {
     fn hider_moves(&mut self, left: Round, belief: &Belief, pinned: &[u32]) -> Result<Chart, Stop> {
         let (placings, belief, mut pinned) =
             (self.placings, self.less(belief.clone(), pinned), Placing::from_slice(pinned));
-        let key = (left, belief.clone(), pinned.len(), placings.rank(&mut pinned));
+        let key = (left, belief.clone(), pinned.len(), placings.steps.rank(&mut pinned));
         if let Some(chart) = self.known.get(&key) {
             return Ok(chart.clone());
         }
@@ -173,7 +175,7 @@ impl Play<'_> {
 
     /// Replaces the part of a chart of `free` seekers in which one is on `place`. It only ever loses bits.
     fn replace(&self, chart: &mut [u64], free: usize, place: u32, part: &[u64]) {
-        let (joined, words) = (&self.stretches.joined[free - 2], self.placings.words);
+        let (joined, words) = (&self.stretches.joined[free - 2], self.placings.steps.words);
         for (rank, (&row, part)) in joined[place as usize].iter().zip(part.chunks(words)).enumerate() {
             for (word, part) in part.iter().enumerate() {
                 let lost = chart[row * words + word] & !part;
@@ -197,7 +199,7 @@ impl Play<'_> {
         let mut team = Placing::from_slice(pinned);
         if let Some(safe) = self.safe.get(left as usize) {
             let (rows, mut sure): (_, Belief) =
-                (safe.rows(self.placings.rank(&mut team)), smallvec![0; belief.len()]);
+                (safe.rows(self.placings.steps.rank(&mut team)), smallvec![0; belief.len()]);
             members(belief).for_each(|vertex| unite(&mut sure, &rows[safe.start(vertex)..]));
             places.retain(|&mut place| !contains(&sure, place));
         }
@@ -222,7 +224,7 @@ impl Play<'_> {
         if rest.len() > 2 {
             self.budget.check()?;
         }
-        for &to in &self.placings.reach[from as usize] {
+        for &to in &self.placings.steps.reach[from as usize] {
             moved.push(to);
             if !self.all_next(rest, moved, holds)? {
                 return Ok(false);
@@ -234,7 +236,7 @@ impl Play<'_> {
 
     /// Whether he is safe when he has just moved into `belief`, and every seeker is pinned.
     fn dodges(&mut self, left: Round, belief: &Belief, pinned: &[u32]) -> Result<bool, Stop> {
-        let steps = &self.placings.reach[pinned[0] as usize];
+        let steps = &self.placings.steps.reach[pinned[0] as usize];
         self.all_next(&pinned[1..], &mut Placing::new(), &mut |play, next| {
             play.lost(left - 1, belief, next, SmallVec::from_slice(steps), &mut |_| false)
         })
@@ -243,7 +245,7 @@ impl Play<'_> {
     /// The chart when he has just moved into `belief`, and some seekers are not pinned.
     fn seekers_move(&mut self, left: Round, belief: &Belief, pinned: &[u32]) -> Result<Vec<u64>, Stop> {
         let (placings, Stretches { comes_from, everywhere, joined, .. }) = (self.placings, self.stretches);
-        let (free, words) = (placings.game.seeker_count() - pinned.len(), placings.words);
+        let (free, words) = (placings.game.seeker_count() - pinned.len(), placings.steps.words);
         let mut common = vec![u64::MAX; self.size(free)];
         let starts = Vec::from_iter(members(belief).map(|vertex| self.safe[0].start(vertex)));
         self.all_next(pinned, &mut Placing::new(), &mut |play, next| {
@@ -265,7 +267,13 @@ impl Play<'_> {
             Ok(true)
         })?;
         let mut chart = vec![0; common.len()];
-        step_back(placings, &common, 0..placings.reach.len(), &mut self.scratch[..free - 1], &mut chart);
+        step_back(
+            &placings.steps,
+            &common,
+            0..placings.steps.reach.len(),
+            &mut self.scratch[..free - 1],
+            &mut chart,
+        );
         // The last seeker wins from wherever it can step to a place on which it wins.
         let flip = |chart: &mut [u64]| {
             chart

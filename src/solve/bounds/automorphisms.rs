@@ -100,13 +100,34 @@ struct Search<'b> {
 
 impl Search<'_> {
     fn descend(&mut self, levels: usize) -> Result<(), Stop> {
-        let mut colouring = self.refined(vec![0; self.arcs.len()])?;
+        let mut colouring = self.ball_sizes().and_then(|colours| self.refined(colours))?;
         for _ in 0..levels {
             self.join_orbits(&colouring)?;
             let Some(class) = colouring.classes().find(|class| class.len() > 1) else { break };
             colouring = self.singling_out(&colouring, class[0].1)?;
         }
         Ok(())
+    }
+
+    /// A first colour for each vertex, from the number of vertices at each of the first few distances. Refinement
+    /// alone tells no two vertices of a regular board apart.
+    fn ball_sizes(&mut self) -> Result<Vec<u64>, Stop> {
+        const ENOUGH: usize = 100;
+        let mut seen_from = vec![usize::MAX; self.arcs.len()];
+        let colour = |centre: usize| {
+            let (mut ball, mut done, mut colour) = (vec![centre], 0, 0);
+            seen_from[centre] = centre;
+            while (done + 1..ENOUGH).contains(&ball.len()) {
+                for index in std::mem::replace(&mut done, ball.len())..done {
+                    let around = self.arcs[ball[index]].iter().map(|&(to, _)| to as usize);
+                    self.meter.overdraw(around.len())?;
+                    ball.extend(around.filter(|&to| std::mem::replace(&mut seen_from[to], centre) != centre));
+                }
+                colour = mix(colour ^ ball.len() as u64);
+            }
+            Ok(colour)
+        };
+        (0..self.arcs.len()).map(colour).collect()
     }
 
     fn join_orbits(&mut self, root: &Colouring) -> Result<(), Stop> {

@@ -4,6 +4,7 @@
 mod automorphisms;
 mod counting;
 mod group;
+mod refuges;
 mod regions;
 mod sealing;
 mod tables;
@@ -16,7 +17,8 @@ pub(super) use group::Group;
 pub(super) use regions::cut;
 pub(super) use sealing::{Listing, Sealing};
 pub(super) use tables::{
-    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Segments, can_be_exact, last_round_of_a_table,
+    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Haunt, Segments, Surroundings, can_be_exact,
+    last_round_of_a_table,
 };
 pub(super) use traps::Traps;
 pub(super) use walks::Walks;

@@ -23,7 +23,7 @@ pub(super) fn rows<S: Set>(moves: &Moves<S>, region: &[Vertex]) -> Vec<u128> {
 pub(super) fn promising<S: Set>(moves: &Moves<S>, budget: &Budget) -> Vec<Vertex> {
     let region = grown(moves, LARGEST);
     budget.count((100 * region.len() * region.len()) as Work);
-    let bits = |row: u128| Bits::<2>::from_words(LARGEST, &[row as u64, (row >> 64) as u64]);
+    let bits = |row: u128| Bits([row as u64, (row >> 64) as u64]);
     let rows: Vec<_> = rows(moves, &region).into_iter().map(bits).collect();
     sweep_order(&rows).into_iter().map(|place| region[place]).collect()
 }

@@ -9,7 +9,7 @@ use hashbrown::HashMap;
 
 use crate::game::{Game, Round, Seeker};
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Meter, Stop};
+use crate::limits::{Budget, Meter, Stop, Work};
 use crate::proof::certificate::Escape;
 use crate::solve::hashing::HASHER;
 use crate::solve::moves::Moves;
@@ -126,6 +126,7 @@ impl Traps {
     /// The traps for no rounds. The format must [allow](Escape::allows_traps) them for the game.
     pub fn new(game: &Game, budget: &Budget) -> Result<Self, Stop> {
         budget.reserve(600 * game.board().len() as u64)?;
+        budget.count(1000 * game.board().len() as Work);
         let on_him = |vertex, wins: bool| {
             let mut squads = Squads::new();
             wins.then(|| squads.add(Squad::of([vertex]), 0));
@@ -216,7 +217,7 @@ impl Traps {
                 }
             }
             *complete += 1;
-            meter.spend(20)
+            meter.spend(200)
         })?;
         threats.iter_mut().for_each(|threats| threats.old = threats.list.len());
         self.settled = traps.iter().all(|(traps, _)| traps.old == traps.list.len());

@@ -2,8 +2,7 @@
 //! ends more than t steps from every seeker. No seeker can block it or end a turn on it, whatever
 //! they see, so it is exact wherever a seeker takes one step in a round.
 
-use std::collections::VecDeque;
-
+use super::refuges::Refuges;
 use crate::game::{FOREVER, Round, Seeker};
 use crate::graphs::Vertex;
 use crate::limits::Meter;
@@ -23,6 +22,8 @@ pub(crate) struct Walks<S> {
     measured: Round,
     /// From this many rounds on, one seeker can be anywhere.
     hopeless: Round,
+    /// For the walks that they do not.
+    refuges: Refuges,
 }
 
 impl<S: Set> Walks<S> {
@@ -50,7 +51,7 @@ impl<S: Set> Walks<S> {
                 hopeless = balls.len() as Round;
             }
         }
-        Self { balls, measured, hopeless }
+        Self { balls, measured, hopeless, refuges: Refuges::default() }
     }
 
     #[inline(always)]
@@ -78,8 +79,8 @@ impl<S: Set> Walks<S> {
             return None;
         }
         if !S::FIXED || left > self.measured {
-            meter.count(moves.vertices / 2 + 10 * moves.vertices.min(left as usize));
-            return greedy_start(moves, belief, team, left).map(|start| moves.only(start));
+            let start = (left != FOREVER).then(|| self.refuges.start(moves, node, left, meter));
+            return start.flatten().map(|start| moves.only(start));
         }
         let mut safe = moves.all.clone();
         for steps in (1..=left).rev() {
@@ -92,27 +93,4 @@ impl<S: Set> Walks<S> {
         }
         Some(safe.and(belief)).filter(|starts| !starts.is_empty())
     }
-}
-
-/// Where the balls are too large to keep, only one walk is tried: the hider starts as
-/// far from the seekers as he can, and always takes the move that ends farthest.
-fn greedy_start<S: Set>(moves: &Moves<S>, belief: &S, team: &[Seeker], left: Round) -> Option<Vertex> {
-    let mut distance = vec![Round::MAX; moves.vertices];
-    let mut queue: VecDeque<Vertex> = team.iter().map(|seeker| seeker.at()).collect();
-    queue.iter().for_each(|&vertex| distance[vertex as usize] = 0);
-    while let Some(from) = queue.pop_front().filter(|&from| distance[from as usize] < left) {
-        for &to in moves.reach.of(from) {
-            if distance[to as usize] == Round::MAX {
-                distance[to as usize] = distance[from as usize] + 1;
-                queue.push_back(to);
-            }
-        }
-    }
-    let remoteness = |&vertex: &Vertex| distance[vertex as usize];
-    let start = belief.iter().max_by_key(remoteness)?;
-    let step = |from, steps| {
-        let farthest = moves.ordinary().forward.of(from).iter().copied().max_by_key(remoteness);
-        farthest.filter(|to| remoteness(to) > steps)
-    };
-    (1..=left).try_fold(start, step).map(|_| start)
 }

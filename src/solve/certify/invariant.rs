@@ -9,6 +9,7 @@ use crate::game::{Position, Round, Side, rounds_after};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Halt, Meter, Stop};
 use crate::proof::certificate::Cut;
+use crate::proof::walks::Walks;
 use crate::solve::bounds::{AllShow, Bound, Permutation, Traps};
 use crate::solve::engines::Workspace;
 use crate::solve::moves::Node;
@@ -36,17 +37,15 @@ pub(super) fn extract<S: Set>(
     budget: &Budget,
 ) -> Result<Invariant, Halt> {
     let certificate = workspace.store.new_certificate();
+    let walks = &Walks::new(workspace.game());
     let (mut invariant, mut bounds) = (Invariant::default(), Vec::new());
-    let mut fresh = vec![as_searched(
-        workspace,
-        workspace.moves.node(root),
-        rounds_after(through, root.round).unwrap_or(0),
-    )];
+    let mut fresh = vec![(workspace.moves.node(root), rounds_after(through, root.round).unwrap_or(0))];
     while !fresh.is_empty() {
         let waiting = Mutex::new(fresh.iter());
         let workers = if fresh.len() < 16 { budget.with_threads(1) } else { budget.clone() };
         let found = workers.fan_out(|_, budget| {
-            let mut collector = Collector { workspace, certificate, facts: Vec::new(), bounds: Vec::new() };
+            let mut collector =
+                Collector { workspace, walks, certificate, facts: Vec::new(), bounds: Vec::new() };
             let next = || waiting.lock().next();
             while let Some((node, survives)) = next() {
                 collector.support(node, *survives, &mut Meter::new(budget))?;
@@ -79,19 +78,9 @@ pub(super) fn extract<S: Set>(
     Ok(invariant)
 }
 
-/// The root as the search lost it, if it did. On a wide board only one walk is tried, and with another
-/// belief or other rounds it may be another.
-fn as_searched<S: Set>(workspace: &Workspace<S>, root: Node<S>, left: Round) -> Pending<S> {
-    let stored = workspace.store.with(root.round, &root.team, |chains| {
-        let fits = |lost: &&Lost<S>| lost.survives >= left && lost.set.is_subset(&root.set);
-        chains.lost.iter().find(fits).map(|lost| (lost.set.clone(), lost.survives))
-    });
-    let (set, survives) = stored.flatten().unwrap_or_else(|| (root.set.clone(), left));
-    (Node { set, ..root }, survives)
-}
-
 struct Collector<'a, S: Set> {
     workspace: &'a Workspace<S>,
+    walks: &'a Walks<'a>,
     certificate: u32,
     facts: Vec<Pending<S>>,
     bounds: Vec<Bound>,
@@ -112,8 +101,9 @@ impl<S: Set> Collector<'_, S> {
                 Some((_, bound)) => self.bounds.push(bound),
                 None if self.take(&after, survives, true, meter)?
                     || self.take(&after, survives, false, meter)? => {}
-                // A checkpoint may lean on walks although this run does without them.
-                None if bounds.walks.starts(moves, &after, survives, meter).is_some() => {}
+                // The search does not always find a walk twice, and a checkpoint may lean on walks although
+                // this run does without them.
+                None if self.walks.is_safe(&after.position(Side::Hider), survives, meter.budget())? => {}
                 None if bounds.all_show.as_ref().is_some_and(|table| !table.is_whole()) => {
                     return Err(Stop::Memory.into());
                 }

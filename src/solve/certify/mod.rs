@@ -116,6 +116,11 @@ impl<'a> Certifier<'a> {
         if let Evidence::Refutation(proof) = self.evidence {
             let proof = proof.clone().ok_or_else(|| Halt::fault("the SAT refutation was not kept"))?;
             return Ok(Escape { refutation: Some(proof), ..escape });
+        } else if let Evidence::Haunts(haunts) = self.evidence {
+            return Ok(Escape {
+                haunts: haunts.iter().map(|haunt| lists.vertices(haunt.iter().copied())).collect(),
+                ..escape
+            });
         } else if let Evidence::Pace { order, bars, symmetries } = self.evidence {
             let pace = Some(Pace { order: lists.vertices(order.iter().copied()), bars: bars.clone() });
             return Ok(Escape {

@@ -5,6 +5,7 @@ pub(super) mod beam;
 mod busy;
 mod counting;
 mod fixpoint;
+mod haunts;
 mod pace;
 mod plain;
 mod relaxed;
@@ -35,6 +36,7 @@ pub(super) fn all<S: Set>() -> Vec<Box<dyn Resumable<S>>> {
         Box::new(search::Search(End::Latest)),
         Box::new(fixpoint::Fixpoint::default()),
         Box::new(traps::TrapSearch::default()),
+        Box::new(haunts::HauntSearch::default()),
         Box::new(tables::AllShowTable),
         Box::new(tables::SegmentTables(End::Latest)),
         Box::new(tables::SegmentTables(End::Earliest)),
@@ -159,6 +161,8 @@ pub(super) enum Evidence {
     Invariant,
     AllShow,
     Traps,
+    /// In the tables of these haunts.
+    Haunts(Vec<Vec<Vertex>>),
     /// In the workspace of the relaxed game.
     Relaxed,
     /// Here, if a certificate was asked for.

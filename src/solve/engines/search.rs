@@ -38,6 +38,8 @@ impl<S: Set> Resumable<S> for Search {
             End::Latest if task.latest == FOREVER => 0.0,
             // It then only has to follow the table.
             end if bounds.segments.are_exact(moves, task.horizon(end)) => 20.0,
+            // It would have to refute each start by itself.
+            _ if task.root.round == 0 && moves.starts() > 1e5 => 0.03,
             End::Latest if moves.branching() < 8.0 => 5.0,
             _ if task.hurried => 1.0,
             End::Earliest => 0.05,

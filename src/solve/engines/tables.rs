@@ -46,9 +46,14 @@ impl<S: Set> Resumable<S> for AllShowTable {
 
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
         let share = match ALL_SHOW_IS_EXACT.admits(workspace.game()) {
-            true if task.least && task.hurried => 100.0,
-            // A table that is too slow must not keep the beam from finding the winner.
-            true if task.least => 12.0,
+            // Until a table has taken its memory, the beam and the haunts get a chance to do without it.
+            true if task.least && workspace.bounds.all_show.is_some() => {
+                if task.hurried {
+                    100.0
+                } else {
+                    12.0
+                }
+            }
             true => 4.0,
             false if segments_suffice(task, workspace.game(), End::Latest) => 0.3,
             false => share_of_a_bound::<S>(workspace.game()),

@@ -20,6 +20,8 @@ pub(super) struct TrapSearch {
 
 /// The work for each vertex within which the traps mostly run out, if they ever do.
 const PROMISING: Work = 1_000_000;
+/// They do not after a round with this many for each vertex.
+const MANY: usize = 64;
 
 impl<S: Set> Resumable<S> for TrapSearch {
     fn profile(&self) -> Profile {
@@ -32,21 +34,26 @@ impl<S: Set> Resumable<S> for TrapSearch {
     }
 
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
-        let game = workspace.game();
-        Bid::share(match self.spent / game.board().len() as Work {
+        let (game, moves) =
+            (workspace.game(), workspace.moves.reach.size().div_ceil(workspace.moves.vertices));
+        let share = match self.spent / game.board().len() as Work {
             _ if task.hurried || Escape::allows_traps(game).is_err() => 0.0,
-            _ if self.snowballs || game.is_blind() => 0.02,
-            ..PROMISING if S::FIXED || game.schedule().last().is_none() => 6.0,
+            // With a seeker for each of his moves, nearly every vertex has many traps.
+            _ if self.snowballs || game.is_blind() || game.seeker_count() >= moves => 0.02,
+            ..PROMISING if S::FIXED || game.schedule().last().is_none() => 12.0,
             _ => 0.1,
-        })
+        };
+        Bid { share, least: 1000 * game.board().len() as Work }
     }
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
         let report = Report::or_paused(self.deepen(task, workspace, budget));
         self.spent += budget.spent();
-        if let Some(traps) = workspace.bounds.traps.as_ref().filter(|traps| traps.rounds() > 0) {
-            let fresh = traps.fresh();
-            self.snowballs |= fresh > 2 * *self.first.get_or_insert(fresh) + workspace.game().board().len();
+        if let Some(traps) = &workspace.bounds.traps {
+            let (fresh, vertices) = (traps.fresh(), workspace.game().board().len());
+            self.first = self.first.or((traps.rounds() > 0).then_some(fresh));
+            self.snowballs |=
+                fresh > self.first.map_or(MANY * vertices, |first| vertices + 2 * first).min(MANY * vertices);
         }
         report
     }

@@ -163,8 +163,7 @@ impl<S: Set> Moves<S> {
         if S::FIXED {
             5 + self.vertices / 16
         } else {
-            120 + 4 * S::width(self.vertices)
-                + 2 * set.len() as usize * (1 + self.reach.size() / self.vertices)
+            60 + 4 * set.size() + 2 * set.len() as usize * (1 + self.reach.size() / self.vertices)
         }
     }
 
@@ -232,10 +231,10 @@ impl<S: Set> Moves<S> {
         Ok(turns)
     }
 
-    /// Books one of the sets of which there may be one for each vertex. The narrow ones are too few to matter.
+    /// Books one of the sets of which there may be one for each vertex. On a narrow board they are too few to matter.
     #[inline(always)]
     pub fn book_a_set(&self, meter: &mut Meter) -> Result<(), Stop> {
-        if S::FIXED { Ok(()) } else { meter.spend(2 * S::width(self.vertices)) }
+        if S::FIXED { Ok(()) } else { meter.spend(40) }
     }
 
     /// What the seekers saw after their turn splits the belief, and he goes on from any one part.

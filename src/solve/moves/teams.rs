@@ -6,7 +6,7 @@ use ahash::AHashSet;
 use smallvec::SmallVec;
 
 use super::{Moves, Node};
-use crate::game::{Game, Seeker, Team, sorted};
+use crate::game::{Game, Seeker, Start, Team, sorted};
 use crate::limits::{Meter, Stop};
 use crate::subset::Set;
 
@@ -34,6 +34,12 @@ impl<S: Set> Moves<S> {
             going.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         walked.break_value().map_or(Ok(Box::new(teams.into_iter())), Err)
+    }
+
+    /// A rough number of ways in which the seekers can start.
+    pub fn starts(&self) -> f64 {
+        let Start::Chosen { count, places, .. } = self.game.start() else { return 1.0 };
+        (0..*count).map(|slot| (places.len() + slot) as f64 / (slot + 1) as f64).product()
     }
 
     /// A rough number of turns that the seekers have.

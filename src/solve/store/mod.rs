@@ -129,7 +129,7 @@ impl<S: Set> Store<S> {
     ) -> Known<S> {
         meter.count(PROBE_WORK);
         let known = self.with(turn.round, team, |chains| {
-            meter.count((chains.lost.len() + chains.won.len()) * (1 + turn.set.words().len() / 2));
+            meter.count((chains.lost.len() + chains.won.len()) * (1 + turn.set.size() / 2));
             let mut found = None;
             for lost in chains.lost.iter().rev() {
                 if lost.set.is_subset(&turn.set) && lost.survives >= left && turn.reserve.covers(lost.reserve)
@@ -173,7 +173,7 @@ impl<S: Set> Store<S> {
         let mut slowest = 1;
         for (index, turn) in turns.iter_mut().enumerate() {
             if !S::FIXED {
-                meter.spend(turn.set.words().len())?;
+                meter.spend(turn.set.size())?;
             }
             let rounds = turn.round - node.round;
             let Some(left) = rounds_after(left, rounds) else { return Ok(Sifted::Outlasts(index)) };

@@ -110,7 +110,8 @@ impl AllShow {
         };
         let Some(layer) = self.layers.get(index as usize) else { return Ok(None) };
         let (width, first) = (self.placings.width, AtomicUsize::new(usize::MAX));
-        let misses = |cell: &[u64]| cell.iter().zip(belief.words()).all(|(safe, belief)| safe & belief == 0);
+        let words = Vec::from_iter(belief.words().filter(|&(_, word)| word != 0));
+        let misses = |cell: &[u64]| words.iter().all(|&(index, word)| cell[index] & word == 0);
         let pieces = (0..).step_by(PIECE).zip(layer.chunks(PIECE * width));
         let workers = budget.with_threads(self.placings.len() / (8 * PIECE));
         budget.count((layer.len() / workers.threads()) as Work);

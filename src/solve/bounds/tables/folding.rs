@@ -34,7 +34,7 @@ pub(crate) struct Folding {
 }
 
 /// The number of placings of `seekers` on `places`.
-fn placings_on(places: usize, seekers: usize) -> f64 {
+pub(crate) fn placings_on(places: usize, seekers: usize) -> f64 {
     (0..seekers).fold(1.0, |count, m| count * (places + m) as f64 / (m + 1) as f64)
 }
 

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use super::layer::Layer;
 use super::placings::{Placing, Placings, advance};
 use super::planes::{Planes, uncovered, unite, unite_rows};
-use super::steps::{scratch, step_all};
+use super::steps::step_all;
 use super::tiles::{Rule, Tiles};
 use super::words::{bits_of, clear, full, has, insert};
 use crate::game::Round;
@@ -49,7 +49,7 @@ impl Charts {
             (0..others).map(|seekers| (0..places).map(|place| with_one_on(seekers, place)).collect());
         let [mut steps, mut stepping_to] = [(); 2].map(|()| vec![0; places * placings.width]);
         for from in 0..places {
-            for &to in &placings.steps[from] {
+            for &to in &placings.steps.of[from] {
                 insert(&mut steps[from * placings.width..], to);
                 insert(&mut stepping_to[to * placings.width..], from);
             }
@@ -82,7 +82,7 @@ pub(super) struct Answers<S> {
 impl<S> Answers<S> {
     pub fn new(placings: &Placings) -> Self {
         let (known, words, before_the_steps, rows) = Default::default();
-        let (scratch, tiles) = (scratch(placings, placings.seekers - 1), Tiles::new(placings.places()));
+        let (scratch, tiles) = (placings.steps.scratch(placings.seekers - 1), Tiles::new(placings.places()));
         Self { known, words, before_the_steps, rows, scratch, tiles }
     }
 
@@ -284,8 +284,8 @@ impl<'a, S: Set> Hidden<'a, S> {
         let (placings, Answers { words, scratch, tiles, .. }) = (self.placings, &mut *self.answers);
         let (chart, Charts { stepping_to, everywhere, .. }) = (&mut words[chart], self.charts);
         if free > 1 {
-            step_all(placings, next, 0..placings.places(), &mut scratch[..free - 1], chart);
-            tiles.rewrite(chart, Rule::All(&placings.steps));
+            step_all(&placings.steps, next, 0..placings.places(), &mut scratch[..free - 1], chart);
+            tiles.rewrite(chart, Rule::All(&placings.steps.of));
             return self.meter.count((chart.len() + 128 * placings.width) * (3 + free));
         }
         chart.copy_from_slice(everywhere);
@@ -362,7 +362,7 @@ impl<'a, S: Set> Hidden<'a, S> {
         pinned: &[usize],
         holds: &mut dyn FnMut(&mut Self, &[usize]) -> Result<bool, Stop>,
     ) -> Result<bool, Stop> {
-        let steps = &self.placings.steps;
+        let steps = &self.placings.steps.of;
         let mut next: Placing = pinned.iter().map(|&place| steps[place][0]).collect();
         let mut choice = Placing::from_elem(0, pinned.len());
         while holds(self, &next)? {
@@ -392,7 +392,7 @@ impl<S> Answers<S> {
         for (&place, joined) in pinned.iter().zip(&charts.joined[others..]) {
             std::mem::swap(rows, earlier);
             rows.clear();
-            for &step in &placings.steps[place] {
+            for &step in &placings.steps.of[place] {
                 let joined = &joined[step][..];
                 rows.extend(earlier.iter().map(|&rank| joined[rank as usize]));
             }

@@ -6,6 +6,7 @@
 mod all_show;
 mod columns;
 mod folding;
+mod haunt;
 mod hidden;
 mod layer;
 mod placings;
@@ -19,5 +20,6 @@ mod words;
 
 pub(crate) use all_show::{ALL_SHOW_IS_EXACT, AllShow, Eviction};
 pub(super) use folding::Folding;
+pub(crate) use haunt::{Haunt, Surroundings};
 pub(super) use placings::Placings;
 pub(crate) use segments::{CHEAP_STRETCH, Segments, can_be_exact, last_round_of_a_table};

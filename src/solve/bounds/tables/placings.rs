@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::folding::Folding;
 use super::layer::Layer;
+use super::steps::Steps;
 use super::words::{and, by_width, clear, full, has, parts, width_for};
 use crate::game::{Seeker, Team};
 use crate::graphs::Vertex;
@@ -28,17 +29,12 @@ pub(super) struct Address {
 
 pub(crate) struct Placings {
     pub(super) seekers: usize,
-    /// The words in a set.
+    /// [`Steps::width`], which nearly every loop needs.
     pub(super) width: usize,
     /// See [`Placings::work_each`].
     pub(super) cell_work: f64,
     pub(super) folding: Folding,
-    /// For each place, the places that a seeker can step to, sorted.
-    pub(super) steps: Vec<Vec<usize>>,
-    /// For each place, one past the highest step from it or from below it.
-    pub(super) ceiling: Vec<usize>,
-    /// `below[m][p]`: the number of placings of m seekers on the places below p.
-    pub(super) below: Vec<Vec<usize>>,
+    pub(super) steps: Steps,
     /// For each place, and one past the last: the cells whose highest seeker is below it.
     pub(super) cells_below: Vec<usize>,
     /// For each vertex, where the hider's ordinary moves lead.
@@ -62,7 +58,7 @@ pub(super) fn advance(placing: &mut [usize]) {
     placing[..slot].fill(0);
 }
 
-/// The placing with a rank, where `counts` has a row of [`Placings::below`] for each seeker.
+/// The placing with a rank, where `counts` has a row of [`Steps::below`] for each seeker.
 fn unrank<'c>(counts: impl DoubleEndedIterator<Item = &'c Vec<usize>>, mut rank: usize) -> Placing {
     let place = |below: &Vec<usize>| {
         let place = below.partition_point(|&count| count <= rank) - 1;
@@ -97,30 +93,19 @@ impl Placings {
         }
         let (width, everywhere) = (width_for(order.len()), full(order.len()));
         budget.reserve_for_a_table(2 * (*cells as u64 + order.len() as u64) * 8 * width as u64)?;
-        let steps_from = |&vertex| {
-            let mut steps =
-                Vec::from_iter(moves.reach.of(vertex).iter().map(|&to| place[to as usize] as usize));
-            steps.sort_unstable();
-            steps
-        };
-        let steps: Vec<Vec<usize>> = order.iter().map(steps_from).collect();
-        let ceiling = steps.iter().scan(0, |highest, steps| {
-            *highest = steps.iter().fold(*highest, |highest, &to| highest.max(to + 1));
-            Some(*highest)
-        });
-        let mut below = vec![vec![1; order.len() + 1]; seekers + 1];
-        for m in 1..=seekers {
-            below[m][0] = 0;
-            (0..order.len()).for_each(|p| below[m][p + 1] = below[m][p] + below[m - 1][p + 1]);
-        }
+        let steps_from =
+            |&vertex| moves.reach.of(vertex).iter().map(|&to| place[to as usize] as usize).collect();
+        let steps = Steps::new(order.iter().map(steps_from).collect(), seekers, width);
         let mut cells_below = vec![0];
         for top in 0..order.len() {
-            cells_below
-                .push(cells_below[top] + if anchor[top] == top { below[seekers - 1][top + 1] } else { 0 });
+            cells_below.push(
+                cells_below[top] + if anchor[top] == top { steps.below[seekers - 1][top + 1] } else { 0 },
+            );
         }
         let [mut free, mut unreached] = [(); 2].map(|()| Vec::with_capacity(order.len() * width));
         for (index, &vertex) in order.iter().enumerate() {
-            budget.poll(index)?;
+            budget.count(8 * width as Work);
+            budget.poll(8 * index)?;
             free.extend(&everywhere);
             unreached.extend(&everywhere);
             clear(&mut free[index * width..], vertex as usize);
@@ -129,18 +114,16 @@ impl Placings {
         let targets_of = |from| moves.ordinary().forward.of(from).iter().map(|&to| to as usize).collect();
         let on_places =
             |fold: &Vec<u32>| order.iter().map(|&vertex| place[fold[vertex as usize] as usize]).collect();
-        let leaves = steps.iter().enumerate().any(|(place, steps)| !steps.contains(&place));
+        let leaves = steps.of.iter().enumerate().any(|(place, steps)| !steps.contains(&place));
         Ok(Self {
             seekers,
             width,
             cell_work: Self::work_each(moves, &folding),
-            ceiling: ceiling.collect(),
             targets: moves.game.board().vertices().map(targets_of).collect(),
             blocks_and_leaves: moves.game.rules().seekers_block && leaves,
             folded_places: folds.iter().map(on_places).collect(),
             folding,
             steps,
-            below,
             cells_below,
             free,
             unreached,
@@ -152,7 +135,7 @@ impl Placings {
     }
 
     pub(super) fn places(&self) -> usize {
-        self.steps.len()
+        self.steps.of.len()
     }
 
     /// The number of cells.
@@ -162,7 +145,7 @@ impl Placings {
 
     /// The number of placings of so many seekers, with a cell or not.
     pub(super) fn count(&self, seekers: usize) -> usize {
-        self.below[seekers][self.places()]
+        self.steps.below[seekers][self.places()]
     }
 
     /// A layer of empty sets.
@@ -199,7 +182,7 @@ impl Placings {
             let own = map(place);
             let before = places[..slot].iter().filter(|&&other| map(other) <= own).count();
             let after = places[slot + 1..].iter().filter(|&&other| map(other) < own).count();
-            rank += self.below[1 + before + after][own];
+            rank += self.steps.below[1 + before + after][own];
         }
         rank
     }
@@ -253,11 +236,7 @@ impl Placings {
                 belief.iter().filter(|&vertex| has(cell, map[vertex as usize] as usize)),
             );
         }
-        let mut within = belief.clone();
-        for (word, ours) in within.words_mut().iter_mut().enumerate() {
-            *ours &= cell.get(word).copied().unwrap_or(0);
-        }
-        within
+        belief.clone().and_words(cell)
     }
 
     /// Whether every fold takes `set` to itself.
@@ -268,12 +247,12 @@ impl Placings {
 
     /// The placing of a cell.
     pub(super) fn placing(&self, cell: usize) -> Placing {
-        unrank(self.below[1..self.seekers].iter().chain([&self.cells_below]), cell)
+        unrank(self.steps.below[1..self.seekers].iter().chain([&self.cells_below]), cell)
     }
 
     /// The placing of so many seekers that has a [rank](Placings::rank).
     pub(super) fn ranked(&self, seekers: usize, rank: usize) -> Placing {
-        unrank(self.below[1..=seekers].iter(), rank)
+        unrank(self.steps.below[1..=seekers].iter(), rank)
     }
 
     pub(super) fn team(&self, cell: usize) -> Team {

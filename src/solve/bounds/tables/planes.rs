@@ -169,7 +169,7 @@ impl Row {
 /// The rank of the sorted `others` with one more seeker, for each place in turn.
 #[inline(always)]
 fn rank_with_one_more(placings: &Placings, others: &[usize], ranks: &mut [usize]) {
-    let (below, mut start) = (&placings.below, 0);
+    let (below, mut start) = (&placings.steps.below, 0);
     // The others' share of the rank, while `passed` of them stand below the new seeker.
     let mut share: usize = others.iter().zip(&below[2..]).map(|(&place, below)| below[place]).sum();
     for passed in 0..=others.len() {

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::layer::Layer;
 use super::placings::{Placing, Placings, advance, keep_within};
-use super::steps::{scratch, step_all, step_one};
+use super::steps::{step_all, step_one};
 use super::tiles::{BATCH, Rule, Tiles};
 use super::words::cut_at;
 use crate::limits::{Budget, Stop, Work};
@@ -75,7 +75,8 @@ const PIECE: usize = 1 << 14;
 impl Pass<'_> {
     /// Cuts the placings of so many seekers below `end` into pieces, by the place of the highest.
     fn pieces(&self, seekers: usize, end: usize) -> Vec<Range<usize>> {
-        let (below, least) = (&self.placings.below[seekers][..=end], BATCH.max(PIECE / self.placings.width));
+        let (below, least) =
+            (&self.placings.steps.below[seekers][..=end], BATCH.max(PIECE / self.placings.width));
         let after = |start: usize| below.partition_point(|&cells| cells < below[start] + least).min(end);
         let next = |last: &Range<usize>| (last.end < end).then(|| last.end..after(last.end));
         std::iter::successors(Some(0..after(0)), next).collect()
@@ -91,12 +92,12 @@ impl Pass<'_> {
     ) -> Result<(), Stop> {
         let (placings, pieces) = (self.placings, self.pieces(seekers, end));
         let cells =
-            cut_at(table, pieces.iter().map(|tops| placings.below[seekers][tops.end]), placings.width);
+            cut_at(table, pieces.iter().map(|tops| placings.steps.below[seekers][tops.end]), placings.width);
         let waiting = Mutex::new(Vec::from_iter(pieces.iter().cloned().zip(cells)));
         let endings = budget.with_threads(pieces.len()).fan_out(|_, budget| {
             let idle = self.rooms.lock().pop();
             let (mut scratch, mut tiles) =
-                idle.unwrap_or_else(|| (scratch(placings, seekers), Tiles::new(placings.targets.len())));
+                idle.unwrap_or_else(|| (placings.steps.scratch(seekers), Tiles::new(placings.targets.len())));
             let next_piece = || waiting.lock().pop();
             while let Some((tops, cells)) = next_piece() {
                 budget.check()?;
@@ -120,7 +121,7 @@ impl Pass<'_> {
             let common = common.get_or_insert_with(|| Layer::zeroed(placings.count(others) * placings.width));
             if placings.is_folded() {
                 self.for_pieces(
-                    (others, placings.ceiling[top]),
+                    (others, placings.steps.ceiling[top]),
                     common,
                     budget,
                     |seconds, common, _, tiles| {
@@ -128,7 +129,7 @@ impl Pass<'_> {
                     },
                 )?;
             } else {
-                step_one(placings, after, others, top, common);
+                step_one(&placings.steps, after, others, top, common);
             }
         }
         self.fill_rows(common.as_deref(), others, top + 1, placings.cells_below[top], block, budget)
@@ -147,9 +148,9 @@ impl Pass<'_> {
     ) -> Result<(), Stop> {
         let (placings, width) = (self.placings, self.placings.width);
         self.for_pieces((seekers, end), block, budget, |tops, cells, scratch, tiles| {
-            let first = first + placings.below[seekers][tops.start];
+            let first = first + placings.steps.below[seekers][tops.start];
             if let Some(next) = next {
-                step_all(placings, next, tops, scratch, cells);
+                step_all(&placings.steps, next, tops, scratch, cells);
             }
             for (batch, first) in cells.chunks_mut(BATCH * width).zip((first..).step_by(BATCH)) {
                 if next.is_none() {
@@ -180,9 +181,9 @@ fn step_through_folds(
     common: &mut [u64],
 ) {
     let (folding, width, others) = (&placings.folding, placings.width, placings.seekers - 1);
-    let (below, mut groups) = (&placings.below[others], Vec::new());
+    let (below, mut groups) = (&placings.steps.below[others], Vec::new());
     for second in seconds.clone() {
-        for &step in &placings.steps[mover] {
+        for &step in &placings.steps.of[mover] {
             let (top, other) = if second <= folding.anchor[step] { (step, second) } else { (second, step) };
             groups.push((folding.fold[top] as usize, top, other, second));
         }

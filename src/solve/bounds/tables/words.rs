@@ -113,5 +113,5 @@ pub(super) fn cut_at(
 ) -> impl Iterator<Item = &mut [u64]> {
     let mut start = 0;
     let lengths = ends.into_iter().map(move |end| end - std::mem::replace(&mut start, end));
-    lengths.filter_map(move |cells| table.split_off_mut(..cells * width))
+    lengths.map_while(move |cells| table.split_off_mut(..cells * width))
 }

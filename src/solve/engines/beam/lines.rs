@@ -78,7 +78,7 @@ impl<'a, S: Set> Beam<'a, S> {
     }
 
     pub fn start(&self, root: &Node<S>) -> Result<Frontier<S>, Stop> {
-        let words = root.set.words().len() + self.workspace.game().seeker_count();
+        let words = self.workspace.moves.all.size() + self.workspace.game().seeker_count();
         self.budget.reserve((self.width * (2 * size_of::<PartialLine<S>>() + 16 * words + 256)) as u64)?;
         let states =
             vec![PartialLine { team: root.team.clone(), set: root.set.clone(), trail: NO_TRAIL, score: 0.0 }];
@@ -227,8 +227,9 @@ fn score_steps<S: Set>(
             let after = moves.unblocked(after, std::slice::from_ref(seeker));
             let score = judge.score(*seeker, &after) + 1e-4 * rest.len().min(1000) as f32;
             let future = if waiting.is_empty() && !after.is_empty() { &after } else { &rest };
-            let hash =
-                future.words().iter().fold(tags.wrapping_add(tag(seeker)), |hash, word| mix(hash ^ word));
+            let hash = future
+                .words()
+                .fold(tags.wrapping_add(tag(seeker)), |hash, (index, word)| mix(hash ^ word) ^ index as u64);
             candidates.push(Candidate { score, parent: (first + index) as u32, seeker: *seeker, hash });
         }
         if candidates.len() > 16 * beam.width + 4096 {

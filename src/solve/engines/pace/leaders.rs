@@ -30,8 +30,8 @@ fn weight(parent: u32) -> usize {
 }
 
 /// Smaller sets first, and equal ones together.
-pub(super) fn rank<S: Set>(places: &S) -> (u32, &[u64]) {
-    (places.len(), places.words())
+pub(super) fn rank<S: Set>(places: &S) -> (u32, &S) {
+    (places.len(), places)
 }
 
 /// What is kept of a leader, under its sealed set.
