@@ -123,8 +123,18 @@ impl<S: Set> Bounds<S> {
 
     /// Computes a segment table. It goes on where it was stopped.
     pub fn add_segments(&mut self, moves: &Moves<S>, cut: Cut, budget: &Budget) -> Result<(), Stop> {
+        self.add_later_segments(moves, (cut, 0), budget)
+    }
+
+    /// [`Bounds::add_segments`], less a first stretch of up to so many rounds, which is left to the search.
+    pub fn add_later_segments(
+        &mut self,
+        moves: &Moves<S>,
+        part: (Cut, Round),
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let placings = self.placings(moves, budget)?;
-        self.segments.add(&placings, moves, cut, budget)
+        self.segments.add(&placings, moves, part, budget)
     }
 
     /// A part of the belief with which a bound lets the hider, to move, survive `left` rounds.

@@ -5,6 +5,8 @@
 //! every seeker has a step and none is in another's way. So the traps say all that the all-show table
 //! does, and are a bound under the same rules. Each round looks only at the traps that the last one found.
 
+use std::cmp::Ordering;
+
 use hashbrown::HashMap;
 
 use crate::game::{Game, Round, Seeker};
@@ -19,21 +21,31 @@ const MOST: usize = Escape::MOST_SEEKERS_IN_A_TRAP;
 /// The work of looking for the parts of a squad in a list, for each part.
 const PROBE_WORK: usize = 6;
 
-/// A multiset of vertices, sorted.
-#[derive(Clone, Copy, Default)]
+/// A multiset of vertices, sorted. The unused slots hold a number that no vertex has.
+#[derive(Clone, Copy)]
 struct Squad {
     at: [u16; MOST],
     len: usize,
 }
 
+impl Default for Squad {
+    fn default() -> Self {
+        Self { at: [u16::MAX; MOST], len: 0 }
+    }
+}
+
 impl Squad {
     fn of(vertices: impl IntoIterator<Item = Vertex>) -> Self {
-        let mut squad = Self::default();
-        for vertex in vertices {
-            (squad.at[squad.len], squad.len) = (vertex as u16, squad.len + 1);
+        vertices.into_iter().fold(Self::default(), Self::with)
+    }
+
+    #[inline(always)]
+    fn with(self, vertex: Vertex) -> Self {
+        let before = |slot: usize| if slot == 0 { 0 } else { self.at[slot - 1] };
+        Self {
+            at: std::array::from_fn(|slot| self.at[slot].min(before(slot).max(vertex as u16))),
+            len: self.len + 1,
         }
-        squad.at[..squad.len].sort_unstable();
-        squad
     }
 
     fn members(&self) -> &[u16] {
@@ -71,34 +83,36 @@ struct Squads {
     old: usize,
     /// The rounds that each needs.
     rounds: HashMap<u128, Round, ahash::RandomState>,
-    /// A bit for each size that occurs.
+    /// A bit for each size that occurs, and for each size, bit `v % 128` for each vertex that does.
     sizes: u32,
+    members: [u128; MOST + 1],
 }
 
 impl Squads {
     fn new() -> Self {
-        Self { list: Vec::new(), old: 0, rounds: HashMap::with_hasher(HASHER), sizes: 0 }
+        Self {
+            list: Vec::new(),
+            old: 0,
+            rounds: HashMap::with_hasher(HASHER),
+            sizes: 0,
+            members: [0; MOST + 1],
+        }
     }
 
     /// Whether some part of `squad` wins in so many rounds.
     fn win_with(&self, squad: &Squad, rounds: Round) -> bool {
         let wins = |pick: u32| self.rounds.get(&squad.key(pick)).is_some_and(|&needed| needed <= rounds);
-        for size in (0..=squad.len).rev().filter(|size| self.sizes >> size & 1 == 1) {
-            let mut pick = (1_u32 << size) - 1;
-            while pick >> squad.len == 0 {
-                if wins(pick) {
-                    return true;
-                }
-                // The next number with as many bits set.
-                let carried = pick + (pick & pick.wrapping_neg());
-                pick = if size == 0 {
-                    u32::MAX
-                } else {
-                    carried | (pick ^ carried) >> 2 >> pick.trailing_zeros()
-                };
+        (0..=squad.len).rev().filter(|&size| self.sizes >> size & 1 == 1).any(|size| {
+            let occurs = |picks: u32, &at: &u16| picks << 1 | (self.members[size] >> (at % 128) & 1) as u32;
+            let all = squad.members().iter().rev().fold(0, occurs);
+            let mut picks =
+                std::iter::successors(Some(all), |&pick| pick.checked_sub(1).map(|lower| lower & all));
+            match (all.count_ones() as usize).cmp(&size) {
+                Ordering::Less => false,
+                Ordering::Equal => wins(all),
+                Ordering::Greater => picks.any(|pick| pick.count_ones() as usize == size && wins(pick)),
             }
-        }
-        false
+        })
     }
 
     fn add(&mut self, squad: Squad, rounds: Round) {
@@ -106,6 +120,7 @@ impl Squads {
             self.rounds.insert(squad.key((1 << squad.len) - 1), rounds);
             self.list.push(squad);
             self.sizes |= 1 << squad.len;
+            squad.members().iter().for_each(|at| self.members[squad.len] |= 1 << (at % 128));
         }
     }
 }
@@ -125,7 +140,7 @@ pub(crate) struct Traps {
 impl Traps {
     /// The traps for no rounds. The format must [allow](Escape::allows_traps) them for the game.
     pub fn new(game: &Game, budget: &Budget) -> Result<Self, Stop> {
-        budget.reserve(600 * game.board().len() as u64)?;
+        budget.reserve(1000 * game.board().len() as u64)?;
         budget.count(1000 * game.board().len() as Work);
         let on_him = |vertex, wins: bool| {
             let mut squads = Squads::new();
@@ -191,7 +206,7 @@ impl Traps {
             workers.share_out(traps.iter_mut().zip(&mut *threats), |((traps, _), threats), meter| {
                 traps.list[traps.old..].sort_by_key(|trap| trap.len);
                 while let Some(trap) = traps.list.get(traps.old) {
-                    each_origin(moves, trap, &mut Vec::new(), &mut |squad| {
+                    each_origin(moves, trap, Squad::default(), &mut |squad| {
                         threats.add(squad, 0);
                         meter.spend(30 + (PROBE_WORK << squad.len) / 2)
                     })?;
@@ -226,20 +241,18 @@ impl Traps {
     }
 }
 
-/// Visits each squad that can step onto `trap`, and whose first members stand on `chosen`.
+/// Visits each squad that can step onto `trap`, and in which `chosen` step onto its first members.
 fn each_origin<S: Set>(
     moves: &Moves<S>,
     trap: &Squad,
-    chosen: &mut Vec<Vertex>,
-    visit: &mut dyn FnMut(Squad) -> Result<(), Stop>,
+    chosen: Squad,
+    visit: &mut impl FnMut(Squad) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    let Some(&to) = trap.members().get(chosen.len()) else { return visit(Squad::of(chosen.iter().copied())) };
-    for &from in moves.reached_from(to.into()) {
-        chosen.push(from);
-        each_origin(moves, trap, chosen, visit)?;
-        chosen.pop();
-    }
-    Ok(())
+    let Some(&to) = trap.members().get(chosen.len) else { return visit(chosen) };
+    moves
+        .reached_from(to.into())
+        .iter()
+        .try_for_each(|&from| each_origin(moves, trap, chosen.with(from), visit))
 }
 
 /// Finds the squads that hold one from each of `needs`.

@@ -1,7 +1,7 @@
 //! The engines that build the all-show table and the segment tables, and ask them about the root.
 
 use super::{Bid, End, Evidence, Profile, Report, Resumable, Task, Workspace};
-use crate::game::{Bracket, Game, rounds_after};
+use crate::game::{Bracket, Game, Round, rounds_after};
 use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
@@ -55,7 +55,7 @@ impl<S: Set> Resumable<S> for AllShowTable {
                 }
             }
             true => 4.0,
-            false if segments_suffice(task, workspace.game(), End::Latest) => 0.3,
+            false if segments_suffice(task, workspace.game(), End::Latest) => 0.02,
             false => share_of_a_bound::<S>(workspace.game()),
         };
         bid(share, task, workspace)
@@ -94,6 +94,9 @@ fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) ->
     Ok(Report::Proved(proved, Evidence::AllShow))
 }
 
+/// The search plays the first stretch sooner than an exact table does, if the seekers have no more lines through it.
+const SEARCHED_LINES: f64 = 2e6;
+
 /// Adds a segment table for one end of the rounds in question, with longer stretches than the last.
 pub(super) struct SegmentTables(pub End);
 
@@ -113,8 +116,14 @@ impl<S: Set> Resumable<S> for SegmentTables {
             Some(last) => last_round_of_a_table(game, last).is_some(),
             None => last_round_of_a_table(game, task.horizon(self.0)).is_some() && !game.is_blind(),
         };
+        let through = last_round_of_a_table(game, task.horizon(self.0));
+        let has_more = |through| workspace.bounds.segments.next_stretch(&workspace.moves, through).is_some();
         // The last round settles who wins. After that, the earliest is the one that he may survive.
-        if !has_use || game.schedule().always_shows() || task.hurried != (self.0 == End::Earliest) {
+        if !has_use
+            || game.schedule().always_shows()
+            || task.hurried != (self.0 == End::Earliest)
+            || !through.is_none_or(has_more)
+        {
             Bid::WAIT
         } else if segments_suffice(task, game, self.0) {
             bid(4.0, task, workspace)
@@ -141,7 +150,10 @@ impl SegmentTables {
             return bounds.fold(moves, budget).map(|_| Report::Advanced);
         }
         let stretch = bounds.segments.next_stretch(moves, through).ok_or(Stop::Exhausted)?;
-        bounds.add_segments(moves, Cut { through, stretch }, budget)?;
+        let is_searched = task.options.engine == Engine::Auto && can_be_exact(&moves.game, through, stretch);
+        let searched =
+            if is_searched { (SEARCHED_LINES / moves.starts()).log(moves.branching()) as Round } else { 0 };
+        bounds.add_later_segments(moves, (Cut { through, stretch }, searched), budget)?;
         let segments = &mut bounds.segments;
         let (node, meter) = (moves.node(task.root), &mut Meter::new(budget));
         let left = rounds_after(horizon, node.round).unwrap_or(0);

@@ -74,6 +74,7 @@ const FORGES: [(&str, Forge); 10] = [
             through: Some(through).filter(|_| rng.random_bool(0.9)),
             relaxed: rng.random(),
             all_show: rng.random_range(0..9),
+            traps: rng.random_range(0..9) / 2,
             segments: Vec::from_iter(
                 rng.random::<bool>().then(|| Cut { through, stretch: rng.random_range(1..4) }),
             ),

@@ -4,11 +4,15 @@
 mod bounds;
 mod faults;
 mod forgeries;
+mod handover;
+mod haunts;
 mod known;
 mod limits;
 mod pace;
 mod symmetry;
 mod tables;
+mod traps;
+mod walks;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -16,7 +16,9 @@ fn holds(game: &Game, cut: Cut) -> bool {
 
 /// Each start is held to a search that has no table, and to the checker's own table.
 #[rstest]
-fn a_table_that_cuts_no_run_is_the_value_of_each_start(#[values("hs", "hhs", "hhhs")] pattern: &str) {
+fn a_table_that_cuts_no_run_is_the_value_of_each_start(
+    #[values("hs", "hhs", "hhhs", "hhhhs")] pattern: &str,
+) {
     let (mut safe, mut caught) = (0, 0);
     for seed in seeds(12) {
         let (rng, budget) = (&mut testing::rng(seed), budget(1));
@@ -24,8 +26,10 @@ fn a_table_that_cuts_no_run_is_the_value_of_each_start(#[values("hs", "hhs", "hh
         let board = board.into_iter().nth(seed as usize % 3).unwrap().unwrap();
         let [hider_may_pass, seekers_may_pass, seekers_block] =
             [0.5, 0.7, 0.7].map(|odds| rng.random_bool(odds));
-        let rules = Rules { hider_may_pass, seekers_may_pass, seekers_block, ..Rules::default() };
-        let cut = Cut { through: 6, stretch: 3 };
+        let transport_visible = seed % 4 == 3;
+        let rules =
+            Rules { hider_may_pass, seekers_may_pass, seekers_block, transport_visible, ..Rules::default() };
+        let cut = Cut { through: 6, stretch: 4 };
         let game = Game::builder(board, Schedule::repeat(pattern, Some(cut.through)).unwrap()).rules(rules);
         let anywhere = game.clone().seekers(2).build().unwrap();
         let [mut tabled, searched] =
@@ -77,12 +81,43 @@ fn only_a_layer_that_comes_again_lasts_for_ever(#[values(ENDLESS, ENDLESS_TICKET
     assert!(accepted > 10 && too_short > 5, "{accepted} and {too_short}");
 }
 
-/// With no moves wanted, the search ends at the first show, and the all-show table keeps two layers.
+/// The idle vertices spread each set over all its words, and fill the batches of a pass.
+#[rstest]
+fn no_width_changes_a_table(#[values(100, 150, 200, 300)] vertices: usize) {
+    let (mut safe, mut caught) = (0, 0);
+    for seed in seeds(10) {
+        let most_seekers = if vertices == 100 && seed % 2 == 0 { 3 } else { 2 };
+        let narrow = random_game(seed, Kind { most_seekers, tickets: seed % 3 == 0, ..PLAIN });
+        let (wide, rng) = (padded(&narrow, vertices - narrow.board().len()), &mut testing::rng(seed));
+        let cut = Cut { through: narrow.schedule().last().unwrap(), stretch: 1 + seed as u32 % 3 };
+        if cut.allowed(&narrow).is_err() {
+            continue;
+        }
+        let [ours, theirs] = [&narrow, &wide].map(|game| {
+            let mut workspace = Workspace::<Bits<8>>::new(game, &[Technique::Symmetry], &budget(2)).unwrap();
+            workspace.bounds.add_segments(&workspace.moves, cut, &budget(2)).unwrap();
+            workspace
+        });
+        for _ in 0..300 {
+            let places = [(); 4].map(|()| narrow.board().name(rng.random_range(narrow.board().vertices())));
+            let round = rng.random_range(0..cut.through);
+            let [expected, found] = [&ours, &theirs].map(|Workspace { moves, bounds, .. }| {
+                let [hider, team @ ..] = places.map(|name| moves.game.board().find(name).unwrap());
+                let team = &team.map(crate::game::Seeker::on)[..narrow.seeker_count()];
+                bounds.segments.safe(round, team, &moves.only(hider), cut.through - round).is_some()
+            });
+            assert_eq!(found, expected, "seed {seed}");
+            (safe, caught) = (safe + u32::from(found), caught + u32::from(!found));
+        }
+    }
+    assert!(safe > 100 && caught > 100, "{safe} and {caught}");
+}
+
+/// With no moves wanted, the all-show table keeps two layers.
 #[rstest]
 fn a_verdict_alone_is_the_same_verdict(#[values(PLAIN, TICKETS, ENDLESS)] kind: Kind) {
-    let mut unwritten = 0;
     for seed in seeds(300) {
-        let (game, budget) = (random_game(seed, kind), budget(1));
+        let game = random_game(seed, kind);
         let truth = plain(&game);
         for engine in [Engine::Auto, Engine::Table] {
             let found = solve(&game, &past_the_opening(engine), &limits(1)).unwrap();
@@ -90,16 +125,5 @@ fn a_verdict_alone_is_the_same_verdict(#[values(PLAIN, TICKETS, ENDLESS)] kind: 
             let is_exact = game.schedule().always_shows() && !kind.tickets || engine == Engine::Auto;
             assert!(!is_exact || found.verdict == truth.verdict, "{engine}, seed {seed}");
         }
-        let mut solver =
-            Solver::new(&game, &past_the_opening(Engine::Search), &budget).unwrap().for_the_verdict();
-        for through in 1..=game.schedule().last().unwrap_or(8) {
-            for stretch in [1, through] {
-                solver.import(false, Record::Segments(Cut { through, stretch }), &budget).unwrap();
-            }
-        }
-        solver.run(&Goal::LEAST, &budget).unwrap();
-        assert_eq!(solver.proved().verdict(), truth.verdict, "seed {seed}");
-        unwritten += u32::from(solver.certifier().certificate(&budget).is_err());
     }
-    assert!(unwritten > 0);
 }

@@ -96,7 +96,7 @@ pub(crate) struct Haunt {
 impl Haunt {
     pub fn work(cells: f64, seekers: usize) -> Work {
         // Near places are mostly neighbours, so the tables of a half-moved team are not much smaller than a layer.
-        (cells * f64::from(1 << seekers)) as Work
+        (cells * f64::from(2 << seekers)) as Work
     }
 
     /// The table for the first `rounds` of the game, at least one, in which he keeps to 1 to 64 `vertices`.

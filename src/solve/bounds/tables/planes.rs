@@ -7,6 +7,7 @@
 use std::collections::BTreeMap;
 
 use multiversion::multiversion;
+use parking_lot::Mutex;
 
 use super::layer::Layer;
 use super::placings::{Placing, Placings, advance};
@@ -20,6 +21,8 @@ pub(super) struct Planes {
     /// The words of one plane, and where that of each vertex begins.
     size: usize,
     start: Vec<usize>,
+    /// The vertices whose planes differ from the words that they were written over.
+    pub changed: Vec<Vertex>,
 }
 
 /// The rows in one piece of work.
@@ -45,16 +48,21 @@ impl Planes {
             words.chunks_mut(size).take(vertices.len()).map(|plane| plane.chunks_mut(PIECE * placings.width)),
         );
         let pieces = std::iter::from_fn(|| planes.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
-        let folds = folds_by_word(placings);
+        let (folds, changed) = (folds_by_word(placings), Mutex::new(vec![false; vertices.len()]));
         budget.try_for_each(pieces.enumerate(), |(index, mut pieces)| {
-            turn_rows(placings, layer, (vertices, &folds), index * PIECE, &mut pieces);
+            let differences = turn_rows(placings, layer, (vertices, &folds), index * PIECE, &mut pieces);
+            changed.lock().iter_mut().zip(differences).for_each(|(changed, bits)| *changed |= bits != 0);
             let each = 3 + 3 * placings.width + usize::from(placings.is_folded()) * vertices.len() / 8;
             budget.count(
                 (pieces[0].len() / placings.width * placings.places() * each / budget.threads()) as Work,
             );
             budget.check()
         })?;
-        Ok(Self { words, size, start })
+        let changed = vertices
+            .iter()
+            .zip(changed.into_inner())
+            .filter_map(|(&vertex, changed)| changed.then_some(vertex));
+        Ok(Self { words, size, start, changed: changed.collect() })
     }
 
     #[inline(always)]
@@ -77,7 +85,7 @@ fn folds_by_word(placings: &Placings) -> Vec<Vec<(usize, u64)>> {
     placings.folding.fold.chunks(64).map(of_word).collect()
 }
 
-/// Fills the rows from `first` on, of the plane of each of `vertices`.
+/// Fills the rows from `first` on, of the plane of each of `vertices`. For each, it returns any bits that changed.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn turn_rows(
     placings: &Placings,
@@ -85,7 +93,8 @@ fn turn_rows(
     (vertices, folds): (&[Vertex], &[Vec<(usize, u64)>]),
     first: usize,
     planes: &mut [&mut [u64]],
-) {
+) -> Vec<u64> {
+    let mut differences = vec![0; vertices.len()];
     let (maps, width) = (&placings.folding.folds, placings.width);
     let (mut others, rows) = (placings.ranked(placings.seekers - 1, first), planes[0].len() / width);
     let mut lanes: [Row; LANES] = std::array::from_fn(|_| Row::new(placings));
@@ -125,10 +134,13 @@ fn turn_rows(
                         .zip(vertices)
                         .for_each(|(turned, &vertex)| *turned |= of(fold, vertex) & bits);
                 }
-                planes.iter_mut().zip(&turned).for_each(|(plane, &turned)| plane[at] = turned);
+                for ((plane, &turned), differences) in planes.iter_mut().zip(&turned).zip(&mut differences) {
+                    *differences |= std::mem::replace(&mut plane[at], turned) ^ turned;
+                }
             }
         }
     }
+    differences
 }
 
 /// Where the placings of one row are kept.
@@ -199,20 +211,24 @@ pub(super) fn unite_rows(planes: &[&[u64]], rows: &[u32], width: usize, chart: &
 
 #[inline(always)]
 fn meet_unions<const WORDS: usize>(planes: &[&[u64]], rows: &[u32], width: usize, chart: &mut [u64]) {
+    const PIECE: usize = 64;
     let (chart, parts) = (chart.as_chunks_mut::<WORDS>().0, parts::<WORDS>(width));
-    for rows in rows.chunks(chart.len() / parts) {
-        for (common, &row) in chart.chunks_exact_mut(parts).zip(rows) {
-            for (part, common) in common.iter_mut().enumerate() {
-                let set = |plane: usize| &planes[plane].as_chunks().0[row as usize * parts + part];
-                let mut union = [0; WORDS];
-                // Often a few planes have all that is left, or nothing is.
-                for first in (0..planes.len()).step_by(4) {
-                    if and(union, common) == *common {
-                        break;
-                    }
-                    union = (first..first + 4).map(|plane| set(plane.min(planes.len() - 1))).fold(union, or);
+    let (length, size) = (chart.len() / parts, planes[0].len() / WORDS);
+    for part in 0..parts {
+        let mut own_row = 0;
+        for rows in rows.chunks(PIECE) {
+            let mut unions = [[0; WORDS]; PIECE];
+            for some in planes.chunks(4) {
+                let [a, b, c, d] =
+                    [0, 1, 2, 3].map(|plane| &some[plane.min(some.len() - 1)].as_chunks().0[..size]);
+                for (union, &row) in unions.iter_mut().zip(rows) {
+                    let at = row as usize * parts + part;
+                    *union = or(or(or(*union, &a[at]), &b[at]), &or(c[at], &d[at]));
                 }
-                *common = and(union, common);
+            }
+            for union in &unions[..rows.len()] {
+                chart[own_row * parts + part] = and(chart[own_row * parts + part], union);
+                own_row = if own_row + 1 == length { 0 } else { own_row + 1 };
             }
         }
     }

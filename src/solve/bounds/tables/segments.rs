@@ -139,12 +139,13 @@ impl<S: Set> Segments<S> {
         self.longest_stretch(through).is_some_and(|stretch| can_be_exact(&moves.game, through, stretch))
     }
 
-    /// Computes a table, which must be [allowed](Cut::allowed). It goes on where it was stopped.
+    /// Computes a table, which must be [allowed](Cut::allowed). It goes on where it was stopped. A stretch with which
+    /// the game begins is left out if it has at most `searched` rounds.
     pub fn add(
         &mut self,
         placings: &Arc<Placings>,
         moves: &Moves<S>,
-        cut: Cut,
+        (cut, searched): (Cut, Round),
         budget: &Budget,
     ) -> Result<(), Stop> {
         if self.cuts().any(|known| known == cut) {
@@ -153,6 +154,9 @@ impl<S: Set> Segments<S> {
         let (mut round, mut layer, mut joints) = (cut.through, 0, vec![None; cut.through as usize + 1]);
         while round > 0 {
             let hidden = hidden_run(&moves.game, round, cut.stretch);
+            if hidden == round && hidden <= searched {
+                break;
+            }
             (round, layer) = (round - hidden.max(1), self.go_back(placings, moves, (layer, hidden), budget)?);
             joints[round as usize] = Some(layer);
         }

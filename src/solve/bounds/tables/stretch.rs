@@ -36,6 +36,8 @@ pub(super) struct Spare<S> {
     /// By vertex.
     columns: Vec<Vec<u64>>,
     answers: Vec<Answers<S>>,
+    /// The rounds of the short stretch whose columns these are, and whose planes are the last, if there is one.
+    left_by: Option<Round>,
 }
 
 /// One place of each orbit.
@@ -56,11 +58,18 @@ impl<S: Set> Stretch<S> {
         let reached = (0..rounds).fold(starts, |set, _| moves.ordinary().forward.image(&set).or(&set));
         let new_spare = || {
             let (charts, columns) = (Charts::new(placings, budget)?, vec![Vec::new(); placings.places()]);
-            Ok(Spare { charts, planes: Vec::new(), columns, answers: Vec::new() })
+            Ok(Spare { charts, planes: Vec::new(), columns, answers: Vec::new(), left_by: None })
         };
         let (reached, spare) = (reached.iter().collect(), spare.map_or_else(new_spare, Ok)?);
         let mut stretch = Self { rounds, reached, safe: Vec::new(), waiting: Vec::new(), spare };
-        stretch.begin_a_pass(placings, after, budget).map(|()| stretch)
+        stretch.begin_a_pass(placings, after, budget)?;
+        if stretch.spare.left_by.take() == Some(rounds) {
+            // An origin keeps its columns if nothing has changed where he can get to from it.
+            let changed = S::of(moves.vertices, stretch.safe[0].changed.iter().copied());
+            let affected = (0..rounds).fold(changed, |set, _| moves.ordinary().backward.image(&set));
+            stretch.waiting.retain(|&(place, _)| affected.contains(placings.folding.order[place]));
+        }
+        Ok(stretch)
     }
 
     fn begin_a_pass(&mut self, placings: &Placings, safe: &[u64], budget: &Budget) -> Result<(), Stop> {
@@ -132,6 +141,6 @@ impl<S: Set> Stretch<S> {
 
     pub fn into_spare(mut self) -> Spare<S> {
         self.spare.planes.extend(self.safe.into_iter().map(Planes::into_words));
-        self.spare
+        Spare { left_by: Some(self.rounds).filter(|&rounds| rounds <= CHEAP_STRETCH), ..self.spare }
     }
 }

@@ -88,19 +88,19 @@ pub(super) fn combine_runs<'r>(
     const PIECE: usize = 1024;
     for (index, out) in out.chunks_mut(PIECE).enumerate() {
         let (length, mut fresh) = (out.len(), fresh);
-        let mut runs = runs.clone().map(|run| &run[index * PIECE..][..length]);
-        while let Some(first) = runs.next() {
-            let (second, third) = (runs.next().unwrap_or(first), runs.next().unwrap_or(first));
-            let three = |word: usize| combine(combine(first[word], second[word]), third[word]);
-            if std::mem::take(&mut fresh) {
-                for (word, out) in out.iter_mut().enumerate() {
-                    *out = three(word);
-                }
-            } else {
-                for (word, out) in out.iter_mut().enumerate() {
-                    *out = combine(*out, three(word));
-                }
+        let mut runs = runs.clone().map(|run| run[index * PIECE..][..length].as_chunks::<4>());
+        let (fours, rest) = out.as_chunks_mut::<4>();
+        while let Some(a) = runs.next() {
+            let (b, c) = (runs.next().unwrap_or(a), runs.next().unwrap_or(a));
+            let four = |old: u64, a, b, c| combine(combine(if fresh { a } else { old }, a), combine(b, c));
+            // Most runs are short, and a loop over single words would leave much of them to its scalar tail.
+            for (((out, a), b), c) in fours.iter_mut().zip(a.0).zip(b.0).zip(c.0) {
+                *out = std::array::from_fn(|word| four(out[word], a[word], b[word], c[word]));
             }
+            for (((out, &a), &b), &c) in rest.iter_mut().zip(a.1).zip(b.1).zip(c.1) {
+                *out = four(*out, a, b, c);
+            }
+            fresh = false;
         }
     }
 }

@@ -125,7 +125,7 @@ impl<'a, S: Set> Judge<'a, S> {
             style,
             reserve,
             slack,
-            targets: Vec::new(),
+            targets: Vec::with_capacity(128),
             near: 0,
             open: Vec::new(),
             poverty: 0.0,

@@ -107,7 +107,7 @@ impl<'a, S: Set> Beam<'a, S> {
             while *slot < game.seeker_count() {
                 let candidates = self.candidates(states, *slot, root, *round)?;
                 let work = 300 + 20 * candidates.len() + 60 * self.width.min(candidates.len());
-                let mut seen = HashSet::with_hasher(HASHER);
+                let mut seen = HashSet::with_capacity_and_hasher(self.width.min(candidates.len()), HASHER);
                 let seen = if *slot + 1 == game.seeker_count() { &mut *visited } else { &mut seen };
                 (*states, *slot) = (self.best(states, candidates, *slot, seen), *slot + 1);
                 self.budget.spend(work as Work)?;
@@ -198,7 +198,7 @@ fn score_steps<S: Set>(
 ) -> Result<Vec<Candidate>, Stop> {
     let (moves, game) = (&beam.workspace.moves, beam.workspace.game());
     let mut judge = Judge::new(moves, &beam.workspace.experience.ranges, beam.style, root.reserve);
-    let (mut candidates, mut steps) = (Vec::new(), Vec::new());
+    let (mut candidates, mut steps) = (Vec::with_capacity(8 * states.len()), Vec::with_capacity(16));
     for (index, state) in states.iter().enumerate() {
         steps.clear();
         match game.start() {
