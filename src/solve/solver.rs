@@ -77,8 +77,8 @@ impl Solver {
         Self { eviction: Eviction::Always, ..self }
     }
 
-    /// A solver that stays at the start. If memory runs short, its [`Certifier`] may know only how the
-    /// seekers start.
+    /// A solver that stays at the start. If memory runs short, its [`Certifier`] may know the seekers'
+    /// moves only up to the first show.
     pub(super) fn for_one_solve(self) -> Self {
         let hands_over = !self.options.without.contains(&Technique::Handover);
         Self { eviction: if hands_over { Eviction::WhenMemoryIsShort } else { Eviction::Never }, ..self }

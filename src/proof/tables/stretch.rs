@@ -15,7 +15,6 @@ use super::charts::{Charts, layer_of};
 use super::placings::{Layer, Placing, Placings, advance};
 use super::steps::step_back;
 use crate::game::Round;
-use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 use crate::proof::images::{Images, contains, insert, intersect, members, remove, unite, unrolled};
 
@@ -23,6 +22,9 @@ type Belief = SmallVec<[u64; 4]>;
 
 /// With every seeker pinned, it is one word: 1 if he is safe, and else 0.
 type Chart = Rc<Vec<u64>>;
+
+/// A question about a placing of the pinned seekers.
+type Test<'t, Asker> = &'t mut dyn FnMut(&mut Asker, &[u32]) -> Result<bool, Stop>;
 
 pub(super) struct Stretches {
     /// The hider's ordinary moves, for each ticket that the seekers can tell from the others.
@@ -214,12 +216,7 @@ impl Play<'_> {
     }
 
     /// Whether `holds` is true of every placing that `pinned` can step to, after the seekers in `moved`.
-    fn all_next(
-        &mut self,
-        pinned: &[u32],
-        moved: &mut Placing,
-        holds: &mut dyn FnMut(&mut Self, &[u32]) -> Result<bool, Stop>,
-    ) -> Result<bool, Stop> {
+    fn all_next(&mut self, pinned: &[u32], moved: &mut Placing, holds: Test<Self>) -> Result<bool, Stop> {
         let Some((&from, rest)) = pinned.split_first() else { return holds(self, moved) };
         if rest.len() > 2 {
             self.budget.check()?;

@@ -17,7 +17,7 @@ pub(super) use group::Group;
 pub(super) use regions::cut;
 pub(super) use sealing::{Listing, Sealing};
 pub(super) use tables::{
-    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Haunt, Segments, Surroundings, can_be_exact,
+    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Haunt, Plan, Segments, Surroundings, can_be_exact,
     last_round_of_a_table,
 };
 pub(super) use traps::Traps;
@@ -29,7 +29,6 @@ use super::Technique;
 use super::moves::{Moves, Node, ORDINARY};
 use crate::game::{Round, Seeker};
 use crate::limits::{Budget, Meter, Stop, Work};
-use crate::proof::certificate::Cut;
 use crate::proof::scopes;
 use crate::subset::Set;
 use tables::{Folding, Placings};
@@ -122,19 +121,14 @@ impl<S: Set> Bounds<S> {
     }
 
     /// Computes a segment table. It goes on where it was stopped.
-    pub fn add_segments(&mut self, moves: &Moves<S>, cut: Cut, budget: &Budget) -> Result<(), Stop> {
-        self.add_later_segments(moves, (cut, 0), budget)
-    }
-
-    /// [`Bounds::add_segments`], less a first stretch of up to so many rounds, which is left to the search.
-    pub fn add_later_segments(
+    pub fn add_segments(
         &mut self,
         moves: &Moves<S>,
-        part: (Cut, Round),
+        plan: impl Into<Plan>,
         budget: &Budget,
     ) -> Result<(), Stop> {
         let placings = self.placings(moves, budget)?;
-        self.segments.add(&placings, moves, part, budget)
+        self.segments.add(&placings, moves, plan.into(), budget)
     }
 
     /// A part of the belief with which a bound lets the hider, to move, survive `left` rounds.

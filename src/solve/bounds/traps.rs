@@ -11,7 +11,7 @@ use hashbrown::HashMap;
 
 use crate::game::{Game, Round, Seeker};
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Meter, Stop, Work};
+use crate::limits::{Budget, Meter, Stop};
 use crate::proof::certificate::Escape;
 use crate::solve::hashing::HASHER;
 use crate::solve::moves::Moves;
@@ -77,6 +77,7 @@ impl Squad {
 }
 
 /// Squads that win, none of which holds an earlier one.
+#[derive(Clone)]
 struct Squads {
     list: Vec<Squad>,
     /// How many of them have been passed on.
@@ -141,20 +142,18 @@ impl Traps {
     /// The traps for no rounds. The format must [allow](Escape::allows_traps) them for the game.
     pub fn new(game: &Game, budget: &Budget) -> Result<Self, Stop> {
         budget.reserve(1000 * game.board().len() as u64)?;
-        budget.count(1000 * game.board().len() as Work);
-        let on_him = |vertex, wins: bool| {
-            let mut squads = Squads::new();
-            wins.then(|| squads.add(Squad::of([vertex]), 0));
-            squads
-        };
+        let (mut traps, mut threats, meter) = (Vec::new(), Vec::new(), &mut Meter::new(budget));
+        for vertex in game.board().vertices() {
+            meter.overdraw(1000)?;
+            let mut on_him = Squads::new();
+            on_him.add(Squad::of([vertex]), 0);
+            threats.push(if game.rules().seekers_block { on_him.clone() } else { Squads::new() });
+            traps.push((on_him, 0));
+        }
         Ok(Self {
             seekers: game.seeker_count(),
-            traps: game.board().vertices().map(|vertex| (on_him(vertex, true), 0)).collect(),
-            threats: game
-                .board()
-                .vertices()
-                .map(|vertex| on_him(vertex, game.rules().seekers_block))
-                .collect(),
+            traps,
+            threats,
             rounds: 0,
             threatened: false,
             settled: false,

@@ -76,7 +76,8 @@ impl<S: Set> Lookup for Workspace<S> {
             Some(Win { position: Position { round: node.round, ..win.position }, ..win })
         };
         let known = || {
-            Ok(in_time(self.win(position, budget)?).or_else(|| in_time(best_win(self.handed_over(), &node))))
+            let wins = [self.win(position, budget)?, best_win(self.handed_over(), &node)];
+            Ok(wins.into_iter().filter_map(in_time).min_by_key(|win| win.needs))
         };
         match (known()?, self.exact_all_show().filter(|table| !table.is_whole())) {
             (None, Some(table)) if node.round == 0 => {
@@ -84,6 +85,7 @@ impl<S: Set> Lookup for Workspace<S> {
                 Ok(start.map(|next| Win { position: node.position(Side::Seekers), next, needs: left }))
             }
             (None, Some(_)) => Err(Stop::Memory),
+            (None, None) if !self.bounds.segments.are_whole() => Err(Stop::Memory),
             (None, None) if self.hands_over(horizon) => {
                 search::decide_or_hand_over(self, position, horizon, budget).and_then(|_| known())
             }
@@ -100,10 +102,10 @@ impl<S: Set> Lookup for Workspace<S> {
     }
 
     fn write_out(&self, root: &Position, horizon: Round, budget: &Budget) -> Result<(), Stop> {
-        match self.exact_all_show() {
-            Some(table) => table.is_whole().then_some(()).ok_or(Stop::Memory),
-            None => search::decide(self, root, horizon, budget).map(drop),
+        if !self.bounds.segments.are_whole() || self.exact_all_show().is_some_and(|table| !table.is_whole()) {
+            return Err(Stop::Memory);
         }
+        if self.hands_over(horizon) { search::decide(self, root, horizon, budget).map(drop) } else { Ok(()) }
     }
 
     fn guess(&self, position: &Position, level: u32, budget: &Budget) -> Result<Team, Halt> {

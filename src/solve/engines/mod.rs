@@ -106,7 +106,7 @@ pub(super) struct Task<'a> {
     pub hurried: bool,
     /// Whether more than the winner is wanted.
     pub least: bool,
-    /// What an exact all-show table may forget.
+    /// What an exact table may forget.
     pub eviction: Eviction,
     pub threads: usize,
     pub options: &'a Options,

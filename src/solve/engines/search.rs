@@ -37,7 +37,7 @@ impl<S: Set> Resumable<S> for Search {
         Bid::share(match self.0 {
             End::Latest if task.latest == FOREVER => 0.0,
             // It then only has to follow the table.
-            end if bounds.segments.are_exact(moves, task.horizon(end)) => 20.0,
+            end if bounds.segments.are_exact(task.horizon(end)) => 20.0,
             // It would have to refute each start by itself.
             _ if task.root.round == 0 && moves.starts() > 1e5 => 0.03,
             End::Latest if moves.branching() < 8.0 => 5.0,
@@ -170,9 +170,10 @@ fn recall<S: Set>(search: &mut Searcher<S>, node: &Node<S>, left: Round) -> Resu
 fn seekers_turn<S: Set>(search: &mut Searcher<S>, node: &Node<S>, left: Round) -> Result<Value<S>, Stop> {
     let Workspace { moves, store, bounds, .. } = search.workspace;
     search.meter.spend(NODE_WORK)?;
-    let wins = if search.hands_over { search.workspace.handed_over() } else { store };
+    let (workspace, hands_over) = (search.workspace, search.hands_over);
     let won = |needs, next: &[Seeker]| {
-        wins.add_won(node, needs, next);
+        // A win that leans on the table takes every round that is left.
+        if hands_over && needs == left { workspace.handed_over() } else { store }.add_won(node, needs, next);
         Ok(Value::Won(needs))
     };
     let mut core = moves.empty();
@@ -253,7 +254,10 @@ fn hider_turn<S: Set>(
     if let Some((used, _)) = bounds.safe_part_near(moves, node, left, &kept, &mut search.meter) {
         return Ok(Some(Value::Lost(used)));
     }
-    if search.hands_over && moves.game.schedule().shows(node.round + 1) {
+    if search.hands_over
+        && moves.game.schedule().shows(node.round + 1)
+        && bounds.segments.decide(node.round, node.round + left)
+    {
         return Ok(Some(Value::Won(left)));
     }
     let lost = |turn: &Turn<S>, target: &S| {

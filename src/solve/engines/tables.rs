@@ -6,7 +6,7 @@ use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
 use crate::solve::bounds::{
-    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, can_be_exact, last_round_of_a_table,
+    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Plan, can_be_exact, last_round_of_a_table,
 };
 use crate::solve::{Engine, Technique};
 use crate::subset::Set;
@@ -150,10 +150,21 @@ impl SegmentTables {
             return bounds.fold(moves, budget).map(|_| Report::Advanced);
         }
         let stretch = bounds.segments.next_stretch(moves, through).ok_or(Stop::Exhausted)?;
-        let is_searched = task.options.engine == Engine::Auto && can_be_exact(&moves.game, through, stretch);
-        let searched =
-            if is_searched { (SEARCHED_LINES / moves.starts()).log(moves.branching()) as Round } else { 0 };
-        bounds.add_later_segments(moves, (Cut { through, stretch }, searched), budget)?;
+        let cut = Cut { through, stretch };
+        let plan = match task.options.engine == Engine::Auto && can_be_exact(&moves.game, through, stretch) {
+            false => cut.into(),
+            true => Plan {
+                cut,
+                searched: (SEARCHED_LINES / moves.starts()).log(moves.branching()) as Round,
+                // The tables for other rounds share its layers.
+                eviction: if task.least {
+                    task.eviction.min(Eviction::WhenMemoryIsShort)
+                } else {
+                    task.eviction
+                },
+            },
+        };
+        bounds.add_segments(moves, plan, budget)?;
         let segments = &mut bounds.segments;
         let (node, meter) = (moves.node(task.root), &mut Meter::new(budget));
         let left = rounds_after(horizon, node.round).unwrap_or(0);

@@ -55,7 +55,7 @@ impl<S: Set> Workspace<S> {
 
     /// Whether a search for a capture by `horizon` may leave all play from the next show on to a table.
     pub fn hands_over(&self, horizon: Round) -> bool {
-        self.uses(Technique::Handover) && self.bounds.segments.are_exact(&self.moves, horizon)
+        self.uses(Technique::Handover) && self.bounds.segments.are_exact(horizon)
     }
 
     pub fn begin_relaxed(&mut self, budget: &Budget) -> Result<&mut Self, Stop> {

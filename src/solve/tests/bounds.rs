@@ -88,7 +88,7 @@ fn segment_tables_are_sound_and_in_the_end_exact(#[values(PLAIN, TICKETS, CROWDE
             longest = longest.max(stretch);
         }
         let located = game.hider_start().len() == 1 || game.schedule().shows(1);
-        let exact = workspace.bounds.segments.are_exact(&workspace.moves, last);
+        let exact = workspace.bounds.segments.are_exact(last);
         assert!(!(located && exact) || safe == survives, "seed {seed}");
     }
     assert!(longest >= 2);
@@ -106,7 +106,7 @@ fn a_segment_table_goes_on_where_it_was_stopped() {
             assert!(stop == Stop::Work && stops < 100_000, "{stop}");
             stops += 1;
         }
-        assert!(stops > 1 && workspace.bounds.segments.are_exact(&workspace.moves, 9));
+        assert!(stops > 1 && workspace.bounds.segments.are_exact(9));
         assert_eq!(segments_save_him(&workspace, 9), winner == Side::Hider);
         let options = Options { without: vec![Technique::Segments], decide: true, ..Options::new() };
         assert_eq!(solve(&game, &options, &limits(2)).unwrap().winner, Some(winner));

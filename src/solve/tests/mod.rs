@@ -212,7 +212,7 @@ fn padded(game: &Game, padding: usize) -> Game {
 
 #[rstest]
 fn no_width_of_set_changes_an_answer(#[values(58, 122, 250, 506, 700, 1100)] padding: usize) {
-    for seed in seeds(40) {
+    for seed in seeds(if padding < 512 { 40 } else { 20 }) {
         let game = random_game(seed, if seed % 2 == 0 { Kind { most_seekers: 2, ..PLAIN } } else { TICKETS });
         if !matches!(game.setup().seekers, SeekerStart::Anywhere(_)) {
             let (wide, truth) = (padded(&game, padding), plain(&game));

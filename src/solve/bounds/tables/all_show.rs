@@ -8,7 +8,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::layer::Layer;
+use super::layer::{Eviction, Layer};
 use super::placings::{Address, Placings};
 use super::shown::ShownRound;
 use crate::game::Feature::HiddenRounds;
@@ -31,14 +31,6 @@ pub(crate) struct AllShow {
 
 /// The games of which the table is the value, and not just a bound.
 pub(crate) const ALL_SHOW_IS_EXACT: Scope = scopes::EXACT_TABLES.without(&[HiddenRounds]);
-
-/// When a new layer takes the memory of the oldest. A verdict needs only the last, and the seekers' moves need all.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Eviction {
-    Never,
-    WhenMemoryIsShort,
-    Always,
-}
 
 impl AllShow {
     /// A table with no layer yet.

@@ -360,7 +360,7 @@ impl<'a, S: Set> Hidden<'a, S> {
     fn all_next(
         &mut self,
         pinned: &[usize],
-        holds: &mut dyn FnMut(&mut Self, &[usize]) -> Result<bool, Stop>,
+        holds: &mut impl FnMut(&mut Self, &[usize]) -> Result<bool, Stop>,
     ) -> Result<bool, Stop> {
         let steps = &self.placings.steps.of;
         let mut next: Placing = pinned.iter().map(|&place| steps[place][0]).collect();

@@ -2,6 +2,14 @@
 
 use std::ops::{Deref, DerefMut, Range};
 
+/// When an exact table gives up its older layers. A verdict needs only the newest, and the seekers' moves need all.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Eviction {
+    Never,
+    WhenMemoryIsShort,
+    Always,
+}
+
 /// A set of vertices for each cell of a table.
 #[derive(Default)]
 pub(super) struct Layer {

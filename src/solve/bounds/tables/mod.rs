@@ -18,8 +18,9 @@ mod stretch;
 mod tiles;
 mod words;
 
-pub(crate) use all_show::{ALL_SHOW_IS_EXACT, AllShow, Eviction};
+pub(crate) use all_show::{ALL_SHOW_IS_EXACT, AllShow};
 pub(super) use folding::Folding;
 pub(crate) use haunt::{Haunt, Surroundings};
+pub(crate) use layer::Eviction;
 pub(super) use placings::Placings;
-pub(crate) use segments::{CHEAP_STRETCH, Segments, can_be_exact, last_round_of_a_table};
+pub(crate) use segments::{CHEAP_STRETCH, Plan, Segments, can_be_exact, last_round_of_a_table};

@@ -148,9 +148,13 @@ impl Placings {
         self.steps.below[seekers][self.places()]
     }
 
+    pub(super) fn layer_bytes(&self) -> u64 {
+        8 * (self.len() * self.width) as u64
+    }
+
     /// A layer of empty sets.
     pub(super) fn layer(&self, budget: &Budget) -> Result<Layer, Stop> {
-        budget.reserve_for_a_table(8 * (self.len() * self.width) as u64)?;
+        budget.reserve_for_a_table(self.layer_bytes())?;
         Ok(Layer::zeroed(self.len() * self.width))
     }
 

@@ -50,7 +50,7 @@ impl Planes {
         let pieces = std::iter::from_fn(|| planes.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>());
         let (folds, changed) = (folds_by_word(placings), Mutex::new(vec![false; vertices.len()]));
         budget.try_for_each(pieces.enumerate(), |(index, mut pieces)| {
-            let differences = turn_rows(placings, layer, (vertices, &folds), index * PIECE, &mut pieces);
+            let differences = turn_rows(placings, layer, vertices, &folds, index * PIECE, &mut pieces);
             changed.lock().iter_mut().zip(differences).for_each(|(changed, bits)| *changed |= bits != 0);
             let each = 3 + 3 * placings.width + usize::from(placings.is_folded()) * vertices.len() / 8;
             budget.count(
@@ -90,7 +90,8 @@ fn folds_by_word(placings: &Placings) -> Vec<Vec<(usize, u64)>> {
 fn turn_rows(
     placings: &Placings,
     layer: &[u64],
-    (vertices, folds): (&[Vertex], &[Vec<(usize, u64)>]),
+    vertices: &[Vertex],
+    folds: &[Vec<(usize, u64)>],
     first: usize,
     planes: &mut [&mut [u64]],
 ) -> Vec<u64> {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use hashbrown::HashMap;
 
-use super::layer::Layer;
+use super::layer::{Eviction, Layer};
 use super::placings::Placings;
 use super::shown::ShownRound;
 use super::stretch::{Spare, Stretch};
@@ -26,6 +26,8 @@ use crate::subset::Set;
 
 /// A stretch of up to this many rounds costs little more than its rounds one by one.
 pub(crate) const CHEAP_STRETCH: Round = 2;
+/// Each further round costs ten times as much or more, so no longer stretch is tried.
+const LONGEST_STRETCH: Round = 6;
 
 /// A layer, and the hidden rounds to go back from it; 0 stands for one shown round.
 type Recipe = (usize, Round);
@@ -35,8 +37,25 @@ enum Unfinished<S> {
     Hidden(Box<Stretch<S>>),
 }
 
+/// A table to compute.
+#[derive(Clone, Copy)]
+pub(crate) struct Plan {
+    /// It must be [allowed](Cut::allowed).
+    pub cut: Cut,
+    /// A stretch with which the game begins is left to the search if it has no more rounds than this.
+    pub searched: Round,
+    pub eviction: Eviction,
+}
+
+impl From<Cut> for Plan {
+    fn from(cut: Cut) -> Self {
+        Self { cut, searched: 0, eviction: Eviction::Never }
+    }
+}
+
 struct Table {
     cut: Cut,
+    is_exact: bool,
     /// The layer that holds after each round, if one does.
     joints: Vec<Option<usize>>,
     /// For each remainder of a round by the period, the layers that last for ever. Empty if none does.
@@ -55,7 +74,7 @@ impl Table {
                 endless[round % period].push(layer);
             }
         }
-        Self { cut, joints, endless }
+        Self { cut, is_exact: can_be_exact(game, cut.through, cut.stretch), joints, endless }
     }
 
     /// The layers from which the hider, to move after `round`, survives `left` more.
@@ -76,6 +95,8 @@ pub(crate) struct Segments<S> {
     before: HashMap<Recipe, usize, ahash::RandomState>,
     tables: Vec<Table>,
     spare: Option<Spare<S>>,
+    /// The table under way, with its joints so far, and the layer under way.
+    begun: Option<(Cut, Vec<Option<usize>>)>,
     unfinished: Option<(Recipe, Unfinished<S>)>,
     /// The stretch that last proved the hider safe, and so is the first to try for a later round.
     enough: Round,
@@ -112,7 +133,16 @@ pub(crate) fn can_be_exact(game: &Game, through: Round, stretch: Round) -> bool 
 impl<S: Set> Segments<S> {
     pub fn new() -> Self {
         let (layers, before, tables, spare) = Default::default();
-        Self { placings: None, layers, before, tables, spare, unfinished: None, enough: CHEAP_STRETCH }
+        Self {
+            placings: None,
+            layers,
+            before,
+            tables,
+            spare,
+            begun: None,
+            unfinished: None,
+            enough: CHEAP_STRETCH,
+        }
     }
 
     pub fn cuts(&self) -> impl ExactSizeIterator<Item = Cut> {
@@ -125,7 +155,7 @@ impl<S: Set> Segments<S> {
 
     /// The stretch of the next table for `through`, unless no stronger one can be had.
     pub fn next_stretch(&self, moves: &Moves<S>, through: Round) -> Option<Round> {
-        let longest = whole_runs(&moves.game, through);
+        let longest = whole_runs(&moves.game, through).min(LONGEST_STRETCH);
         let stretch = self.longest_stretch(through).map_or(self.enough.clamp(1, longest), |done| done + 1);
         (stretch <= longest).then_some(stretch)
     }
@@ -135,33 +165,69 @@ impl<S: Set> Segments<S> {
     }
 
     /// Whether the table for `through` gives the seekers nothing that they do not have.
-    pub fn are_exact(&self, moves: &Moves<S>, through: Round) -> bool {
-        self.longest_stretch(through).is_some_and(|stretch| can_be_exact(&moves.game, through, stretch))
+    pub fn are_exact(&self, through: Round) -> bool {
+        self.tables.iter().any(|table| table.cut.through == through && table.is_exact)
     }
 
-    /// Computes a table, which must be [allowed](Cut::allowed). It goes on where it was stopped. A stretch with which
-    /// the game begins is left out if it has at most `searched` rounds.
+    /// Whether the exact table for `through` has kept its layer for the hider's move after `round`.
+    pub fn decide(&self, round: Round, through: Round) -> bool {
+        let has_it = |table: &&Table| table.cut.through == through && table.joints[round as usize].is_some();
+        self.tables.iter().filter(has_it).any(|table| table.is_exact)
+    }
+
+    /// Whether no layer is evicted.
+    pub fn are_whole(&self) -> bool {
+        self.layers.iter().all(|layer| !layer.is_empty())
+    }
+
+    /// Computes a table. It goes on where it was stopped.
     pub fn add(
         &mut self,
         placings: &Arc<Placings>,
         moves: &Moves<S>,
-        (cut, searched): (Cut, Round),
+        plan: Plan,
         budget: &Budget,
     ) -> Result<(), Stop> {
+        let (Plan { cut, searched, eviction }, game) = (plan, &moves.game);
         if self.cuts().any(|known| known == cut) {
             return Ok(());
         }
-        let (mut round, mut layer, mut joints) = (cut.through, 0, vec![None; cut.through as usize + 1]);
+        let begun = self.begun.take().filter(|(begun, _)| *begun == cut);
+        let mut joints = begun.map_or_else(|| vec![None; cut.through as usize + 1], |(_, joints)| joints);
+        let earliest = (0..).zip(&joints).find_map(|(round, layer)| Some((round, (*layer)?)));
+        let (mut round, mut layer) = earliest.unwrap_or((cut.through, 0));
         while round > 0 {
-            let hidden = hidden_run(&moves.game, round, cut.stretch);
+            let hidden = hidden_run(game, round, cut.stretch);
             if hidden == round && hidden <= searched {
                 break;
             }
-            (round, layer) = (round - hidden.max(1), self.go_back(placings, moves, (layer, hidden), budget)?);
+            let is_short = || budget.reserve_for_a_table(3 * placings.layer_bytes()).is_err();
+            if !self.before.contains_key(&(layer, hidden))
+                && (eviction == Eviction::Always || eviction == Eviction::WhenMemoryIsShort && is_short())
+            {
+                self.evict(&mut joints[round as usize..], game.schedule().pattern().len());
+            }
+            layer = self.go_back(placings, moves, (layer, hidden), budget).inspect_err(|_| {
+                self.begun = Some((cut, std::mem::take(&mut joints)));
+            })?;
+            round -= hidden.max(1);
             joints[round as usize] = Some(layer);
         }
-        self.tables.push(Table::new(&moves.game, cut, joints));
+        self.tables.push(Table::new(game, cut, joints));
         Ok(())
+    }
+
+    /// Frees the layers of a table under way, but for those of its earliest `period`. They are enough to go
+    /// on, to see the table repeat, and in the end to play up to the first show.
+    fn evict(&mut self, joints: &mut [Option<usize>], period: usize) {
+        let (kept, later) = joints.split_at_mut(joints.len().min(period + 1));
+        for layer in later.iter_mut().filter_map(Option::take) {
+            let mut in_use = self.tables.iter().flat_map(|table| &table.joints).chain(&*kept);
+            if layer > 0 && !in_use.any(|&used| used == Some(layer)) {
+                self.layers[layer] = Layer::default();
+                self.before.retain(|_, &mut result| result != layer);
+            }
+        }
     }
 
     fn go_back(
