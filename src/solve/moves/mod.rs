@@ -308,7 +308,12 @@ impl<S: Set> Moves<S> {
     /// The position in which `team` is to answer a choice of the hider.
     #[inline(always)]
     pub fn after_hider(&self, team: &Team, turn: &Turn<S>, choice: Choice) -> Node<S> {
-        Node { round: turn.round, team: team.clone(), reserve: turn.reserve, set: self.belief(turn, choice) }
+        Node {
+            round: turn.round,
+            team: Team::from_slice(team),
+            reserve: turn.reserve,
+            set: self.belief(turn, choice),
+        }
     }
 
     /// A part of `from` from which `turn` still reaches all of `target`, grown from `kept`.

@@ -60,7 +60,9 @@ struct Product {
     steps: SmallVec<[SmallVec<[Seeker; 8]>; 4]>,
     /// Seekers that equal the one before them choose no earlier step, which skips mere swaps.
     twin: SmallVec<[bool; 8]>,
+    /// The steps of the next turn, if there is one, and where they lead.
     choice: Option<SmallVec<[usize; 8]>>,
+    team: Team,
 }
 
 impl Product {
@@ -74,8 +76,10 @@ impl Product {
             });
             steps
         };
+        let steps: SmallVec<[_; 4]> = (0..team.len()).map(steps_of).collect();
         Self {
-            steps: (0..team.len()).map(steps_of).collect(),
+            team: steps.iter().map(|steps| steps[0]).collect(),
+            steps,
             twin: (0..team.len()).map(|slot| slot > 0 && team[slot] == team[slot - 1]).collect(),
             choice: Some(SmallVec::from_elem(0, team.len())),
         }
@@ -86,14 +90,16 @@ impl Iterator for Product {
     type Item = Team;
 
     fn next(&mut self) -> Option<Team> {
-        let choice = self.choice.as_mut()?;
-        let team = choice.iter().zip(&self.steps).map(|(&step, steps)| steps[step]).collect();
-        match (0..choice.len()).rfind(|&slot| choice[slot] + 1 < self.steps[slot].len()) {
+        let (choice, team) = (self.choice.as_deref_mut()?, Team::from_slice(&self.team));
+        let (steps, twin, next) = (&self.steps[..], &self.twin[..], &mut self.team[..]);
+        match (0..choice.len()).rfind(|&slot| choice[slot] + 1 < steps[slot].len()) {
             None => self.choice = None,
             Some(raised) => {
                 choice[raised] += 1;
+                next[raised] = steps[raised][choice[raised]];
                 for slot in raised + 1..choice.len() {
-                    choice[slot] = if self.twin[slot] { choice[slot - 1] } else { 0 };
+                    choice[slot] = if twin[slot] { choice[slot - 1] } else { 0 };
+                    next[slot] = steps[slot][choice[slot]];
                 }
             }
         }

@@ -51,9 +51,23 @@ const SHARDS: usize = 512;
 /// The work of finding a pair of chains, which is mostly a wait for memory.
 const PROBE_WORK: usize = 50;
 
-/// One lock to a cache line.
-#[repr(align(64))]
-struct Shard<S>(Mutex<HashTable<Antichains<S>>>);
+/// The words of a shard's filter.
+const FILTER: usize = 8;
+
+/// One cache line has the lock, and another the filter, which threads can share since it seldom changes.
+#[repr(C, align(64))]
+struct Shard<S> {
+    /// A bit for the hash of each key. A probe that finds its bit clear needs no lock.
+    filter: [AtomicU64; FILTER],
+    chains: Mutex<HashTable<Antichains<S>>>,
+}
+
+impl<S> Shard<S> {
+    #[inline(always)]
+    fn filter_bit(&self, hash: u64) -> (&AtomicU64, u64) {
+        (&self.filter[(hash >> 30) as usize % FILTER], 1 << ((hash >> 24) % 64))
+    }
+}
 
 pub(crate) struct Store<S: Set> {
     shards: Vec<Shard<S>>,
@@ -84,7 +98,9 @@ pub(crate) enum Sifted<S> {
 impl<S: Set> Store<S> {
     pub fn new(game: &Game) -> Self {
         Self {
-            shards: (0..SHARDS).map(|_| Shard(Mutex::default())).collect(),
+            shards: (0..SHARDS)
+                .map(|_| Shard { filter: Default::default(), chains: Mutex::default() })
+                .collect(),
             game: game.clone(),
             keys: Keys::new(game),
             certificates: AtomicU64::new(0),
@@ -92,8 +108,8 @@ impl<S: Set> Store<S> {
     }
 
     #[inline(always)]
-    fn shard(&self, hash: u64) -> &Mutex<HashTable<Antichains<S>>> {
-        &self.shards[(hash >> 40) as usize % SHARDS].0
+    fn shard(&self, hash: u64) -> &Shard<S> {
+        &self.shards[(hash >> 40) as usize % SHARDS]
     }
 
     /// Looks at the chains of a round's phase and a sorted team, if there are any.
@@ -106,12 +122,20 @@ impl<S: Set> Store<S> {
     ) -> Option<T> {
         let key = self.keys.key(self.game.phase(round), team);
         let hash = hash(&key);
-        self.shard(hash).lock().find_mut(hash, |chains| chains.key.iter().eq(&key)).map(look)
+        let (word, bit) = self.shard(hash).filter_bit(hash);
+        if word.load(Relaxed) & bit == 0 {
+            return None;
+        }
+        self.shard(hash).chains.lock().find_mut(hash, |chains| chains.key.iter().eq(&key)).map(look)
     }
 
     fn update(&self, round: Round, team: &[Seeker], change: impl FnOnce(&mut Antichains<S>)) {
         let key = self.keys.key(self.game.phase(round), team);
-        let mut shard = self.shard(hash(&key)).lock();
+        let (word, bit) = self.shard(hash(&key)).filter_bit(hash(&key));
+        if word.load(Relaxed) & bit == 0 {
+            word.fetch_or(bit, Relaxed);
+        }
+        let mut shard = self.shard(hash(&key)).chains.lock();
         let entry = shard.entry(hash(&key), |chains| chains.key == key, |chains| hash(&chains.key));
         change(entry.or_insert_with(|| Antichains { key, won: Vec::new(), lost: Vec::new() }).into_mut());
     }
@@ -242,7 +266,7 @@ impl<S: Set> Store<S> {
 
     /// The number of (phase, team) pairs about which something is known.
     pub fn len(&self) -> usize {
-        self.shards.iter().map(|shard| shard.0.lock().len()).sum()
+        self.shards.iter().map(|shard| shard.chains.lock().len()).sum()
     }
 
     pub fn try_for_each<E>(
@@ -250,7 +274,7 @@ impl<S: Set> Store<S> {
         mut visit: impl FnMut(&Team, &Antichains<S>) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut each = |chains: &Antichains<S>| visit(&self.keys.team(&chains.key), chains);
-        self.shards.iter().try_for_each(|shard| shard.0.lock().iter().try_for_each(&mut each))
+        self.shards.iter().try_for_each(|shard| shard.chains.lock().iter().try_for_each(&mut each))
     }
 }
 

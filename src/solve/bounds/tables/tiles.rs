@@ -36,14 +36,12 @@ pub(super) fn turn_over(tile: &mut Tile) {
 #[inline(always)]
 fn swap_corners<const SIDE: usize>(tile: &mut Tile) {
     let low_halves = u64::MAX / ((1 << SIDE) + 1);
-    for pair in 0..32 {
-        let row = pair / SIDE * 2 * SIDE + pair % SIDE;
-        let (mut upper, mut lower) = (tile.0[row], tile.0[row + SIDE]);
-        for lane in 0..LANES {
-            let differing = (upper[lane] >> SIDE ^ lower[lane]) & low_halves;
-            (upper[lane], lower[lane]) = (upper[lane] ^ differing << SIDE, lower[lane] ^ differing);
+    for square in tile.0.as_flattened_mut().chunks_exact_mut(2 * SIDE * LANES) {
+        let (upper, lower) = square.split_at_mut(SIDE * LANES);
+        for (upper, lower) in upper.iter_mut().zip(lower) {
+            let differing = (*upper >> SIDE ^ *lower) & low_halves;
+            (*upper, *lower) = (*upper ^ differing << SIDE, *lower ^ differing);
         }
-        (tile.0[row], tile.0[row + SIDE]) = (upper, lower);
     }
 }
 
