@@ -69,7 +69,8 @@ pub(super) fn check<'g>(
     }
     let invariant = Invariant::new(game, lists, escape, through, budget)?;
     let untrapped = |traps: &Traps| traps.is_every_start_safe(through, budget);
-    let all_at_once = invariant.tables.as_ref().is_some_and(|tables| tables.is_every_start_safe(through))
+    let all_at_once = through == 0 && game.hider_start().len() > game.seeker_count()
+        || invariant.tables.as_ref().is_some_and(|tables| tables.is_every_start_safe(through))
         || game.starting_teams().nth(1).is_some() && invariant.traps.as_ref().map_or(Ok(false), untrapped)?;
     budget.try_for_each(game.starting_teams().take_while(|_| !all_at_once), |team| {
         if !invariant.is_safe(&game.opening(team.clone()), through, budget)? {
