@@ -152,9 +152,10 @@ pub(crate) struct Escape {
     pub refutation: Option<Refutation>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pace: Option<Pace>,
-    /// Sets of vertices, to one of which he can keep however the seekers start.
+    /// Sets of vertices, to one of which he can keep however the seekers start, each with the most seekers
+    /// that its table has near it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub haunts: Vec<Vec<Index>>,
+    pub haunts: Vec<(Vec<Index>, usize)>,
 }
 
 impl Escape {

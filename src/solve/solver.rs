@@ -203,8 +203,8 @@ impl<S: Set> AnyWidth for Machine<S> {
     }
 
     fn restart(&mut self, options: &Options) {
-        (self.scheduler, self.workspace.experience.level) =
-            (Scheduler::new(self.workspace.game(), options), 0);
+        self.scheduler = Scheduler::new(self.workspace.game(), options);
+        self.workspace.experience.restart();
     }
 
     fn lookup(&self) -> &dyn Lookup {

@@ -18,6 +18,8 @@ use crate::proof::{Checked, reject};
 
 /// The first layer of a haunt's table.
 struct Haunt {
+    /// The seekers in the table. It says nothing of a start with more near it.
+    crowd: usize,
     /// The vertices that have a place of their own, and each vertex's place.
     near: Vec<Vertex>,
     place: Vec<u32>,
@@ -29,7 +31,7 @@ struct Haunt {
 pub(crate) fn check(
     game: &Game,
     lists: &Lists,
-    listed: &[Vec<Index>],
+    listed: &[(Vec<Index>, usize)],
     through: Round,
     budget: &Budget,
 ) -> Checked<()> {
@@ -39,12 +41,15 @@ pub(crate) fn check(
         Start::Chosen { places, .. } => (places.iter().map(|seeker| seeker.at()).collect(), Vec::new()),
     };
     let mut haunts = Vec::new();
-    for (index, vertices) in listed.iter().enumerate() {
+    for (index, (vertices, crowd)) in listed.iter().enumerate() {
         budget.report(|| format!("computing the table of haunt {index}"));
         if vertices.len() > Escape::LARGEST_HAUNT {
             reject!("haunt {index}: it has more than {} vertices", Escape::LARGEST_HAUNT);
         }
-        haunts.push(Haunt::new(game, &lists.vertices(vertices)?, &starts, through, budget)?);
+        if !(1..=game.seeker_count()).contains(crowd) {
+            reject!("haunt {index}: its crowd is {crowd}, and must be from 1 to {}", game.seeker_count());
+        }
+        haunts.push(Haunt::new(game, &lists.vertices(vertices)?, *crowd, &starts, through, budget)?);
     }
     haunts.sort_by_key(|haunt| haunt.near.len());
     check_starts(game, &haunts, &mut placed, &mut vec![false; game.board().len()], budget)
@@ -59,9 +64,12 @@ fn check_starts(
     budget: &Budget,
 ) -> Checked<()> {
     let saves = |haunt: &&Haunt| {
-        let mut placing = Placing::from_elem(0, game.seeker_count());
-        placing.iter_mut().zip(&*placed).for_each(|(place, &at)| *place = haunt.place[at as usize]);
-        haunt.saves[haunt.steps.rank(&mut placing)]
+        let near = || placed.iter().map(|&at| haunt.place[at as usize]).filter(|&place| place > 0);
+        near().count() <= haunt.crowd && {
+            let mut placing = Placing::from_elem(0, haunt.crowd);
+            placing.iter_mut().zip(near()).for_each(|(place, own)| *place = own);
+            haunt.saves[haunt.steps.rank(&mut placing)]
+        }
     };
     let Some(haunt) = haunts.iter().find(saves) else {
         reject!(
@@ -89,11 +97,12 @@ impl Haunt {
     fn new(
         game: &Game,
         vertices: &[Vertex],
+        seekers: usize,
         starts: &[Vertex],
         through: Round,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let (board, seekers) = (game.board(), game.seeker_count());
+        let board = game.board();
         let reach = Vec::from_iter(board.vertices().map(|from| game.seeker_reach(from)));
         let (mut comes_from, mut moves, mut bits) =
             (vec![Vec::new(); board.len()], Vec::new(), vec![0_u64; board.len()]);
@@ -149,6 +158,7 @@ impl Haunt {
                 let starts =
                     game.hider_start().iter().fold(0, |starts, &start| starts | bits[start as usize]);
                 return Ok(Self {
+                    crowd: seekers,
                     near,
                     place,
                     steps,

@@ -118,7 +118,10 @@ impl<'a> Certifier<'a> {
             return Ok(Escape { refutation: Some(proof), ..escape });
         } else if let Evidence::Haunts(haunts) = self.evidence {
             return Ok(Escape {
-                haunts: haunts.iter().map(|haunt| lists.vertices(haunt.iter().copied())).collect(),
+                haunts: haunts
+                    .iter()
+                    .map(|(haunt, crowd)| (lists.vertices(haunt.iter().copied()), *crowd))
+                    .collect(),
                 ..escape
             });
         } else if let Evidence::Pace { order, bars, symmetries } = self.evidence {

@@ -161,8 +161,8 @@ pub(super) enum Evidence {
     Invariant,
     AllShow,
     Traps,
-    /// In the tables of these haunts.
-    Haunts(Vec<Vec<Vertex>>),
+    /// In the tables of these haunts, each for so large a crowd.
+    Haunts(Vec<(Vec<Vertex>, usize)>),
     /// In the workspace of the relaxed game.
     Relaxed,
     /// Here, if a certificate was asked for.

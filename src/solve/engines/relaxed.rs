@@ -1,5 +1,7 @@
 //! Exact search against the stronger but far fewer teams of [`Game::relaxed`](crate::Game). What the
 //! hider survives there he survives here, and a win for those seekers says nothing of the real ones.
+//!
+//! The tables do this better, so no solve begins it. It only goes on from a checkpoint that has its records.
 
 use super::fixpoint::Fixpoint;
 use super::{Bid, Evidence, Profile, Report, Resumable, Task, Workspace, search};
@@ -28,7 +30,7 @@ impl<S: Set> Resumable<S> for Relaxed<S> {
     }
 
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
-        let idle = task.hurried || workspace.game().seekers_are_simple();
+        let idle = task.hurried || workspace.relaxed.is_none();
         if idle { Bid::WAIT } else { Bid::share(search::exhaustive_share(&workspace.moves)) }
     }
 

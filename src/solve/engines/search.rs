@@ -55,7 +55,11 @@ impl<S: Set> Resumable<S> for Search {
 
 /// The share of an engine that tries every turn of the seekers, which for a large team seldom ends.
 pub(super) fn exhaustive_share<S: Set>(moves: &Moves<S>) -> f64 {
-    if moves.branching() > 1000.0 { 0.05 } else { 0.3 }
+    match moves.branching() {
+        1000.0.. => 0.05,
+        30.0.. if !moves.game.is_blind() => 0.1,
+        _ => 0.3,
+    }
 }
 
 /// A little search, round by round, before any other engine. It spares small games the threads.

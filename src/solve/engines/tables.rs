@@ -47,12 +47,10 @@ impl<S: Set> Resumable<S> for AllShowTable {
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
         let share = match ALL_SHOW_IS_EXACT.admits(workspace.game()) {
             // Until a table has taken its memory, the beam and the haunts get a chance to do without it.
-            true if task.least && workspace.bounds.all_show.is_some() => {
-                if task.hurried {
-                    100.0
-                } else {
-                    12.0
-                }
+            true if task.least
+                && workspace.bounds.all_show.as_ref().is_some_and(|table| table.depth() > 0) =>
+            {
+                if task.hurried { 100.0 } else { 12.0 }
             }
             true => 4.0,
             false if segments_suffice(task, workspace.game(), End::Latest) => 0.02,
@@ -117,16 +115,19 @@ impl<S: Set> Resumable<S> for SegmentTables {
             None => last_round_of_a_table(game, task.horizon(self.0)).is_some() && !game.is_blind(),
         };
         let through = last_round_of_a_table(game, task.horizon(self.0));
-        let has_more = |through| workspace.bounds.segments.next_stretch(&workspace.moves, through).is_some();
+        let next = through.map(|through| workspace.bounds.segments.next_stretch(&workspace.moves, through));
         // The last round settles who wins. After that, the earliest is the one that he may survive.
         if !has_use
             || game.schedule().always_shows()
             || task.hurried != (self.0 == End::Earliest)
-            || !through.is_none_or(has_more)
+            || next == Some(None)
         {
             Bid::WAIT
         } else if segments_suffice(task, game, self.0) {
             bid(4.0, task, workspace)
+        } else if !task.hurried && next > Some(Some(CHEAP_STRETCH)) {
+            // The cheap table has not saved him, so the seekers' win has become likelier.
+            bid(share_of_a_bound::<S>(game) / 3.0, task, workspace)
         } else {
             bid(share_of_a_bound::<S>(game), task, workspace)
         }

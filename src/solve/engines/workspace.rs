@@ -20,7 +20,7 @@ pub(crate) struct Workspace<S: Set> {
     handed_over: OnceLock<Store<S>>,
     pub(in crate::solve) bounds: Bounds<S>,
     pub experience: Experience<S>,
-    /// That of [`Game::relaxed`], once it is needed.
+    /// That of [`Game::relaxed`], if a checkpoint has brought it.
     pub relaxed: Option<Box<Self>>,
     without: Vec<Technique>,
 }
@@ -32,7 +32,7 @@ impl<S: Set> Workspace<S> {
             store: Store::new(game),
             handed_over: OnceLock::new(),
             bounds: Bounds::new(&moves, without),
-            experience: Experience::new(&moves),
+            experience: Experience::new(),
             relaxed: None,
             without: without.into(),
             moves,

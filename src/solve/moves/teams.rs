@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::{Moves, Node};
 use crate::game::{Game, Seeker, Start, Team, sorted};
+use crate::graphs::Vertex;
 use crate::limits::{Meter, Stop};
 use crate::subset::Set;
 
@@ -34,6 +35,29 @@ impl<S: Set> Moves<S> {
             going.map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
         walked.break_value().map_or(Ok(Box::new(teams.into_iter())), Err)
+    }
+
+    /// A turn of `team` that covers all of `set`, each seeker in its old slot, if a first fit finds one.
+    pub fn capture(&self, team: &[Seeker], set: &S) -> Option<Team> {
+        let (mut next, mut moved) =
+            (Team::from_slice(team), SmallVec::<[bool; 16]>::from_elem(false, team.len()));
+        let step = |next: &[Seeker], slot: usize, to: Option<Vertex>| {
+            let mut found = None;
+            self.game.seeker_steps(next, slot, |_, after| {
+                found = found.or(Some(after).filter(|after| to.is_none_or(|to| after.at() == to)))
+            });
+            found
+        };
+        for vertex in set.iter() {
+            let mut near = (0..team.len())
+                .filter(|&slot| !moved[slot] && self.reach.of(team[slot].at()).contains(&vertex));
+            let (slot, after) = near.find_map(|slot| Some((slot, step(&next, slot, Some(vertex))?)))?;
+            (next[slot], moved[slot]) = (after, true);
+        }
+        for slot in (0..team.len()).filter(|&slot| !moved[slot]) {
+            next[slot] = step(&next, slot, None)?;
+        }
+        Some(next)
     }
 
     /// A rough number of ways in which the seekers can start.

@@ -29,9 +29,12 @@ fn no_haunt_outlasts_the_capture(#[values(PLAIN, TICKETS, CROWDED)] kind: Kind) 
             let some =
                 |odds| Vec::from_iter(game.board().vertices().filter(|&at| at == 0 || rng.random_bool(odds)));
             let [first, second, whole] = [0.3, 0.6, 1.0].map(some);
+            let [first, second] =
+                [first, second].map(|haunt| (haunt, rng.random_range(1..=game.seeker_count())));
+            let whole = (whole, game.seeker_count());
             let around = Surroundings::new(&game);
-            let tables =
-                [&first, &second].map(|haunt| Haunt::new(&around, haunt.clone(), through, &budget).unwrap());
+            let tables = [&first, &second]
+                .map(|(haunt, crowd)| Haunt::new(&around, haunt.clone(), *crowd, through, &budget).unwrap());
             let saves = game.starting_teams().all(|team| {
                 let team: Vec<Vertex> = team.iter().map(|seeker| seeker.at()).collect();
                 tables.iter().any(|table| table.saves(&team))
@@ -74,7 +77,7 @@ fn haunts_find_the_least_round_and_no_forged_one_passes() {
         let (mut longer, mut smaller) = (genuine.clone(), genuine.clone());
         longer.escape.as_mut().unwrap().through = truth.capture_round;
         assert!(rejects(&game, &truth, longer), "seed {seed}");
-        smaller.escape.as_mut().unwrap().haunts.choose_mut(rng).unwrap().clear();
+        smaller.escape.as_mut().unwrap().haunts.choose_mut(rng).unwrap().0.clear();
         (listed, refused) = (listed + 1, refused + u32::from(rejects(&game, &truth, smaller)));
         if let Some(other) = neighbour(&game, rng) {
             rejects(&other, &solve(&other, &Options::new(), &limits(1)).unwrap(), genuine);

@@ -1,6 +1,8 @@
 //! From the [planes](super::planes) of the vertices back to a layer. On the way each vertex has a
 //! *column*, with one bit for each cell.
 
+use multiversion::multiversion;
+
 use super::placings::Placings;
 use super::tiles::{BATCH, LANES, Tile, turn_over};
 use super::words::{first_bits, has};
@@ -12,6 +14,7 @@ pub(super) fn column_words(placings: &Placings) -> usize {
 }
 
 /// Writes the column of a vertex that `fold` takes to the one whose plane is given.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 pub(super) fn write_column(placings: &Placings, plane: &[u64], fold: usize, column: &mut [u64]) {
     let (mut placing, folded) = (placings.placing(0), &placings.folded_places[fold]);
     let (placing, mut cell, mut next_rank) = (&mut placing[..], 0, 0..);

@@ -4,6 +4,8 @@
 //! there. All such seekers share one place, which they never leave, so a layer has cells only for the places
 //! that are near, and that a seeker can have reached by then. He is given fewer moves than in the all-show
 //! table, and the seekers every step that matters, so it is a bound under the same rules.
+//!
+//! A large team cannot crowd every haunt at once, so a table may be for only a few seekers, its *crowd*.
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;
@@ -74,48 +76,69 @@ impl Surroundings {
         self.game.board().vertices().filter(is_near)
     }
 
-    /// The cells in all layers of a haunt's table.
-    pub fn cells(&self, distance: &[Round], rounds: Round) -> f64 {
-        (0..=rounds)
-            .map(|left| placings_on(1 + self.near(distance, left, rounds).count(), self.game.seeker_count()))
-            .sum()
+    /// The places in each layer of a haunt's table.
+    fn places(&self, distance: &[Round], rounds: Round) -> Vec<usize> {
+        (0..=rounds).map(|left| 1 + self.near(distance, left, rounds).count()).collect()
     }
+
+    /// The cells in all layers of a haunt's table for the whole team.
+    pub fn cells(&self, distance: &[Round], rounds: Round) -> f64 {
+        cells_for(&self.places(distance, rounds), self.game.seeker_count())
+    }
+}
+
+fn cells_for(places: &[usize], crowd: usize) -> f64 {
+    places.iter().map(|&places| placings_on(places, crowd)).sum()
 }
 
 pub(crate) struct Haunt {
     pub vertices: Vec<Vertex>,
+    /// The most seekers who may start near it.
+    pub crowd: usize,
     /// The starts from which a seeker matters.
     pub near: Vec<Vertex>,
     /// By vertex. The far seekers have place 0.
     place: Vec<usize>,
+    /// How many places each layer has.
+    places: Vec<usize>,
     below: Vec<Vec<usize>>,
     /// For each placing of the seekers at the start, whether he has a start from which he survives.
     saved: Vec<bool>,
 }
 
+fn work(cells: f64, seekers: usize) -> Work {
+    // Near places are mostly neighbours, so the tables of a half-moved team are not much smaller than a layer.
+    (cells * f64::from(2 << seekers)).min(1e15) as Work
+}
+
 impl Haunt {
-    pub fn work(cells: f64, seekers: usize) -> Work {
-        // Near places are mostly neighbours, so the tables of a half-moved team are not much smaller than a layer.
-        (cells * f64::from(2 << seekers)) as Work
+    /// The work of its table for another crowd.
+    pub fn work_for(&self, crowd: usize) -> Work {
+        work(cells_for(&self.places, crowd), crowd)
     }
 
-    /// The table for the first `rounds` of the game, at least one, in which he keeps to 1 to 64 `vertices`.
+    /// The table for the first `rounds` of the game, at least one, in which he keeps to 1 to 64 `vertices`,
+    /// and at least one of the `seekers` is near.
     pub fn new(
         around: &Surroundings,
         vertices: Vec<Vertex>,
+        seekers: usize,
         rounds: Round,
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let (game, distance) = (&around.game, distances(&around.reached_from, vertices.iter().copied()));
-        let (cells, seekers) = (around.cells(&distance, rounds), game.seeker_count());
+        let places = around.places(&distance, rounds);
+        let cells = cells_for(&places, seekers);
         budget.reserve_for_a_table((16.0 * cells) as u64)?;
         let budget = &budget.with_threads((cells / 5e4) as usize);
-        budget.count(Self::work(cells, seekers) / budget.threads() as Work + 100 * distance.len() as Work);
+        budget.count(work(cells, seekers) / budget.threads() as Work + 100 * distance.len() as Work);
         let bit = |vertex: &Vertex| vertices.iter().position(|own| own == vertex);
         let targets_of = |&from: &Vertex| around.targets[from as usize].iter().filter_map(bit).collect();
         let targets = Vec::from_iter(vertices.iter().map(targets_of));
         let mut haunt = Self {
             vertices: vertices.clone(),
+            crowd: seekers,
+            places,
             near: Vec::new(),
             place: Vec::new(),
             below: Vec::new(),
@@ -147,14 +170,22 @@ impl Haunt {
         Ok(Self { saved: layer.iter().map(|safe| safe & starts != 0).collect(), ..haunt })
     }
 
-    /// Whether he survives if some seekers start on `team`, and any others far away.
+    /// How many seekers of `team` start near it.
+    pub fn crowd_of(&self, team: &[Vertex]) -> usize {
+        team.iter().filter(|&&at| self.place[at as usize] > 0).count()
+    }
+
+    /// Whether it shows that he survives if some seekers start on `team`, and any others far away.
     pub fn saves(&self, team: &[Vertex]) -> bool {
+        if self.crowd_of(team) > self.crowd {
+            return false;
+        }
         let mut places: Placing = team.iter().map(|&at| self.place[at as usize]).collect();
         places.sort_unstable();
         self.saved[places
             .iter()
             .rev()
-            .zip(self.below.iter().rev())
+            .zip(self.below[1..].iter().rev())
             .map(|(&place, below)| below[place])
             .sum::<usize>()]
     }

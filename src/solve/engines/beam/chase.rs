@@ -1,10 +1,9 @@
 //! One attempt at a strategy: a beam proposes a few lines up to the next thing that the seekers see,
 //! and every turn of the hider there must be answered in the same way.
 
+use super::LOOKAHEAD;
 use super::effort::Effort;
-use super::judge::Judge;
 use super::lines::{Beam, Proposal};
-use super::{Experience, LOOKAHEAD};
 use crate::game::{Round, Team};
 use crate::limits::{Budget, Meter, Stop};
 use crate::solve::engines::Workspace;
@@ -24,6 +23,7 @@ enum Fate<S> {
 
 struct Chaser<'a, S: Set> {
     workspace: &'a Workspace<S>,
+    beam: Beam<'a, S>,
     meter: Meter<'a>,
     busy: &'a Busy,
     /// The positions on the way here, which it would be idle to come back to.
@@ -33,7 +33,13 @@ struct Chaser<'a, S: Set> {
 }
 
 /// The weight, in ranking the other lines, of a belief that has foiled one.
-const BLAME: f32 = 3.0;
+const BLAME: f32 = 2.7;
+/// How many times harder such a belief is taken to be when the next line is followed.
+const SUSPICION: f32 = 3.0;
+/// The most lines that are ranked so.
+const PROPOSALS: usize = 64;
+/// What a beam of this width proposes is kept until its position is settled.
+const WIDE: usize = 16;
 
 /// The rounds after this one within which the seekers capture, if a win in `left` is found.
 pub(super) fn attempt<S: Set>(
@@ -45,65 +51,80 @@ pub(super) fn attempt<S: Set>(
 ) -> Result<Option<Round>, Stop> {
     let busy = Busy::new(budget.threads());
     budget.race(|budget| {
-        Chaser { workspace, meter: Meter::new(budget), busy: &busy, path: Vec::new(), widths: 0 }
-            .attack(root, left, effort)
+        let (beam, meter) = (Beam::new(workspace), Meter::new(budget));
+        Chaser { workspace, beam, meter, busy: &busy, path: Vec::new(), widths: 0 }.attack(root, left, effort)
     })
 }
 
 /// Whether the seekers choose again after each ticket that they see, or only after a show. While the
 /// hider can hide his tickets, looking at them multiplies the work and seldom helps.
 fn heeds_tickets<S>(node: &Node<S>, effort: Effort) -> bool {
-    node.reserve.doubles == 0 && (node.reserve.black == 0 || effort.raised >= 2)
+    node.reserve.doubles == 0 && (node.reserve.black == 0 || effort.raised > node.reserve.black)
 }
 
 impl<S: Set> Chaser<'_, S> {
     /// Follows the best line, and others as long as the way here has `detours` to spare.
     fn attack(&mut self, node: &Node<S>, left: Round, effort: Effort) -> Result<Option<Round>, Stop> {
-        let Workspace { moves, store, experience: Experience { ranges, failures, .. }, .. } = self.workspace;
-        self.meter.spend(300)?;
+        let Workspace { moves, store, experience, .. } = self.workspace;
+        self.meter.spend(200)?;
         match store.probe_node(node, left, &mut self.meter) {
             Known::Lost(_) => return Ok(None),
             Known::Open { open, needs } if open.is_empty() => return Ok(Some(needs)),
             Known::Open { .. } => {}
         }
         let id = HASHER.hash_one((moves.game.phase(node.round), &node.team, node.reserve, &node.set));
-        if self.path.contains(&id) || failures.contains(id, left, effort) {
+        if self.path.contains(&id) || experience.has_failed(id, left, effort) {
             return Ok(None);
         }
         self.path.push(id);
         self.widths += effort.width() as u64;
         let tries = effort.tries();
-        let (mut proposals, mut needs) = (self.proposals(node, left, effort)?, None);
+        let question = (effort.width() >= WIDE).then(|| (node.clone(), left, effort.width(), effort.level));
+        let pending = question.as_ref().and_then(|question| experience.pending.lock().get(question).cloned());
+        let mut proposals = pending.map_or_else(|| self.proposals(node, left, effort), Ok)?;
+        if let Some(question) = &question {
+            experience.pending.lock().insert(question.clone(), proposals.clone());
+        }
+        let (mut needs, mut suspects) = (None, moves.empty());
         for tried in 0..tries.min(proposals.len()) {
             let best = (0..proposals.len()).min_by_key(|&index| proposals[index].room.to_bits()).unwrap_or(0);
             let line = proposals.swap_remove(best).line;
             let mut onward = effort;
             onward.detours -= u32::from(tried > 0);
-            match stacker::maybe_grow(128 << 10, 8 << 20, || self.follow(node, &line, left, onward))? {
+            match stacker::maybe_grow(128 << 10, 8 << 20, || {
+                self.follow(node, &line, left, onward, &suspects)
+            })? {
                 Fate::Won(rounds) => {
                     needs = Some(rounds);
                     break;
                 }
                 // The next best line is much like this one, so prefer one that does better there.
                 Fate::Foiled(Some(culprit)) if tried + 1 < tries => {
-                    let mut judge = Judge::new(moves, ranges, effort.style(), node.reserve);
+                    self.beam.judge.aim(effort.style(), node.reserve);
                     for Proposal { line, room, next } in &mut proposals {
                         let team = line.last().map_or(&node.team, |team| team);
-                        *room += BLAME * judge.room(team, &culprit.clone().and(next));
-                        self.meter.count(2 * judge.work());
+                        let (there, work) = self.beam.judge.room(team, &culprit.clone().and(next));
+                        *room += BLAME * there;
+                        self.meter.spend(work)?;
+                    }
+                    if culprit.len() <= 6 {
+                        suspects.add_all(&culprit);
                     }
                 }
                 Fate::Foiled(_) => {}
             }
         }
         self.path.pop();
+        if let Some(question) = &question {
+            experience.pending.lock().remove(question);
+        }
         if needs.is_none() {
-            failures.insert(id, left, effort);
+            experience.give_up(id, left, effort);
         }
         Ok(needs)
     }
 
-    /// [`Chaser::attack`], with more and more effort while that costs less than twice the `invested` work
+    /// [`Chaser::attack`], with more and more effort while that costs less than the `invested` work
     /// that a failure would waste.
     fn insist(
         &mut self,
@@ -116,7 +137,7 @@ impl<S: Set> Chaser<'_, S> {
         loop {
             let needs = self.attack(node, left, effort)?;
             let next = 3 * (self.widths - start).max(effort.width() as u64);
-            if needs.is_some() || next > 2 * invested || effort.level >= Effort::HIGHEST {
+            if needs.is_some() || next > invested || effort.level >= Effort::HIGHEST {
                 return Ok(needs);
             }
             effort = effort.raise();
@@ -124,25 +145,26 @@ impl<S: Set> Chaser<'_, S> {
     }
 
     /// Lines that hold whatever the hider does along them.
-    fn proposals(&self, node: &Node<S>, left: Round, effort: Effort) -> Result<Vec<Proposal<S>>, Stop> {
+    fn proposals(&mut self, node: &Node<S>, left: Round, effort: Effort) -> Result<Vec<Proposal<S>>, Stop> {
         let moves = &self.workspace.moves;
-        let beam = Beam::new(self.workspace, effort, self.meter.budget());
-        let wanted = if effort.tries() == 1 { 1 } else { effort.width() };
+        let wanted = if effort.tries() == 1 { 1 } else { effort.width().clamp(4, PROPOSALS) };
         // A line assumes single moves, so it cannot be played blindly against a double move.
         let doubles = node.reserve.doubles > 0;
         if !(doubles || heeds_tickets(node, effort) && moves.tickets_tell(node.reserve)) {
-            return beam.lines(node, left + 1, wanted);
+            return self.beam.lines(node, effort, (left + 1, wanted), &mut self.meter);
         }
-        let mut proposals = beam.lines(node, LOOKAHEAD.min(left + 1), wanted)?;
+        let mut proposals =
+            self.beam.lines(node, effort, (LOOKAHEAD.min(left + 1), wanted), &mut self.meter)?;
         if !doubles && proposals.first().is_some_and(|best| best.next.is_empty()) {
             proposals.truncate(1);
             return Ok(proposals);
         }
         let mut firsts: Vec<Proposal<S>> = Vec::new();
-        for Proposal { mut line, room, .. } in proposals {
+        for Proposal { mut line, room, next } in proposals {
+            let next = if line.len() == 1 { next } else { moves.all.clone() };
             line.truncate(1);
             if firsts.iter().all(|first| first.line != line) {
-                firsts.push(Proposal { line, room, next: moves.all.clone() });
+                firsts.push(Proposal { line, room, next });
             }
         }
         Ok(firsts)
@@ -155,17 +177,18 @@ impl<S: Set> Chaser<'_, S> {
         line: &[Team],
         left: Round,
         effort: Effort,
+        suspects: &S,
     ) -> Result<Fate<S>, Stop> {
         let (nodes, end) = self.workspace.moves.along(root, line, self.meter.budget())?;
-        Ok(match self.answer(&end, left - (end.round - root.round), effort)? {
+        Ok(match self.answer(&end, left - (end.round - root.round), effort, suspects)? {
             Fate::Won(needs) => Fate::Won(self.workspace.store.add_line(&nodes, line, needs)),
             foiled => foiled,
         })
     }
 
     /// Answers every turn of the hider from `node`, the hardest first.
-    fn answer(&mut self, node: &Node<S>, left: Round, effort: Effort) -> Result<Fate<S>, Stop> {
-        let Workspace { moves, store, bounds, experience: Experience { ranges, .. }, .. } = self.workspace;
+    fn answer(&mut self, node: &Node<S>, left: Round, effort: Effort, suspects: &S) -> Result<Fate<S>, Stop> {
+        let Workspace { moves, store, bounds, .. } = self.workspace;
         if node.set.is_empty() {
             return Ok(Fate::Won(0));
         }
@@ -183,21 +206,34 @@ impl<S: Set> Chaser<'_, S> {
                 Sifted::Lost(_, core) => return Ok(Fate::Foiled(Some(core))),
                 Sifted::Open { slowest } => slowest,
             };
-        let (mut judge, mut choices) = (Judge::new(moves, ranges, effort.style(), node.reserve), Vec::new());
+        let (mut choices, mut caught) = (Vec::new(), Vec::new());
         for (turn, choice) in turns.iter().flat_map(|turn| turn.choices().map(move |choice| (turn, choice))) {
-            choices.push((judge.room(&node.team, &moves.belief(turn, choice)), turn, choice));
-            self.meter.count(200 + 2 * judge.work());
+            let set = moves.belief(turn, choice);
             moves.book_a_set(&mut self.meter)?;
+            self.meter.count(60 + 10 * node.team.len());
+            if let Some(next) = moves.capture(&node.team, &set) {
+                caught.push((turn, choice, next));
+                continue;
+            }
+            self.beam.judge.aim(effort.style(), turn.reserve);
+            let (room, work) = self.beam.judge.room(&node.team, &moves.spread(&set, turn.reserve));
+            choices.push((
+                1e-3 + if set.is_subset(suspects) { SUSPICION * room } else { room },
+                turn,
+                choice,
+            ));
+            self.meter.count(work);
         }
+        let total: f32 = choices.iter().map(|choice| choice.0).sum();
         choices.sort_by_key(|(room, ..)| std::cmp::Reverse(room.to_bits()));
         let (first_pass, mut done, start) = (choices.len(), 0, self.widths);
-        while let Some(&(_, turn, choice)) = choices.get(done) {
+        while let Some(&(room, turn, choice)) = choices.get(done) {
             moves.book_a_set(&mut self.meter)?;
             let after = &moves.after_hider(&node.team, turn, choice);
             let (rounds, busy) = (after.round - node.round, self.busy);
             match busy
                 .enter(after, done < first_pass, || {
-                    self.insist(after, left - rounds, effort, self.widths - start)
+                    self.insist(after, left - rounds, effort.for_a_share(room / total), self.widths - start)
                 })
                 .transpose()?
             {
@@ -206,6 +242,10 @@ impl<S: Set> Chaser<'_, S> {
                 None => choices.push(choices[done]),
             }
             done += 1;
+        }
+        for (turn, choice, next) in caught {
+            self.meter.spend(200)?;
+            store.add_won(&moves.after_hider(&node.team, turn, choice), 0, &next);
         }
         Ok(Fate::Won(slowest))
     }

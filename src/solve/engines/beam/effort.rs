@@ -1,28 +1,7 @@
-//! How hard, and in what style, the beam tries, and where it has failed.
+//! How hard, and in what style, the beam tries.
 
-use std::sync::LazyLock;
-
-use hashbrown::HashMap;
-use parking_lot::Mutex;
-
-use super::judge::{Style, Weights};
-use crate::game::Round;
-use crate::solve::hashing::HASHER;
-
-/// For seekers who see nothing, and must clear the whole board.
-static SWEEPING: LazyLock<[Style; 2]> = LazyLock::new(|| {
-    let size =
-        Weights { floor: 1.0, grip: 0.0, decay: 0.5, beyond: 0.0, walks: 0.0, growth: 1.0, thrift: 0.3 };
-    [size, Weights { grip: 0.3, beyond: 0.5, ..size }].map(Style::new)
-});
-
-/// For seekers who close in between shows: on a map with fast lines, and on open ground. The weights
-/// come from a random search for the quickest wins on boards of both kinds.
-static CHASING: LazyLock<[Style; 2]> = LazyLock::new(|| {
-    let close =
-        Weights { floor: 0.08, grip: 0.75, decay: 1.1, beyond: 0.18, walks: 0.13, growth: 1.05, thrift: 0.3 };
-    [close, Weights { floor: 0.2, decay: 0.5, beyond: 1.0, walks: 0.03, ..close }].map(Style::new)
-});
+use super::style::Style;
+use crate::game::Game;
 
 /// What a search from one position may spend. Each level costs a few times the one before.
 #[derive(Debug, Clone, Copy)]
@@ -32,14 +11,38 @@ pub(super) struct Effort {
     pub detours: u32,
     /// How often the effort was raised on the way here.
     pub raised: u32,
-    blind: bool,
+    /// How many times wider than its level the beam is. A better move saves most where most of the
+    /// proof lies ahead, so this is shared out among the hider's turns.
+    breadth: f32,
+    pursuit: Pursuit,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Pursuit {
+    Blind,
+    WithFares,
+    Free,
 }
 
 impl Effort {
     pub const HIGHEST: u32 = 20;
 
-    pub fn new(level: u32, blind: bool) -> Self {
-        Self { level, detours: if blind { 0 } else { 1 + level / 2 }, raised: 0, blind }
+    /// For one line through a game in which nothing is seen.
+    pub fn of_a_sweep(level: u32) -> Self {
+        Self { level, detours: 0, raised: 0, breadth: 1.0, pursuit: Pursuit::Blind }
+    }
+
+    /// For one move.
+    pub fn of_a_guess(game: &Game, level: u32) -> Self {
+        let pursuit =
+            if game.limited_transports().next().is_some() { Pursuit::WithFares } else { Pursuit::Free };
+        Self { level, detours: 1 + level / 2, raised: 0, breadth: 1.0, pursuit }
+    }
+
+    /// For a whole strategy.
+    pub fn of_a_chase(game: &Game, level: u32) -> Self {
+        let effort = Self::of_a_guess(game, level);
+        Self { breadth: if effort.pursuit == Pursuit::WithFares { 64.0 } else { 16.0 }, ..effort }
     }
 
     /// The next level, for a position that is worth another try.
@@ -47,8 +50,18 @@ impl Effort {
         Self { level: self.level + 1, detours: self.detours + 1, raised: self.raised + 1, ..self }
     }
 
+    /// For a turn of the hider that has this `share` of the room that they all have.
+    pub fn for_a_share(self, share: f32) -> Self {
+        Self { breadth: (0.87 * share * self.breadth).max(1.0), ..self }
+    }
+
     pub fn width(self) -> usize {
-        4 << if self.blind { 3 * self.level / 2 } else { self.level }.min(22)
+        let doublings = match self.pursuit {
+            Pursuit::Blind => 2 + 3 * self.level / 2,
+            Pursuit::WithFares => 1 + self.level,
+            Pursuit::Free => 2 + self.level,
+        };
+        ((self.breadth * (1 << doublings.min(24)) as f32) as usize).min(1 << 24)
     }
 
     /// How many lines are followed from one position before it is given up.
@@ -56,34 +69,17 @@ impl Effort {
         if self.detours == 0 { 1 } else { 3 + self.level as usize / 2 }
     }
 
-    pub fn style(self) -> &'static Style {
-        if self.blind { &SWEEPING[self.level as usize % 2] } else { &CHASING[self.level as usize % 3 / 2] }
-    }
-}
-
-/// For each position that was given up, by its hash: the rounds and the effort that it had. A clash
-/// of hashes only loses a chance.
-pub(super) struct Failures(Vec<Mutex<FailureMap>>);
-
-type FailureMap = HashMap<u64, (Round, u8, u8), ahash::RandomState>;
-
-impl Failures {
-    pub fn new() -> Self {
-        Self((0..64).map(|_| Mutex::new(HashMap::with_hasher(HASHER))).collect())
+    pub fn is_blind(self) -> bool {
+        self.pursuit == Pursuit::Blind
     }
 
-    fn shard(&self, id: u64) -> &Mutex<FailureMap> {
-        &self.0[(id >> 40) as usize % self.0.len()]
-    }
-
-    /// Whether the position was given up with no less to spend.
-    pub fn contains(&self, id: u64, left: Round, effort: Effort) -> bool {
-        self.shard(id).lock().get(&id).is_some_and(|&(rounds, level, detours)| {
-            rounds >= left && u32::from(level) >= effort.level && u32::from(detours) >= effort.detours
-        })
-    }
-
-    pub fn insert(&self, id: u64, left: Round, effort: Effort) {
-        self.shard(id).lock().insert(id, (left, effort.level as u8, effort.detours as u8));
+    pub fn style(self) -> Style {
+        match self.pursuit {
+            Pursuit::Blind => [Style::Size, Style::Contact][self.level as usize % 2],
+            Pursuit::WithFares if self.level % 4 == 3 => Style::Streets,
+            Pursuit::WithFares => Style::Lines,
+            Pursuit::Free if self.level % 3 == 2 => Style::OpenGround,
+            Pursuit::Free => Style::Streets,
+        }
     }
 }

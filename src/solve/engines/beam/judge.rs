@@ -1,210 +1,203 @@
 //! The beam's guess at how much room a position leaves the hider. It only orders moves, so nothing
 //! here needs to be exact.
 
-use std::sync::OnceLock;
-
+use super::style::Style;
+use super::survey::{DEPTH, Lanes, Range, Survey};
 use crate::game::{Reserve, Seeker};
-use crate::graphs::{Transport, Vertex};
+use crate::solve::engines::Workspace;
+use crate::solve::hashing::mix;
 use crate::solve::moves::Moves;
 use crate::subset::Set;
 
-/// Past this many vertices the distances are not kept, and only the belief's size guides the beam.
-const MEASURED: usize = 8192;
-const FAR: usize = 63;
-/// How many moves ahead the hider's free walks are counted.
-const DEPTH: usize = 8;
-/// How many limited transports a seeker's range takes account of.
-const WATCHED: usize = 3;
+/// The outlooks that a judge keeps, since most states of a beam have the same few beliefs.
+const OUTLOOKS: usize = 64;
 
-/// Where one seeker can get to.
-struct Range<S> {
-    /// The steps to each vertex, up to [`FAR`].
-    steps: Box<[u8]>,
-    /// `balls[t]`: within t + 1 steps. Empty for wide sets.
-    balls: Vec<S>,
-}
-
-/// The range of a seeker on each vertex, with each choice of tickets used up, worked out when wanted.
-pub(super) struct Ranges<S> {
-    limited: Vec<Transport>,
-    ranges: Vec<OnceLock<Range<S>>>,
-}
-
-impl<S: Set> Ranges<S> {
-    pub fn new(moves: &Moves<S>) -> Self {
-        let limited: Vec<_> = moves.game.limited_transports().take(WATCHED).collect();
-        let count = if moves.vertices <= MEASURED { moves.vertices << limited.len() } else { 1 };
-        Self { limited, ranges: std::iter::repeat_with(OnceLock::new).take(count).collect() }
-    }
-
-    #[inline(always)]
-    fn of(&self, moves: &Moves<S>, seeker: Seeker) -> &Range<S> {
-        let spent = |index, &by| 2 * index + usize::from(moves.game.tickets_left(seeker, by) == Some(0));
-        let index = if moves.vertices <= MEASURED {
-            self.limited.iter().fold(seeker.at() as usize, spent)
-        } else {
-            0
-        };
-        self.ranges[index].get_or_init(|| Range::new(moves, seeker))
-    }
-}
-
-impl<S: Set> Range<S> {
-    fn new(moves: &Moves<S>, seeker: Seeker) -> Self {
-        let mut steps = vec![FAR as u8; moves.vertices];
-        let mut ring = vec![seeker.at()];
-        for distance in (0..FAR as u8).take_while(|_| moves.vertices <= MEASURED) {
-            for from in std::mem::take(&mut ring) {
-                if steps[from as usize] > distance {
-                    steps[from as usize] = distance;
-                    moves.game.seeker_steps(&[seeker.moved(from)], 0, |_, after| ring.push(after.at()));
-                }
-            }
-        }
-        let within =
-            |most| (0..).zip(&steps).filter(move |&(_, &steps)| steps <= most).map(|(vertex, _)| vertex);
-        let balls =
-            (1..=DEPTH as u8).filter(|_| S::FIXED).map(|most| S::of(moves.vertices, within(most))).collect();
-        Self { steps: steps.into(), balls }
-    }
-}
-
-/// The weights of a score; lower is better for the seekers. No one style suits every board.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Weights {
-    /// What each vertex that the hider can move to counts in any case.
-    pub floor: f32,
-    /// It also counts 1, which a seeker d steps away scales by `1 - grip / d^decay`.
-    pub grip: f32,
-    pub decay: f32,
-    /// The same for the vertices one move further on.
-    pub beyond: f32,
-    /// What each vertex counts that he can walk to out of every seeker's reach, and the factor for
-    /// each further move.
-    pub walks: f32,
-    pub growth: f32,
-    /// How much the score rises as a seeker's tickets run low.
-    pub thrift: f32,
-}
-
-pub(super) struct Style {
-    weights: Weights,
-    /// The factor of a seeker at each distance.
-    slack: [f32; FAR + 1],
-}
-
-impl Style {
-    pub fn new(weights: Weights) -> Self {
-        let slack =
-            std::array::from_fn(|steps| 1.0 - weights.grip / (steps.max(1) as f32).powf(weights.decay));
-        Self { weights, slack }
-    }
+/// What follows from where the hider can move to, wherever the seekers are.
+struct Outlook<S> {
+    key: (Style, Reserve),
+    next: S,
+    /// The bytes of a set that have a vertex of `next` or one move beyond it, and what their vertices count.
+    bytes: Vec<usize>,
+    worth: Vec<Lanes>,
+    /// Where he can be after each move, as far as that has been asked.
+    walks: Vec<S>,
 }
 
 /// Scores the steps of one seeker, while the others stand still.
-pub(super) struct Judge<'a, S> {
-    moves: &'a Moves<S>,
-    ranges: &'a Ranges<S>,
-    style: &'a Weights,
-    slack: &'a [f32; FAR + 1],
+pub(super) struct Judge<'a, S: Set> {
+    workspace: &'a Workspace<S>,
+    survey: &'a Survey<S>,
     reserve: Reserve,
-    /// The vertices that count, as the other seekers weigh them. The first `near` are one move away.
-    targets: Vec<(Vertex, f32)>,
-    near: usize,
-    /// `open[t]`: more than t + 1 steps from the other seekers.
-    open: Vec<S>,
+    outlooks: Vec<Option<Outlook<S>>>,
+    others: Vec<&'a Range<S>>,
+    /// The bytes of the outlook, and what their vertices count under the other seekers' hold.
+    bytes: Vec<usize>,
+    held: Vec<Lanes>,
+    /// `free[t]`: where his walks can be, more than t + 1 steps from the other seekers.
+    free: Vec<S>,
     poverty: f32,
 }
 
-impl<'a, S: Set> Judge<'a, S> {
-    pub fn new(moves: &'a Moves<S>, ranges: &'a Ranges<S>, style: &'a Style, reserve: Reserve) -> Self {
-        let Style { weights: style, slack } = style;
-        Self {
-            moves,
-            ranges,
-            style,
-            reserve,
-            slack,
-            targets: Vec::with_capacity(128),
-            near: 0,
-            open: Vec::new(),
-            poverty: 0.0,
+#[inline(always)]
+pub(super) fn hash_of(set: &impl Set) -> u64 {
+    set.words().fold(0, |hash, (index, word)| mix(hash ^ word) ^ index as u64)
+}
+
+/// The bytes of a set that are not zero, with their numbers.
+#[inline(always)]
+fn bytes_of(set: &impl Set) -> impl Iterator<Item = (usize, u8)> {
+    let (mut words, mut index, mut word) = (set.words(), 0, 0_u64);
+    std::iter::from_fn(move || {
+        while word == 0 {
+            (index, word) = words.next()?;
+        }
+        let byte = word.trailing_zeros() as usize / 8;
+        let bits = (word >> (8 * byte)) as u8;
+        word &= !(0xff << (8 * byte));
+        Some((8 * index + byte, bits))
+    })
+}
+
+impl<S: Set> Outlook<S> {
+    #[inline(always)]
+    fn fill(&mut self, moves: &Moves<S>, survey: &Survey<S>) {
+        let (reserve, beyond) = (self.key.1, survey.weights.beyond);
+        let further = moves.spread(&self.next, reserve);
+        self.walks.clear();
+        if survey.weights.walks > 0.0 {
+            // A double move gives him a start on them.
+            self.walks.extend((reserve.doubles == 0).then(|| self.next.clone()));
+            self.walks.push(further.clone());
+        }
+        self.bytes.clear();
+        self.worth.clear();
+        let (both, mut near) = (further.or(&self.next), bytes_of(&self.next).peekable());
+        for (byte, bits) in bytes_of(&both) {
+            let near = near.next_if(|near| near.0 == byte).map_or(0, |near| near.1);
+            let has = |bits: u8, lane: usize| u32::from(bits) & (1 << lane) != 0;
+            let far = |lane| if has(bits, lane) { beyond } else { 0.0 };
+            let factors = Lanes(std::array::from_fn(|lane| if has(near, lane) { 1.0 } else { far(lane) }));
+            self.bytes.push(byte);
+            self.worth.push(factors.times(&survey.worth.0[byte]));
         }
     }
+}
 
-    /// Fixes the other seekers, and `next`, where the hider can move to if only they are in his way.
+impl<'a, S: Set> Judge<'a, S> {
+    pub fn new(workspace: &'a Workspace<S>, style: Style, reserve: Reserve) -> Self {
+        let (outlooks, others, bytes, held, free) = Default::default();
+        let survey = workspace.experience.survey(&workspace.moves, style);
+        Self { workspace, survey, reserve, outlooks, others, bytes, held, free, poverty: 0.0 }
+    }
+
+    /// Turns to another style, or to a hider with another reserve.
+    pub fn aim(&mut self, style: Style, reserve: Reserve) {
+        self.survey = self.workspace.experience.survey(&self.workspace.moves, style);
+        self.reserve = Reserve { black: reserve.black.min(1), doubles: reserve.doubles.min(1) };
+    }
+
+    /// Fixes the other seekers, and `next`, where the hider can move to if nobody is in his way. Returns its work.
     #[inline(always)]
-    pub fn prepare(&mut self, others: &[Seeker], next: &S) {
-        let moves = self.moves;
-        self.targets.clear();
-        self.targets.extend(next.iter().map(|vertex| (vertex, 1.0)));
-        self.near = self.targets.len();
-        if self.style.beyond > 0.0 {
-            let further = moves.unblocked(moves.spread(next, self.reserve), others).minus(next);
-            self.targets.extend(further.iter().map(|vertex| (vertex, self.style.beyond)));
-        }
-        self.open.clear();
-        self.open.resize(if S::FIXED && self.style.walks > 0.0 { DEPTH } else { 0 }, moves.all.clone());
+    pub fn prepare<'s>(&mut self, others: impl Iterator<Item = &'s Seeker>, next: &S) -> usize {
+        let (moves, survey, key) = (&self.workspace.moves, self.survey, (self.survey.style, self.reserve));
+        self.others.clear();
+        self.bytes.clear();
+        self.held.clear();
+        self.free.clear();
         self.poverty = 0.0;
         for &seeker in others {
-            let range = self.ranges.of(moves, seeker);
-            for (vertex, weight) in &mut self.targets {
-                *weight *= self.slack[usize::from(range.steps[*vertex as usize]) & FAR];
-            }
-            self.open.iter_mut().zip(&range.balls).for_each(|(open, ball)| *open = open.clone().minus(ball));
-            self.poverty += self.poverty_of(seeker);
+            let (range, poverty) = survey.of(moves, seeker);
+            self.others.push(range);
+            self.poverty += poverty;
         }
+        let mut work = 30 + 6 * self.others.len();
+        if !survey.is_measured() {
+            return work;
+        }
+        self.outlooks.resize_with(OUTLOOKS, || None);
+        let place = &mut self.outlooks[(hash_of(next) >> 32) as usize % OUTLOOKS];
+        let is_stale = place.as_ref().is_none_or(|outlook| outlook.key != key || outlook.next != *next);
+        let outlook = place.get_or_insert_with(|| {
+            let (bytes, worth, walks) = Default::default();
+            Outlook { key, next: next.clone(), bytes, worth, walks }
+        });
+        if is_stale {
+            (outlook.key, outlook.next) = (key, next.clone());
+            outlook.fill(moves, survey);
+            work += 20 + 2 * moves.image_work(next) + 5 * outlook.bytes.len();
+        }
+        self.bytes.extend_from_slice(&outlook.bytes);
+        self.held.extend_from_slice(&outlook.worth);
+        for range in &self.others {
+            for (held, &byte) in self.held.iter_mut().zip(&self.bytes) {
+                *held = held.times(&range.slack.0[byte]);
+            }
+        }
+        for depth in (0..DEPTH).take_while(|_| S::FIXED && survey.weights.walks > 0.0) {
+            if depth == outlook.walks.len() {
+                outlook.walks.push(moves.spread(&outlook.walks[depth - 1], self.reserve));
+                work += moves.image_work(next);
+            }
+            let free = self
+                .others
+                .iter()
+                .fold(outlook.walks[depth].clone(), |free, range| free.minus(&range.balls[depth]));
+            if free.is_empty() {
+                break;
+            }
+            self.free.push(free);
+        }
+        work + self.others.len() * (self.bytes.len() + self.free.len() * next.size()) / 2
     }
 
     /// The work of one score, as the judge is now prepared.
     #[inline(always)]
     pub fn work(&self) -> usize {
-        30 + self.targets.len() + self.open.len() * (self.moves.vertices / 32 + 3)
+        20 + self.bytes.len() / 2 + self.free.len() * (1 + self.workspace.moves.vertices / 128)
     }
 
+    /// The score with `seeker` as the last of the team, which leaves the hider the part `after` of the
+    /// prepared set, and takes `cut` from it besides what is blocked. It is 0 if none is left, and otherwise at least 1.
     #[inline(always)]
-    fn poverty_of(&self, seeker: Seeker) -> f32 {
-        let left = self.ranges.limited.iter().filter_map(|&by| self.moves.game.tickets_left(seeker, by));
-        left.map(|left| 1.0 / (2 + left) as f32).sum()
-    }
-
-    /// The score with `seeker` as the last of the team, which leaves the hider the part `after` of
-    /// the prepared set. It is 0 if that is empty, and otherwise at least 1.
-    #[inline(always)]
-    pub fn score(&self, seeker: Seeker, after: &S) -> f32 {
+    pub fn score(&self, seeker: Seeker, after: &S, cut: Option<&S>) -> f32 {
         if after.is_empty() {
             return 0.0;
         }
-        let (style, range) = (self.style, self.ranges.of(self.moves, seeker));
-        let weigh = |&(vertex, weight): &(Vertex, f32)| {
-            weight * self.slack[usize::from(range.steps[vertex as usize]) & FAR]
-        };
-        let kept = |target: &(Vertex, f32)| weigh(target) * f32::from(u8::from(after.contains(target.0)));
-        let (near, further) = self.targets.split_at(self.near);
-        let mut room = style.floor * after.len() as f32
-            + near.iter().map(kept).sum::<f32>()
-            + further.iter().map(weigh).sum::<f32>();
-        let (mut front, mut weight) = (after.clone(), style.walks);
-        if self.reserve.doubles > 0 && !self.open.is_empty() {
-            // A double move gives him a start on them.
-            front = self.moves.spread(&front, self.reserve);
-        }
-        for (open, ball) in self.open.iter().zip(&range.balls) {
-            front = front.and(open).minus(ball);
-            if front.is_empty() {
-                break;
+        let (weights, (range, poverty)) =
+            (&self.survey.weights, self.survey.of(&self.workspace.moves, seeker));
+        let held = self.held.iter().zip(&self.bytes).map(|(held, &byte)| held.times(&range.slack.0[byte]));
+        let mut room = held.fold(Lanes([0.0; 8]), |sum, held| sum.plus(&held)).sum();
+        if let Some(cut) = cut.filter(|_| self.survey.is_measured()) {
+            for vertex in cut.iter() {
+                let own = self.survey.worth.at(vertex) * range.slack.at(vertex);
+                room -= self.others.iter().fold(own, |worth, other| worth * other.slack.at(vertex));
             }
-            room += weight * front.len() as f32;
-            (front, weight) = (self.moves.spread(&front, self.reserve), weight * style.growth);
         }
-        1.0 + room * (1.0 + style.thrift * (self.poverty + self.poverty_of(seeker)))
+        room = room.max(0.0) + weights.floor * after.len() as f32;
+        let mut weight = if self.reserve.doubles > 0 { weights.walks / 2.0 } else { weights.walks };
+        for (free, ball) in self.free.iter().zip(&range.balls) {
+            room += weight * free.clone().minus(ball).len() as f32;
+            weight *= weights.growth;
+        }
+        1.0 + room * (1.0 + weights.thrift * (self.poverty + poverty))
     }
 
-    /// The room that `team` leaves a hider who has just moved into `set`.
-    pub fn room(&mut self, team: &[Seeker], set: &S) -> f32 {
-        team.split_first().map_or(0.0, |(&first, others)| {
-            self.prepare(others, set);
-            (self.score(first, set) - 1.0).max(0.0)
+    /// The room that `team` leaves a hider who moves into `next`, and the work of judging it.
+    #[inline(never)]
+    pub fn room(&mut self, team: &[Seeker], next: &S) -> (f32, usize) {
+        team.split_first().map_or((0.0, 1), |(&first, others)| {
+            let work = self.prepare(others.iter(), next);
+            ((self.score(first, next, None) - 1.0).max(0.0), 2 * (work + self.work()))
         })
+    }
+
+    /// The team with those first who are nearest to `set`. The others' best steps depend on theirs.
+    pub fn nearest_first(&self, team: &mut [Seeker], set: &S) {
+        if self.survey.is_measured() {
+            team.sort_by_cached_key(|&seeker| {
+                let slack = &self.survey.of(&self.workspace.moves, seeker).0.slack;
+                set.iter().map(|vertex| slack.at(vertex)).sum::<f32>().to_bits()
+            });
+        }
     }
 }

@@ -3,44 +3,34 @@
 
 mod chase;
 mod effort;
+mod experience;
 mod judge;
 mod lines;
+mod steps;
+mod style;
+mod survey;
+
+pub(crate) use experience::Experience;
 
 use super::{Bid, Profile, Report, Resumable, Task, Workspace, search};
 use crate::game::{Bracket, FOREVER, Round, Scope, Team};
-use crate::limits::{Budget, Halt, Stop};
-use crate::solve::moves::{Moves, Node};
+use crate::limits::{Budget, Halt, Meter, Stop};
+use crate::solve::moves::Node;
 use crate::solve::{Engine, Technique};
 use crate::subset::Set;
-use effort::{Effort, Failures};
-use judge::Ranges;
+use effort::Effort;
 use lines::{Beam, Frontier};
 
-/// What the beam has learnt about a game. None of it is proof.
-pub(crate) struct Experience<S> {
-    /// The level of effort of the next attempt at the root.
-    pub level: u32,
-    failures: Failures,
-    ranges: Ranges<S>,
+/// The rounds after the root's that an attempt at this `level` may take.
+fn rounds_left(task: &Task, level: u32) -> Result<Round, Stop> {
+    let patience = if task.latest == FOREVER { 32 << level.min(10) } else { FOREVER };
+    (level <= Effort::HIGHEST).then(|| (task.latest - task.root.round).min(patience)).ok_or(Stop::Exhausted)
 }
 
-impl<S: Set> Experience<S> {
-    pub fn new(moves: &Moves<S>) -> Self {
-        Self { level: 0, failures: Failures::new(), ranges: Ranges::new(moves) }
-    }
-
-    /// The next attempt's effort, and the rounds after the root's that it may take.
-    fn attempt(&self, task: &Task, blind: bool) -> Result<(Effort, Round), Stop> {
-        let patience = if task.latest == FOREVER { 32 << self.level.min(10) } else { FOREVER };
-        let attempt = || (Effort::new(self.level, blind), (task.latest - task.root.round).min(patience));
-        (self.level <= Effort::HIGHEST).then(attempt).ok_or(Stop::Exhausted)
-    }
-
-    /// Each attempt that fails makes the next try harder.
-    fn report(&mut self, capture: Option<Round>) -> Report {
-        self.level += u32::from(capture.is_none());
-        capture.map_or(Report::Advanced, |round| Report::stored(Bracket::by(round)))
-    }
+/// Each attempt that fails makes the next try harder.
+fn report<S>(experience: &mut Experience<S>, capture: Option<Round>) -> Report {
+    experience.level += u32::from(capture.is_none());
+    capture.map_or(Report::Advanced, |round| Report::stored(Bracket::by(round)))
 }
 
 fn profile(scope: Scope) -> Profile {
@@ -66,9 +56,10 @@ impl<S: Set> Resumable<S> for Chase {
     }
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
-        let (effort, left) = workspace.experience.attempt(task, false)?;
+        let level = workspace.experience.level;
+        let (left, effort) = (rounds_left(task, level)?, Effort::of_a_chase(workspace.game(), level));
         let needs = chase::attempt(workspace, &workspace.moves.node(task.root), left, effort, budget)?;
-        Ok(workspace.experience.report(needs.map(|needs| task.root.round + needs)))
+        Ok(report(&mut workspace.experience, needs.map(|needs| task.root.round + needs)))
     }
 }
 
@@ -92,7 +83,7 @@ impl<S: Set> Resumable<S> for Sweep<S> {
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
         let capture = self.attempt(task, workspace, budget);
-        Report::or_paused(capture.map(|capture| workspace.experience.report(capture)))
+        Report::or_paused(capture.map(|capture| report(&mut workspace.experience, capture)))
     }
 }
 
@@ -108,17 +99,21 @@ impl<S: Set> Sweep<S> {
         if known.is_some_and(|round| round <= task.latest) {
             return Ok(known);
         }
-        let (effort, left) = workspace.experience.attempt(task, true)?;
-        let beam = Beam::new(workspace, effort, budget);
-        let frontier = self.0.take().map_or_else(|| beam.start(&root), Ok)?;
-        let best = beam.advance(self.0.insert(frontier), &root, left + 1, 1)?.pop();
-        self.0 = None;
+        let level = workspace.experience.level;
+        let (left, effort) = (rounds_left(task, level)?, Effort::of_a_sweep(level));
+        let (mut beam, meter) = (Beam::new(workspace), &mut Meter::new(budget));
+        match self.0.take() {
+            Some(frontier) => beam.frontier = frontier,
+            None => beam.start(&root, effort, meter)?,
+        }
+        let lines = beam.advance(&root, effort, (left + 1, 1), meter);
+        let best = lines.inspect_err(|_| self.0 = Some(beam.frontier))?.pop();
         best.map_or(Ok(None), |best| workspace.adopt(&root, &best.line, root.round + left, budget))
     }
 }
 
 /// How far the beam looks when only its first move will be played.
-const LOOKAHEAD: Round = 3;
+const LOOKAHEAD: Round = 4;
 
 /// A good move from `node`, with no promise. It looks a few rounds ahead, more widely for each `level`.
 pub(crate) fn guess<S: Set>(
@@ -129,9 +124,10 @@ pub(crate) fn guess<S: Set>(
 ) -> Result<Team, Halt> {
     let last = workspace.game().schedule().last();
     let rounds = last.map_or(LOOKAHEAD, |last| LOOKAHEAD.min(last - node.round + 1));
-    let beam = Beam::new(workspace, Effort::new(level, false), budget);
+    let (mut beam, effort) = (Beam::new(workspace), Effort::of_a_guess(workspace.game(), level));
     for rounds in [rounds, 1] {
-        if let Some(first) = beam.lines(node, rounds, 1)?.into_iter().flat_map(|best| best.line).next() {
+        let lines = beam.lines(node, effort, (rounds, 1), &mut Meter::new(budget))?;
+        if let Some(first) = lines.into_iter().flat_map(|best| best.line).next() {
             return Ok(first);
         }
     }

@@ -22,8 +22,8 @@ impl Choice {
         Self { rounds, allowance }
     }
 
-    /// A haunt that is cheap, far from `team` and larger than any before it there, with its cells.
-    pub fn next(&mut self, around: &Surroundings, team: &[Vertex]) -> Option<(Vec<Vertex>, f64)> {
+    /// A haunt that is cheap, far from `team` and larger than any before it there.
+    pub fn next(&mut self, around: &Surroundings, team: &[Vertex]) -> Option<Vec<Vertex>> {
         let pressure = |centre: Vertex| {
             let distance = around.distances_to(centre);
             team.iter().map(|&at| 0.5_f64.powi(distance[at as usize].min(60) as i32)).sum::<f64>().max(1e-20)
@@ -33,32 +33,30 @@ impl Choice {
             let price = |centre: usize| pressures[centre].powi(4) * self.allowance[centre].sqrt();
             let centre = (0..pressures.len()).min_by(|&a, &b| price(a).total_cmp(&price(b)))?;
             let allowance = Some(self.allowance[centre]).filter(|allowance| allowance.is_finite())?;
-            let (vertices, cells, is_full) = self.grow(around, centre as Vertex, allowance);
+            let (vertices, is_full) = self.grow(around, centre as Vertex, allowance);
             self.allowance[centre] = if is_full { f64::INFINITY } else { GROWTH * allowance };
             if !vertices.is_empty() {
                 for &vertex in &vertices {
                     self.allowance[vertex as usize] = self.allowance[vertex as usize].max(GROWTH * allowance);
                 }
-                return Some((vertices, cells));
+                return Some(vertices);
             }
         }
     }
 
-    /// The haunt around `centre` that the allowance pays for, its cells, and whether it can grow no more.
-    fn grow(&self, around: &Surroundings, centre: Vertex, allowance: f64) -> (Vec<Vertex>, f64, bool) {
-        let (mut vertices, mut cells, mut next) = (Vec::new(), 0.0, Some(centre));
+    /// The haunt around `centre` that the allowance pays for, and whether it can grow no more.
+    fn grow(&self, around: &Surroundings, centre: Vertex, allowance: f64) -> (Vec<Vertex>, bool) {
+        let (mut vertices, mut next) = (Vec::new(), Some(centre));
         let mut distance = around.distances_to(centre).to_vec();
         while let Some(vertex) = next.filter(|_| vertices.len() < Escape::LARGEST_HAUNT) {
             distance
                 .iter_mut()
                 .zip(around.distances_to(vertex))
                 .for_each(|(least, &own)| *least = own.min(*least));
-            let larger = around.cells(&distance, self.rounds);
-            if larger > allowance {
-                return (vertices, cells, false);
+            if around.cells(&distance, self.rounds) > allowance {
+                return (vertices, false);
             }
             vertices.push(vertex);
-            cells = larger;
             // It grows where that brings the fewest seekers nearer.
             let harm = |&vertex: &Vertex| {
                 let all = around.distances_to(vertex).iter().zip(&distance).zip(&around.from_a_start);
@@ -70,6 +68,6 @@ impl Choice {
             let moves = vertices.iter().flat_map(|&from| &around.targets[from as usize]);
             next = moves.copied().filter(|to| !vertices.contains(to)).min_by_key(harm);
         }
-        (vertices, cells, true)
+        (vertices, true)
     }
 }

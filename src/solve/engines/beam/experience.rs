@@ -1,0 +1,73 @@
+//! What the beam has learnt about a game. None of it is proof.
+
+use std::sync::OnceLock;
+
+use hashbrown::HashMap;
+use parking_lot::Mutex;
+
+use super::effort::Effort;
+use super::lines::Proposal;
+use super::style::Style;
+use super::survey::Survey;
+use crate::game::Round;
+use crate::solve::hashing::HASHER;
+use crate::solve::moves::{Moves, Node};
+use crate::subset::Set;
+
+/// The rounds, the width, the level and the detours with which a position was given up.
+type Failure = (Round, u32, u8, u8);
+
+/// A position, with the rounds that are left and the width and the level of the beam.
+pub(super) type Question<S> = (Node<S>, Round, usize, u32);
+
+pub(crate) struct Experience<S> {
+    /// The level of effort of the next attempt at the root.
+    pub level: u32,
+    surveys: [OnceLock<Survey<S>>; Style::COUNT],
+    /// By the position's hash. A clash only loses a chance.
+    failures: Vec<Mutex<HashMap<u64, Failure, ahash::RandomState>>>,
+    /// What wide beams have proposed for the positions that are under attack, so that a stop does not waste them.
+    pub(super) pending: Mutex<HashMap<Question<S>, Vec<Proposal<S>>, ahash::RandomState>>,
+}
+
+impl<S: Set> Experience<S> {
+    pub fn new() -> Self {
+        Self {
+            level: 0,
+            surveys: Default::default(),
+            failures: (0..64).map(|_| Mutex::new(HashMap::with_hasher(HASHER))).collect(),
+            pending: Mutex::new(HashMap::with_hasher(HASHER)),
+        }
+    }
+
+    /// Begins again at the lowest level, for a new root.
+    pub fn restart(&mut self) {
+        self.level = 0;
+        self.pending.get_mut().clear();
+    }
+
+    pub(super) fn survey(&self, moves: &Moves<S>, style: Style) -> &Survey<S> {
+        self.surveys[style as usize].get_or_init(|| Survey::new(moves, style))
+    }
+
+    fn failures(&self, id: u64) -> &Mutex<HashMap<u64, Failure, ahash::RandomState>> {
+        &self.failures[(id >> 40) as usize % self.failures.len()]
+    }
+
+    /// Whether the position was given up with no less to spend.
+    pub(super) fn has_failed(&self, id: u64, left: Round, effort: Effort) -> bool {
+        self.failures(id).lock().get(&id).is_some_and(|&(rounds, width, level, detours)| {
+            let was_as_wide = 2 * width as usize > effort.width();
+            rounds >= left
+                && was_as_wide
+                && u32::from(level) >= effort.level
+                && u32::from(detours) >= effort.detours
+        })
+    }
+
+    pub(super) fn give_up(&self, id: u64, left: Round, effort: Effort) {
+        self.failures(id)
+            .lock()
+            .insert(id, (left, effort.width() as u32, effort.level as u8, effort.detours as u8));
+    }
+}
