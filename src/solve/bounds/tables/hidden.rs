@@ -21,7 +21,7 @@ use super::words::{bits_of, clear, full, has, insert};
 use crate::game::Round;
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Meter, Stop};
-use crate::solve::moves::Moves;
+use crate::solve::moves::{Channel, Moves};
 use crate::subset::Set;
 
 /// What the charts of a game have in common.
@@ -149,26 +149,31 @@ impl<'a, S: Set> Hidden<'a, S> {
         Ok(start..start + size)
     }
 
+    #[inline(always)]
     fn less(&self, mut belief: S, pinned: &[usize]) -> S {
-        pinned.iter().for_each(|&place| belief.remove(self.placings.folding.order[place]));
+        for vertex in pinned.iter().map(|&place| self.placings.folding.order[place]) {
+            if belief.contains(vertex) {
+                belief.remove(vertex);
+            }
+        }
         belief
     }
 
-    /// The beliefs that his move can leave, one for each ticket that the seekers can tell apart.
-    fn moved(&mut self, belief: &S, pinned: &[usize]) -> SmallVec<[S; 1]> {
-        let (channels, blocked) =
-            (self.moves.hidden_channels(), if self.moves.game.rules().seekers_block { pinned } else { &[] });
-        self.meter.count(channels.len() * self.moves.image_work(belief));
-        let moved = channels.iter().map(|channel| self.less(channel.forward.image(belief), blocked));
-        moved.filter(|moved| !moved.is_empty()).collect()
+    /// The belief that his move leaves if he shows the ticket of `channel`, unless he cannot.
+    fn moved(&mut self, channel: &Channel<S>, belief: &S, pinned: &[usize]) -> Option<S> {
+        let blocked = if self.moves.game.rules().seekers_block { pinned } else { &[] };
+        self.meter.count(self.moves.image_work(belief));
+        Some(self.less(channel.forward.image(belief), blocked)).filter(|moved| !moved.is_empty())
     }
 
     /// The planes of the belief's vertices with `left` rounds to go, if they are known.
     fn planes(&mut self, left: Round, belief: &S) -> Vec<&'a [u64]> {
         let Some(planes) = self.safe.get(left as usize) else { return Vec::new() };
-        let mut list = Vec::with_capacity(belief.len() as usize);
-        self.meter.count(10 + 2 * list.capacity());
-        list.extend(belief.iter().map(|vertex| planes.of(vertex)));
+        let mut list = Vec::with_capacity(32);
+        for vertex in belief.iter() {
+            list.push(planes.of(vertex));
+        }
+        self.meter.count(10 + 2 * list.len());
         list
     }
 
@@ -177,7 +182,8 @@ impl<'a, S: Set> Hidden<'a, S> {
         let belief = self.less(belief.clone(), pinned);
         self.recall((2 * left, &belief, pinned), |this| {
             let (chart, mut matters) = (this.new_chart(pinned)?, belief.clone());
-            for moved in this.moved(&belief, pinned) {
+            for channel in this.moves.hidden_channels() {
+                let Some(moved) = this.moved(channel, &belief, pinned) else { continue };
                 let part = this.seekers_move(left, &moved, pinned)?;
                 let [chart, part] = this.answers.two_charts(&chart, &part);
                 chart.iter_mut().zip(&*part).for_each(|(ours, theirs)| *ours |= theirs);
@@ -302,8 +308,11 @@ impl<'a, S: Set> Hidden<'a, S> {
 
     /// [`Hidden::hider_moves`] with every seeker pinned.
     fn is_safe(&mut self, left: Round, belief: &S, pinned: &[usize]) -> Result<bool, Stop> {
-        for moved in self.moved(&self.less(belief.clone(), pinned), pinned) {
-            if self.dodges(left, &moved, pinned)? {
+        let belief = self.less(belief.clone(), pinned);
+        for channel in self.moves.hidden_channels() {
+            if let Some(moved) = self.moved(channel, &belief, pinned)
+                && self.dodges(left, &moved, pinned)?
+            {
                 return Ok(true);
             }
         }

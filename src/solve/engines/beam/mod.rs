@@ -52,7 +52,13 @@ impl<S: Set> Resumable<S> for Chase {
     }
 
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
-        if workspace.game().is_blind() { Bid::WAIT } else { bid(task) }
+        // The larger the team, the likelier its win, and the dearer any table.
+        match workspace.game().seeker_count() {
+            _ if workspace.game().is_blind() => Bid::WAIT,
+            ..=2 => Bid::share(0.35),
+            4.. if !task.hurried => Bid::share(3.0),
+            _ => bid(task),
+        }
     }
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {

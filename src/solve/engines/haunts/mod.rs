@@ -69,7 +69,7 @@ impl<S: Set> Resumable<S> for HauntSearch {
         let least = attempt.and_then(work).unwrap_or(0) / task.threads as Work;
         let share = match game.schedule().always_shows() {
             // The whole table would soon be cheaper, and also finds the seekers' wins.
-            _ if self.spent.saturating_add(least) > layer / 3 => 0.02,
+            _ if self.spent.saturating_add(least) > layer / 8 => 0.02,
             true => 1.5,
             false => 0.2,
         };
