@@ -26,6 +26,19 @@ fn a_checkpoint_of_format_1_opens() {
     sy(&["check", "instances/fork.json", &proof]).success();
 }
 
+/// No solve begins the relaxed search any more, but one goes on with it.
+#[test]
+fn the_relaxed_records_of_format_1_still_give_their_proof() {
+    let (scratch, game) = (Scratch::new(), "tests/data/relaxed.json");
+    let saved = scratch.write("saved", include_bytes!("../data/relaxed.checkpoint"));
+    let (proof, without) = (scratch.path("proof.json"), "opening,table,walks,counting");
+    let solve = ["solve", game, "--engine", "search", "--without", without, "--threads", "1", "--json"];
+    let run = sy(&[&solve[..], &["--checkpoint", &saved, "--certificate", &proof]].concat());
+    assert_eq!(run.json()["winner"], "hider");
+    assert!(std::fs::read_to_string(&proof).unwrap().contains(r#""relaxed":true"#));
+    sy(&["check", game, &proof]).success();
+}
+
 #[rstest]
 fn a_resumed_solve_has_the_same_answer_and_a_proof(
     #[values("small-city", "double-move", "last-ticket", "grid-sweep", "petersen")] name: &str,

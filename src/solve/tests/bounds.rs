@@ -1,8 +1,12 @@
 //! Each bound against the plain engine, and against the checker's own version of it.
 
+use rand::RngExt;
+
 use super::*;
 use crate::proof::certificate::{Cut, Document, Escape};
 use crate::proof::scopes;
+use crate::solve::moves::Moves;
+use crate::subset::Set;
 
 /// A solver for the exact search, with a seeded choice of bounds already in place.
 pub(super) fn with_bounds(game: &Game, seed: u64, budget: &Budget) -> Solver {
@@ -111,6 +115,23 @@ fn a_segment_table_goes_on_where_it_was_stopped() {
         let options = Options { without: vec![Technique::Segments], decide: true, ..Options::new() };
         assert_eq!(solve(&game, &options, &limits(2)).unwrap().winner, Some(winner));
     }
+}
+
+#[rstest]
+fn a_capture_at_first_fit_is_a_legal_turn(#[values(PLAIN, TICKETS, CROWDED)] kind: Kind) {
+    let mut found = 0;
+    for seed in seeds(300) {
+        let (game, rng) = (random_game(seed, kind), &mut testing::rng(seed));
+        let moves = Moves::<Bits<1>>::new(&game, &budget(1)).unwrap();
+        for team in game.starting_teams().take(5) {
+            let set = Bits::of(moves.vertices, game.board().vertices().filter(|_| rng.random_bool(0.25)));
+            let Some(next) = moves.capture(&team, &set) else { continue };
+            assert!(game.steps_between(&team, &next).is_some(), "seed {seed}");
+            found += u32::from(!set.is_empty());
+            assert!(set.without(&next).is_empty(), "seed {seed}");
+        }
+    }
+    assert!(found > 50, "{found}");
 }
 
 #[test]
