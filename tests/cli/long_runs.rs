@@ -134,35 +134,14 @@ fn a_small_gzip_of_too_many_edges_meets_one_limit_or_the_other(
 
 /// With room for only some layers, an exact table keeps the newest, and the certificate hands over to it.
 #[rstest]
-#[case::all_shown("120", "3", "s", "50M")]
-#[case::segments("300", "2", "hs", "56M")]
-fn a_table_gives_up_layers_to_fit(
-    #[case] vertices: &str,
-    #[case] seekers: &str,
-    #[case] repeat: &str,
-    #[case] limit: &str,
-) {
+#[case::all_shown("--n 120 --seekers 3 --repeat s --rounds 40", "--memory-limit 50M")]
+#[case::segments("--n 250 --seekers-at 0,1 --repeat hs --rounds 60", "--memory-limit 60M --decide")]
+fn a_table_gives_up_layers_to_fit(#[case] town: &str, #[case] flags: &str) {
     let scratch = Scratch::new();
     let (game, proof) = (scratch.path("game.json"), scratch.path("proof.json"));
-    sy(&[
-        "gen",
-        "town",
-        "--n",
-        vertices,
-        "--rules",
-        "cops",
-        "--seekers",
-        seekers,
-        "--repeat",
-        repeat,
-        "--rounds",
-        "40",
-        "-o",
-        &game,
-    ])
-    .success();
-    let flags = ["--json", "--without", "beam", "--memory-limit", limit, "--certificate", &proof];
-    let found = sy(&[&["solve", &game], &flags[..]].concat()).json();
+    sy(&Vec::from_iter(["gen", "town", "-o", &game].into_iter().chain(town.split(' ')))).success();
+    let solve = ["solve", &game, "--json", "--without", "beam", "--certificate", &proof];
+    let found = sy(&Vec::from_iter(solve.into_iter().chain(flags.split(' ')))).json();
     let checked = sy(&["check", &game, &proof, "--json"]).json();
     assert_eq!((&checked["winner"], &checked["capture_round"]), (&found["winner"], &found["capture_round"]));
     assert!(scratch.read("proof.json").contains("\"table\""));

@@ -28,7 +28,7 @@ fn watched(limits: Limits) -> (Limits, Arc<Mutex<BTreeSet<String>>>) {
 /// Each run stops a little later than the one before, so some stop in every phase of the engine.
 #[rstest]
 #[case(Engine::Auto, grid(6, 2, "hs", Some(12)))]
-#[case(Engine::Auto, grid(4, 3, "h", Some(12)))]
+#[case(Engine::Auto, grid(5, 3, "h", Some(20)))]
 #[case(Engine::Plain, grid(4, 2, "hs", Some(6)))]
 #[case(Engine::Search, grid(5, 2, "hhs", Some(12)))]
 #[case(Engine::Table, grid(7, 2, "s", Some(12)))]

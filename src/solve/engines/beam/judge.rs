@@ -85,7 +85,8 @@ impl<S: Set> Outlook<S> {
 
 impl<'a, S: Set> Judge<'a, S> {
     pub fn new(workspace: &'a Workspace<S>, style: Style, reserve: Reserve) -> Self {
-        let (outlooks, others, bytes, held, free) = Default::default();
+        let (others, bytes, held, free) = Default::default();
+        let outlooks = std::iter::repeat_with(|| None).take(OUTLOOKS).collect();
         let survey = workspace.experience.survey(&workspace.moves, style);
         Self { workspace, survey, reserve, outlooks, others, bytes, held, free, poverty: 0.0 }
     }
@@ -114,7 +115,6 @@ impl<'a, S: Set> Judge<'a, S> {
         if !survey.is_measured() {
             return work;
         }
-        self.outlooks.resize_with(OUTLOOKS, || None);
         let place = &mut self.outlooks[(hash_of(next) >> 32) as usize % OUTLOOKS];
         let is_stale = place.as_ref().is_none_or(|outlook| outlook.key != key || outlook.next != *next);
         let outlook = place.get_or_insert_with(|| {

@@ -35,7 +35,9 @@ impl Lanes {
 
     #[inline(always)]
     pub fn sum(self) -> f32 {
-        let halves: [f32; 4] = std::array::from_fn(|lane| self.0[lane] + self.0[lane + 4]);
+        // The compiler would otherwise cut the loop that made the lanes into pairs, to suit these additions.
+        let lanes = std::hint::black_box(self).0;
+        let halves: [f32; 4] = std::array::from_fn(|lane| lanes[lane] + lanes[lane + 4]);
         (halves[0] + halves[2]) + (halves[1] + halves[3])
     }
 }
