@@ -26,11 +26,13 @@ const PROBE_WORK: usize = 6;
 struct Squad {
     at: [u16; MOST],
     len: usize,
+    /// Bit `v % 64` for each member.
+    bits: u64,
 }
 
 impl Default for Squad {
     fn default() -> Self {
-        Self { at: [u16::MAX; MOST], len: 0 }
+        Self { at: [u16::MAX; MOST], len: 0, bits: 0 }
     }
 }
 
@@ -45,6 +47,7 @@ impl Squad {
         Self {
             at: std::array::from_fn(|slot| self.at[slot].min(before(slot).max(vertex as u16))),
             len: self.len + 1,
+            bits: self.bits | 1 << (vertex % 64),
         }
     }
 
@@ -64,8 +67,13 @@ impl Squad {
     }
 
     /// The least squad that holds both, unless it has more than `most` members.
+    #[inline(always)]
     fn union(&self, other: &Self, most: usize) -> Option<Self> {
-        let (mut ours, mut theirs, mut union) = (self.members(), other.members(), Self::default());
+        if self.len + (other.bits & !self.bits).count_ones() as usize > most {
+            return None;
+        }
+        let (mut ours, mut theirs) = (self.members(), other.members());
+        let mut union = Self { bits: self.bits | other.bits, ..Self::default() };
         while let Some(&least) = ours.first().into_iter().chain(theirs.first()).min() {
             *union.at[..most].get_mut(union.len)? = least;
             union.len += 1;
@@ -280,7 +288,7 @@ impl Join<'_> {
                 return Ok(false);
             }
             for more in if index < self.only_old { &need.list[..need.old] } else { &need.list } {
-                self.meter.count(8);
+                self.meter.count(5);
                 if let Some(larger) = squad.union(more, self.seekers)
                     && self.complete(&larger, index + 1, found)?
                 {

@@ -206,7 +206,11 @@ fn step_through_folds(
             let rest = &mut rest[..];
             rest[others - 1] = other;
             for rank in below[second]..below[second + 1] {
-                sets.extend_from_slice(placings.cell(next, placings.address(top, rest).cell));
+                // A set is a word or two, which is too little for a call to copy it.
+                placings
+                    .cell(next, placings.address(top, rest).cell)
+                    .iter()
+                    .for_each(|&word| sets.push(word));
                 ranks.push(rank - below[seconds.start]);
                 if ranks.len() == BATCH {
                     unfold(&mut sets, &mut ranks);

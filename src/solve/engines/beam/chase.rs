@@ -40,6 +40,8 @@ const SUSPICION: f32 = 3.0;
 const PROPOSALS: usize = 64;
 /// What a beam of this width proposes is kept until its position is settled.
 const WIDE: usize = 16;
+/// Less work than this, in widths of beams, is known only to the thread that did it, until its slice ends.
+const WORTH_BOOKING: u64 = 200;
 
 /// The rounds after this one within which the seekers capture, if a win in `left` is found.
 pub(super) fn attempt<S: Set>(
@@ -131,13 +133,13 @@ impl<S: Set> Chaser<'_, S> {
         node: &Node<S>,
         left: Round,
         mut effort: Effort,
-        invested: u64,
+        invested: impl Fn() -> u64,
     ) -> Result<Option<Round>, Stop> {
         let start = self.widths;
         loop {
             let needs = self.attack(node, left, effort)?;
             let next = 3 * (self.widths - start).max(effort.width() as u64);
-            if needs.is_some() || next > invested || effort.level >= Effort::HIGHEST {
+            if needs.is_some() || next > invested() || effort.level >= Effort::HIGHEST {
                 return Ok(needs);
             }
             effort = effort.raise();
@@ -188,7 +190,7 @@ impl<S: Set> Chaser<'_, S> {
 
     /// Answers every turn of the hider from `node`, the hardest first.
     fn answer(&mut self, node: &Node<S>, left: Round, effort: Effort, suspects: &S) -> Result<Fate<S>, Stop> {
-        let Workspace { moves, store, bounds, .. } = self.workspace;
+        let Workspace { moves, store, bounds, experience, .. } = self.workspace;
         if node.set.is_empty() {
             return Ok(Fate::Won(0));
         }
@@ -226,17 +228,22 @@ impl<S: Set> Chaser<'_, S> {
         }
         let total: f32 = choices.iter().map(|choice| choice.0).sum();
         choices.sort_by_key(|(room, ..)| std::cmp::Reverse(room.to_bits()));
-        let (first_pass, mut done, start) = (choices.len(), 0, self.widths);
+        let (first_pass, mut done, mut booked, id) = (choices.len(), 0, self.widths, HASHER.hash_one(node));
         while let Some(&(room, turn, choice)) = choices.get(done) {
             moves.book_a_set(&mut self.meter)?;
             let after = &moves.after_hider(&node.team, turn, choice);
             let (rounds, busy) = (after.round - node.round, self.busy);
-            match busy
-                .enter(after, done < first_pass, || {
-                    self.insist(after, left - rounds, effort.for_a_share(room / total), self.widths - start)
-                })
-                .transpose()?
-            {
+            let unbooked = self.widths - booked;
+            let invested = || experience.invest(id, 0) + unbooked;
+            let ending = busy.enter(after, done < first_pass, || {
+                self.insist(after, left - rounds, effort.for_a_share(room / total), invested)
+            });
+            let answered = if matches!(ending, Some(Ok(Some(_)))) { self.widths - booked } else { unbooked };
+            if answered >= WORTH_BOOKING {
+                experience.invest(id, answered);
+                booked = self.widths;
+            }
+            match ending.transpose()? {
                 Some(Some(needs)) => slowest = slowest.max(rounds + needs),
                 Some(None) => return Ok(Fate::Foiled(Some(after.set.clone()))),
                 None => choices.push(choices[done]),

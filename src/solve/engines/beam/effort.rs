@@ -76,7 +76,6 @@ impl Effort {
     pub fn style(self) -> Style {
         match self.pursuit {
             Pursuit::Blind => [Style::Size, Style::Contact][self.level as usize % 2],
-            Pursuit::WithFares if self.level % 4 == 3 => Style::Streets,
             Pursuit::WithFares => Style::Lines,
             Pursuit::Free if self.level % 3 == 2 => Style::OpenGround,
             Pursuit::Free => Style::Streets,

@@ -26,6 +26,8 @@ pub(crate) struct Experience<S> {
     surveys: [OnceLock<Survey<S>>; Style::COUNT],
     /// By the position's hash. A clash only loses a chance.
     failures: Vec<Mutex<HashMap<u64, Failure, ahash::RandomState>>>,
+    /// By the hash of a position with the hider to move: the work, in widths of beams, on his turns that are answered.
+    investments: Mutex<HashMap<u64, u64, ahash::RandomState>>,
     /// What wide beams have proposed for the positions that are under attack, so that a stop does not waste them.
     pub(super) pending: Mutex<HashMap<Question<S>, Vec<Proposal<S>>, ahash::RandomState>>,
 }
@@ -36,6 +38,7 @@ impl<S: Set> Experience<S> {
             level: 0,
             surveys: Default::default(),
             failures: (0..64).map(|_| Mutex::new(HashMap::with_hasher(HASHER))).collect(),
+            investments: Mutex::new(HashMap::with_hasher(HASHER)),
             pending: Mutex::new(HashMap::with_hasher(HASHER)),
         }
     }
@@ -48,6 +51,15 @@ impl<S: Set> Experience<S> {
 
     pub(super) fn survey(&self, moves: &Moves<S>, style: Style) -> &Survey<S> {
         self.surveys[style as usize].get_or_init(|| Survey::new(moves, style))
+    }
+
+    /// Adds to what all threads and slices have invested in a position, and returns the sum.
+    pub(super) fn invest(&self, id: u64, more: u64) -> u64 {
+        let mut investments = self.investments.lock();
+        match more {
+            0 => investments.get(&id).copied().unwrap_or(0),
+            _ => *investments.entry(id).and_modify(|sum| *sum += more).or_insert(more),
+        }
     }
 
     fn failures(&self, id: u64) -> &Mutex<HashMap<u64, Failure, ahash::RandomState>> {

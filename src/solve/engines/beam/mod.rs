@@ -56,7 +56,7 @@ impl<S: Set> Resumable<S> for Chase {
         match workspace.game().seeker_count() {
             _ if workspace.game().is_blind() => Bid::WAIT,
             ..=2 => Bid::share(0.35),
-            4.. if !task.hurried => Bid::share(3.0),
+            4.. if !task.least => Bid::share(3.0),
             _ => bid(task),
         }
     }
