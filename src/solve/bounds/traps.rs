@@ -5,9 +5,8 @@
 //! every seeker has a step and none is in another's way. So the traps say all that the all-show table
 //! does, and are a bound under the same rules. Each round looks only at the traps that the last one found.
 
-use std::cmp::Ordering;
-
 use hashbrown::HashMap;
+use multiversion::multiversion;
 
 use crate::game::{Game, Round, Seeker};
 use crate::graphs::Vertex;
@@ -55,13 +54,18 @@ impl Squad {
         &self.at[..self.len]
     }
 
-    /// The members whose bits are set in `pick`, packed.
     #[inline(always)]
-    fn key(&self, mut pick: u32) -> u128 {
-        let mut key = 0;
+    fn key(&self) -> u128 {
+        self.at.iter().rev().fold(0, |key, &at| key << 16 | u128::from(at))
+    }
+
+    /// The key of the members whose bits are set in `pick`.
+    #[inline(always)]
+    fn key_of_a_part(&self, mut pick: u32) -> u128 {
+        let mut key = u128::MAX;
         while pick != 0 {
-            key = key << 16 | u128::from(self.at[pick.trailing_zeros() as usize % MOST] + 1);
-            pick &= pick - 1;
+            key = key << 16 | u128::from(self.at[pick.ilog2() as usize % MOST]);
+            pick ^= 1 << pick.ilog2();
         }
         key
     }
@@ -92,9 +96,9 @@ struct Squads {
     old: usize,
     /// The rounds that each needs.
     rounds: HashMap<u128, Round, ahash::RandomState>,
-    /// A bit for each size that occurs, and for each size, bit `v % 128` for each vertex that does.
+    /// A bit for each size that occurs, and for each size, the [bits](Squad::bits) of its squads.
     sizes: u32,
-    members: [u128; MOST + 1],
+    members: [u64; MOST + 1],
 }
 
 impl Squads {
@@ -109,27 +113,39 @@ impl Squads {
     }
 
     /// Whether some part of `squad` wins in so many rounds.
+    #[inline(always)]
     fn win_with(&self, squad: &Squad, rounds: Round) -> bool {
-        let wins = |pick: u32| self.rounds.get(&squad.key(pick)).is_some_and(|&needed| needed <= rounds);
-        (0..=squad.len).rev().filter(|&size| self.sizes >> size & 1 == 1).any(|size| {
-            let occurs = |picks: u32, &at: &u16| picks << 1 | (self.members[size] >> (at % 128) & 1) as u32;
+        let wins = |key: u128| self.rounds.get(&key).is_some_and(|&needed| needed <= rounds);
+        if self.sizes >> squad.len & 1 == 1 && squad.bits & !self.members[squad.len] == 0 && wins(squad.key())
+        {
+            return true;
+        }
+        let mut sizes = self.sizes & ((1 << squad.len) - 1);
+        while sizes != 0 {
+            let (size, members) = (sizes.trailing_zeros(), self.members[sizes.trailing_zeros() as usize]);
+            sizes &= sizes - 1;
+            if size > 0 && squad.bits & members == 0 {
+                continue;
+            }
+            let occurs = |picks: u32, &at: &u16| picks << 1 | (members >> (at % 64) & 1) as u32;
             let all = squad.members().iter().rev().fold(0, occurs);
             let mut picks =
                 std::iter::successors(Some(all), |&pick| pick.checked_sub(1).map(|lower| lower & all));
-            match (all.count_ones() as usize).cmp(&size) {
-                Ordering::Less => false,
-                Ordering::Equal => wins(all),
-                Ordering::Greater => picks.any(|pick| pick.count_ones() as usize == size && wins(pick)),
+            if all.count_ones() >= size
+                && picks.any(|pick| pick.count_ones() == size && wins(squad.key_of_a_part(pick)))
+            {
+                return true;
             }
-        })
+        }
+        false
     }
 
     fn add(&mut self, squad: Squad, rounds: Round) {
         if !self.win_with(&squad, rounds) {
-            self.rounds.insert(squad.key((1 << squad.len) - 1), rounds);
+            self.rounds.insert(squad.key(), rounds);
             self.list.push(squad);
             self.sizes |= 1 << squad.len;
-            squad.members().iter().for_each(|at| self.members[squad.len] |= 1 << (at % 128));
+            self.members[squad.len] |= squad.bits;
         }
     }
 }
@@ -202,7 +218,7 @@ impl Traps {
     pub fn catch_all(&self, vertices: &[Vertex], budget: &Budget) -> Result<bool, Stop> {
         let needs: Vec<_> = vertices.iter().map(|&vertex| &self.traps[vertex as usize].0).collect();
         let mut join = Join { needs: &needs, only_old: 0, seekers: self.seekers, meter: Meter::new(budget) };
-        join.complete(&Squad::default(), 0, &mut |_| true)
+        complete(&mut join, &Squad::default(), 0, &mut |_| true)
     }
 
     /// Works out one more round. It goes on where it was stopped.
@@ -223,8 +239,8 @@ impl Traps {
             })?;
             self.threatened = true;
         }
-        let unfinished = traps.iter_mut().zip(0..).filter(|((_, complete), _)| complete == rounds);
-        workers.share_out(unfinished, |((traps, complete), vertex), meter| {
+        let unfinished = traps.iter_mut().zip(0..).filter(|((_, through), _)| through == rounds);
+        workers.share_out(unfinished, |((traps, through), vertex), meter| {
             let targets = moves.ordinary().forward.of(vertex);
             let needs: Vec<_> = targets.iter().map(|&to| &threats[to as usize]).collect();
             if needs.is_empty() {
@@ -235,10 +251,10 @@ impl Traps {
                 let mut join =
                     Join { needs: &needs, only_old, seekers: *seekers, meter: Meter::new(meter.budget()) };
                 for threat in &first.list[first.old..] {
-                    join.complete(threat, 0, &mut |trap| (traps.add(*trap, *rounds + 1), false).1)?;
+                    complete(&mut join, threat, 0, &mut |trap| (traps.add(*trap, *rounds + 1), false).1)?;
                 }
             }
-            *complete += 1;
+            *through += 1;
             meter.spend(200)
         })?;
         threats.iter_mut().for_each(|threats| threats.old = threats.list.len());
@@ -271,32 +287,32 @@ struct Join<'a> {
     meter: Meter<'a>,
 }
 
-impl Join<'_> {
-    /// Adds to `squad`, which meets the needs before `first`, in every least way, until `found` is content.
-    fn complete(
-        &mut self,
-        squad: &Squad,
-        first: usize,
-        found: &mut dyn FnMut(&Squad) -> bool,
-    ) -> Result<bool, Stop> {
-        for (index, need) in self.needs.iter().enumerate().skip(first) {
-            self.meter.spend(PROBE_WORK << squad.len)?;
-            if need.win_with(squad, Round::MAX) {
-                continue;
-            }
-            if squad.len == self.seekers {
-                return Ok(false);
-            }
-            for more in if index < self.only_old { &need.list[..need.old] } else { &need.list } {
-                self.meter.count(5);
-                if let Some(larger) = squad.union(more, self.seekers)
-                    && self.complete(&larger, index + 1, found)?
-                {
-                    return Ok(true);
-                }
-            }
+/// Adds to `squad`, which meets the needs before `first`, in every least way, until `found` is content.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+fn complete(
+    join: &mut Join,
+    squad: &Squad,
+    first: usize,
+    found: &mut dyn FnMut(&Squad) -> bool,
+) -> Result<bool, Stop> {
+    for (index, need) in join.needs.iter().enumerate().skip(first) {
+        join.meter.spend(PROBE_WORK << squad.len)?;
+        if need.win_with(squad, Round::MAX) {
+            continue;
+        }
+        if squad.len == join.seekers {
             return Ok(false);
         }
-        Ok(found(squad))
+        let others = if index < join.only_old { &need.list[..need.old] } else { &need.list };
+        join.meter.count(4 * others.len());
+        for more in others {
+            if let Some(larger) = squad.union(more, join.seekers)
+                && complete(join, &larger, index + 1, found)?
+            {
+                return Ok(true);
+            }
+        }
+        return Ok(false);
     }
+    Ok(found(squad))
 }

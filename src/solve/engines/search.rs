@@ -12,6 +12,7 @@
 use multiversion::multiversion;
 
 use super::busy::Busy;
+use super::tables::segments_suffice;
 use super::{Bid, End, Profile, Report, Resumable, Task, Workspace};
 use crate::game::{Bracket, FOREVER, Feature, Position, Round, Scope, Seeker, Team};
 use crate::limits::{Budget, Halt, Meter, Stop, Work};
@@ -41,6 +42,13 @@ impl<S: Set> Resumable<S> for Search {
             // It would have to refute each start by itself.
             _ if task.root.round == 0 && moves.starts() > 1e5 => 0.03,
             End::Latest if moves.branching() < 8.0 => 5.0,
+            end if task.hurried
+                && task.options.engine == Engine::Auto
+                && !moves.game.schedule().always_shows()
+                && segments_suffice(task, &moves.game, end) =>
+            {
+                0.2
+            }
             _ if task.hurried => 1.0,
             End::Earliest => 0.05,
             End::Latest => exhaustive_share(moves),

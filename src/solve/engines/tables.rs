@@ -25,7 +25,7 @@ fn share_of_a_bound<S: Set>(game: &Game) -> f64 {
 }
 
 /// Whether segment tables will soon decide the game outright.
-fn segments_suffice(task: &Task, game: &Game, end: End) -> bool {
+pub(super) fn segments_suffice(task: &Task, game: &Game, end: End) -> bool {
     let through = last_round_of_a_table(game, task.horizon(end)).filter(|_| !game.is_blind());
     let wanted = !task.options.without.contains(&Technique::Segments);
     through.is_some_and(|through| wanted && can_be_exact(game, through, CHEAP_STRETCH))

@@ -47,12 +47,12 @@ impl Effort {
 
     /// The next level, for a position that is worth another try.
     pub fn raise(self) -> Self {
-        Self { level: self.level + 1, detours: self.detours + 1, raised: self.raised + 1, ..self }
+        Self { level: self.level + 1, raised: self.raised + 1, ..self }
     }
 
     /// For a turn of the hider that has this `share` of the room that they all have.
     pub fn for_a_share(self, share: f32) -> Self {
-        Self { breadth: (0.87 * share * self.breadth).max(1.0), ..self }
+        Self { breadth: (0.87 * share.powf(0.7) * self.breadth).max(1.0), ..self }
     }
 
     pub fn width(self) -> usize {
@@ -76,6 +76,8 @@ impl Effort {
     pub fn style(self) -> Style {
         match self.pursuit {
             Pursuit::Blind => [Style::Size, Style::Contact][self.level as usize % 2],
+            // A style that opens badly does so at any width, so every other attempt opens in another.
+            Pursuit::WithFares if self.level % 2 == 1 && self.breadth >= 2.0 => Style::OpenGround,
             Pursuit::WithFares => Style::Lines,
             Pursuit::Free if self.level % 3 == 2 => Style::OpenGround,
             Pursuit::Free => Style::Streets,
