@@ -74,12 +74,11 @@ fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) ->
     // A new table is asked first as it is, for a capture in this very round.
     let deeper = bounds.all_show.as_ref().is_some_and(|table| !finished(table));
     let table = bounds.begin_all_show(moves, budget)?;
-    if deeper {
+    if deeper && !ALL_SHOW_IS_EXACT.admits(&moves.game) {
         // A table that is only a bound serves the search in every round.
-        table.deepen(
-            if ALL_SHOW_IS_EXACT.admits(&moves.game) { task.eviction } else { Eviction::Never },
-            budget,
-        )?;
+        table.deepen(Eviction::Never, budget)?;
+    } else if deeper && table.deepen_until_won(moves, &moves.node(root), task.eviction, budget)? {
+        return Ok(Report::Proved(Bracket::by(table.depth() + 1), Evidence::AllShow));
     }
     let rounds = table.depth().min(left);
     let proved = match table.winning_move(moves, &moves.node(root), rounds, &mut Meter::new(budget))? {

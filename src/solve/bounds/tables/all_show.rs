@@ -5,8 +5,8 @@
 //! Otherwise it is a bound, and exact as one: seeing more never hurts the seekers, they are given
 //! every step that tickets or team-mates could allow or force, and he uses ordinary moves only.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::layer::{Eviction, Layer};
 use super::placings::{Address, Placings};
@@ -27,15 +27,28 @@ pub(crate) struct AllShow {
     evicted: usize,
     settled: bool,
     unfinished: Option<ShownRound>,
+    /// A start that wins in one round more than the layers answer for, if the unfinished one has shown it.
+    next_start: Option<Team>,
 }
 
 /// The games of which the table is the value, and not just a bound.
 pub(crate) const ALL_SHOW_IS_EXACT: Scope = scopes::EXACT_TABLES.without(&[HiddenRounds]);
 
+/// Whether a cell has no vertex of `belief`.
+fn misses<S: Set>(belief: &S) -> impl Fn(&[u64]) -> bool + Sync {
+    let words = Vec::from_iter(belief.words().filter(|&(_, word)| word != 0));
+    move |cell| words.iter().all(|&(index, word)| cell[index] & word == 0)
+}
+
+/// Whether the seekers may take any placing in `node`.
+fn start_anywhere<S: Set>(moves: &Moves<S>, node: &Node<S>) -> bool {
+    node.round == 0 && matches!(moves.game.start(), Start::Chosen { distinct: false, .. })
+}
+
 impl AllShow {
     /// A table with no layer yet.
     pub fn new(placings: Arc<Placings>) -> Self {
-        Self { placings, layers: Vec::new(), evicted: 0, settled: false, unfinished: None }
+        Self { placings, layers: Vec::new(), evicted: 0, settled: false, unfinished: None, next_start: None }
     }
 
     /// The most rounds that the table answers for.
@@ -100,10 +113,9 @@ impl AllShow {
             let team = places.iter().copied().cycle().take(self.placings.seekers).collect();
             return Ok((places.len() <= self.placings.seekers).then_some(team));
         };
-        let Some(layer) = self.layers.get(index as usize) else { return Ok(None) };
+        let Some(layer) = self.layers.get(index as usize) else { return Ok(self.next_start.clone()) };
         let (width, first) = (self.placings.width, AtomicUsize::new(usize::MAX));
-        let words = Vec::from_iter(belief.words().filter(|&(_, word)| word != 0));
-        let misses = |cell: &[u64]| words.iter().all(|&(index, word)| cell[index] & word == 0);
+        let misses = misses(belief);
         let pieces = (0..).step_by(PIECE).zip(layer.chunks(PIECE * width));
         let workers = budget.with_threads(self.placings.len() / (8 * PIECE));
         budget.count((layer.len() / workers.threads()) as Work);
@@ -112,7 +124,7 @@ impl AllShow {
             |(start, cells)| {
                 cells
                     .chunks_exact(width)
-                    .position(misses)
+                    .position(&misses)
                     .inspect(|cell| _ = first.fetch_min(start + cell, Relaxed));
                 Ok::<_, Stop>(())
             },
@@ -131,8 +143,7 @@ impl AllShow {
         if (1..=self.evicted).contains(&(left as usize)) {
             return Err(Stop::Exhausted);
         }
-        let anywhere = node.round == 0 && matches!(moves.game.start(), Start::Chosen { distinct: false, .. });
-        if anywhere && (left == 0 || self.placings.is_symmetric(&node.set)) {
+        if start_anywhere(moves, node) && (left == 0 || self.placings.is_symmetric(&node.set)) {
             return self.winning_placing(&node.set, left, meter.budget());
         }
         for next in moves.next_teams(node, meter)? {
@@ -152,9 +163,10 @@ impl AllShow {
         node: &Node<S>,
         meter: &mut Meter,
     ) -> Result<Option<(Team, Round)>, Stop> {
-        let (mut best, mut least, mut most) = (None, 0, self.depth() + 1);
+        let depth = self.depth() + Round::from(node.round == 0 && self.next_start.is_some());
+        let (mut best, mut least, mut most) = (None, 0, depth + 1);
         while least < most {
-            let middle = if best.is_none() { self.depth() } else { least.midpoint(most) };
+            let middle = if best.is_none() { depth } else { least.midpoint(most) };
             match self.winning_move(moves, node, middle, meter)? {
                 Some(next) => (best, most) = (Some((next, middle)), middle),
                 None => least = middle + 1,
@@ -177,6 +189,44 @@ impl AllShow {
 
     /// Adds a layer, or finds that the last one has settled. It goes on where it was stopped.
     pub fn deepen(&mut self, eviction: Eviction, budget: &Budget) -> Result<(), Stop> {
+        self.deepen_and_show(eviction, &|_, _| {}, budget)
+    }
+
+    /// [`AllShow::deepen`], but it leaves the layer unfinished as soon as it has a start that wins from `root`.
+    /// It says whether it has.
+    pub fn deepen_until_won<S: Set>(
+        &mut self,
+        moves: &Moves<S>,
+        root: &Node<S>,
+        eviction: Eviction,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        if !start_anywhere(moves, root) || !self.placings.is_symmetric(&root.set) {
+            return self.deepen(eviction, budget).map(|()| false);
+        }
+        let ((budget, cancel), width) = (budget.cancellable(), self.placings.width);
+        let (misses, found) = (misses(&root.set), OnceLock::new());
+        let look = |first: usize, block: &[u64]| {
+            if let Some(cell) = block.chunks_exact(width).position(&misses) {
+                _ = found.set(first + cell);
+                cancel.store(true, Relaxed);
+            }
+        };
+        match (self.deepen_and_show(eviction, &look, &budget), found.get()) {
+            (Err(_), Some(&cell)) => {
+                self.next_start = Some(self.placings.team(cell));
+                Ok(true)
+            }
+            (ending, _) => ending.map(|()| false),
+        }
+    }
+
+    fn deepen_and_show(
+        &mut self,
+        eviction: Eviction,
+        show: &(dyn Fn(usize, &[u64]) + Sync),
+        budget: &Budget,
+    ) -> Result<(), Stop> {
         let begun = match self.unfinished.take() {
             Some(begun) => begun,
             None => {
@@ -185,8 +235,8 @@ impl AllShow {
             }
         };
         let after = self.layers.last().map(|last| &**last);
-        let layer = self.unfinished.insert(begun).run(&self.placings, after, budget)?;
-        self.unfinished = None;
+        let layer = self.unfinished.insert(begun).run_and_show(&self.placings, after, show, budget)?;
+        (self.unfinished, self.next_start) = (None, None);
         self.settled = self.layers.last().is_some_and(|last| **last == *layer);
         if !self.settled {
             self.layers.push(layer);

@@ -32,6 +32,17 @@ impl ShownRound {
         after: Option<&[u64]>,
         budget: &Budget,
     ) -> Result<Layer, Stop> {
+        self.run_and_show(placings, after, &|_, _| {}, budget)
+    }
+
+    /// [`ShownRound::run`], which shows each finished block of a team of two or more, with its first cell.
+    pub fn run_and_show(
+        &mut self,
+        placings: &Placings,
+        after: Option<&[u64]>,
+        show: &(dyn Fn(usize, &[u64]) + Sync),
+        budget: &Budget,
+    ) -> Result<Layer, Stop> {
         let pass = Pass { placings, after, rooms: Mutex::default() };
         let workers = if self.layer.len() < 1 << 13 { budget.with_threads(1) } else { budget.clone() };
         if placings.seekers == 1 {
@@ -47,6 +58,7 @@ impl ShownRound {
             while let Some((top, (block, done))) = next_block() {
                 pass.fill_block(top, &mut common, block, budget)?;
                 *done = true;
+                show(placings.cells_below[top], block);
                 budget.spend(0)?;
             }
             Ok(())
