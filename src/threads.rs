@@ -1,21 +1,28 @@
 //! The threads of one run. All work that is shared out goes to its one pool.
 
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 
 const STACK_BYTES: usize = 8 << 20;
+/// How long a thread with nothing to do stays awake. On a virtual machine, one that has slept can wait
+/// milliseconds for a core, which is longer than many passes over a table take.
+const VIGIL: Duration = Duration::from_millis(2);
 
 /// A pool whose threads start when work is first shared out, so a small game starts none.
 pub(crate) struct Pool {
     threads: usize,
     /// `None` if the system refused the threads.
     started: OnceLock<Option<ThreadPool>>,
+    /// How many of them are kept awake.
+    awake: Arc<AtomicUsize>,
 }
 
 impl Pool {
     pub fn new(threads: usize) -> Self {
-        Self { threads, started: OnceLock::new() }
+        Self { threads, started: OnceLock::new(), awake: Arc::default() }
     }
 
     /// The running pool, unless the system refuses its threads.
@@ -34,12 +41,43 @@ impl Pool {
     }
 
     fn each(&self, workers: usize, work: &(dyn Fn(usize) + Sync)) {
-        match (workers > 1).then(|| self.get()).flatten() {
-            Some(pool) => pool.in_place_scope(|scope| {
-                (1..workers).for_each(|worker| scope.spawn(move |_| work(worker)));
-                work(0);
-            }),
-            None => (0..workers).for_each(work),
+        let Some(pool) = (workers > 1).then(|| self.get()).flatten() else {
+            return (0..workers).for_each(work);
+        };
+        // A thread of the pool has other work to take while it waits.
+        let (is_outside, busy) = (pool.current_thread_index().is_none(), &AtomicUsize::new(workers - 1));
+        if is_outside {
+            self.keep_awake(pool, workers.min(cores()) - 1);
+        }
+        pool.in_place_scope(|scope| {
+            for worker in 1..workers {
+                scope.spawn(move |_| {
+                    work(worker);
+                    busy.fetch_sub(1, Relaxed);
+                });
+            }
+            work(0);
+            let done = Instant::now();
+            while is_outside && busy.load(Relaxed) > 0 && done.elapsed() < VIGIL {
+                std::thread::yield_now();
+            }
+        });
+    }
+
+    /// Has so many threads look for work until there has been none for a [`VIGIL`].
+    fn keep_awake(&self, pool: &ThreadPool, threads: usize) {
+        for _ in self.awake.fetch_max(threads, Relaxed)..threads {
+            let awake = self.awake.clone();
+            pool.spawn(move || {
+                let mut worked = Instant::now();
+                while worked.elapsed() < VIGIL {
+                    match rayon_core::yield_now() {
+                        Some(Yield::Executed) => worked = Instant::now(),
+                        _ => std::thread::yield_now(),
+                    }
+                }
+                awake.fetch_sub(1, Relaxed);
+            });
         }
     }
 }
