@@ -124,7 +124,7 @@ impl<S: Set> Resumable<S> for SegmentTables {
             Bid::WAIT
         } else if segments_suffice(task, game, self.0) {
             bid(4.0, task, workspace)
-        } else if !task.hurried && next > Some(Some(CHEAP_STRETCH)) {
+        } else if !task.hurried && next.flatten().is_some_and(|stretch| stretch > CHEAP_STRETCH) {
             // The cheap table has not saved him, so the seekers' win has become likelier.
             bid(share_of_a_bound::<S>(game) / 3.0, task, workspace)
         } else {

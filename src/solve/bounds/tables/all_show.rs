@@ -189,7 +189,7 @@ impl AllShow {
 
     /// Adds a layer, or finds that the last one has settled. It goes on where it was stopped.
     pub fn deepen(&mut self, eviction: Eviction, budget: &Budget) -> Result<(), Stop> {
-        self.deepen_and_show(eviction, &|_, _| {}, budget)
+        self.add_a_layer(eviction, &|_, _| {}, budget)
     }
 
     /// [`AllShow::deepen`], but it leaves the layer unfinished as soon as it has a start that wins from `root`.
@@ -212,7 +212,7 @@ impl AllShow {
                 cancel.store(true, Relaxed);
             }
         };
-        match (self.deepen_and_show(eviction, &look, &budget), found.get()) {
+        match (self.add_a_layer(eviction, &look, &budget), found.get()) {
             (Err(_), Some(&cell)) => {
                 self.next_start = Some(self.placings.team(cell));
                 Ok(true)
@@ -221,10 +221,10 @@ impl AllShow {
         }
     }
 
-    fn deepen_and_show(
+    fn add_a_layer(
         &mut self,
         eviction: Eviction,
-        show: &(dyn Fn(usize, &[u64]) + Sync),
+        on_block: &(dyn Fn(usize, &[u64]) + Sync),
         budget: &Budget,
     ) -> Result<(), Stop> {
         let begun = match self.unfinished.take() {
@@ -235,7 +235,7 @@ impl AllShow {
             }
         };
         let after = self.layers.last().map(|last| &**last);
-        let layer = self.unfinished.insert(begun).run_and_show(&self.placings, after, show, budget)?;
+        let layer = self.unfinished.insert(begun).run(&self.placings, after, on_block, budget)?;
         (self.unfinished, self.next_start) = (None, None);
         self.settled = self.layers.last().is_some_and(|last| **last == *layer);
         if !self.settled {

@@ -118,7 +118,7 @@ impl Haunt {
     }
 
     /// The table for the first `rounds` of the game, at least one, in which he keeps to 1 to 64 `vertices`,
-    /// and at least one of the `seekers` is near.
+    /// for a crowd of so many `seekers`, at least one.
     pub fn new(
         around: &Surroundings,
         vertices: Vec<Vertex>,

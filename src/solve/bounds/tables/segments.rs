@@ -254,7 +254,7 @@ impl<S: Set> Segments<S> {
             }
         };
         let ending = match &mut begun {
-            Unfinished::Shown(round) => round.run(placings, Some(after), budget),
+            Unfinished::Shown(round) => round.run(placings, Some(after), &|_, _| {}, budget),
             Unfinished::Hidden(stretch) => stretch.run(placings, moves, budget),
         };
         match (&ending, begun) {

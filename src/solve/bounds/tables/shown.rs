@@ -26,21 +26,12 @@ impl ShownRound {
 
     /// The vertices from which the hider, shown after his move, is sure to end the round in `after`.
     /// With no `after`, he only has to end it uncaught. A stop loses only the blocks under way.
+    /// For a team of two or more, `on_block` gets each finished block, with its first cell.
     pub fn run(
         &mut self,
         placings: &Placings,
         after: Option<&[u64]>,
-        budget: &Budget,
-    ) -> Result<Layer, Stop> {
-        self.run_and_show(placings, after, &|_, _| {}, budget)
-    }
-
-    /// [`ShownRound::run`], which shows each finished block of a team of two or more, with its first cell.
-    pub fn run_and_show(
-        &mut self,
-        placings: &Placings,
-        after: Option<&[u64]>,
-        show: &(dyn Fn(usize, &[u64]) + Sync),
+        on_block: &(dyn Fn(usize, &[u64]) + Sync),
         budget: &Budget,
     ) -> Result<Layer, Stop> {
         let pass = Pass { placings, after, rooms: Mutex::default() };
@@ -58,7 +49,7 @@ impl ShownRound {
             while let Some((top, (block, done))) = next_block() {
                 pass.fill_block(top, &mut common, block, budget)?;
                 *done = true;
-                show(placings.cells_below[top], block);
+                on_block(placings.cells_below[top], block);
                 budget.spend(0)?;
             }
             Ok(())

@@ -81,12 +81,18 @@ impl<S: Set> Chaser<'_, S> {
         self.path.push(id);
         self.widths += effort.width() as u64;
         let tries = effort.tries();
-        let question = (effort.width() >= WIDE).then(|| (node.clone(), left, effort.width(), effort.level));
-        let pending = question.as_ref().and_then(|question| experience.pending.lock().get(question).cloned());
-        let mut proposals = pending.map_or_else(|| self.proposals(node, left, effort), Ok)?;
-        if let Some(question) = &question {
-            experience.pending.lock().insert(question.clone(), proposals.clone());
-        }
+        let request = (effort.width() >= WIDE).then(|| (node.clone(), left, effort.width(), effort.level));
+        let pending = request.as_ref().and_then(|request| experience.pending.lock().get(request).cloned());
+        let mut proposals = match pending {
+            Some(proposals) => proposals,
+            None => {
+                let proposals = self.proposals(node, left, effort)?;
+                if let Some(request) = &request {
+                    experience.pending.lock().insert(request.clone(), proposals.clone());
+                }
+                proposals
+            }
+        };
         let (mut needs, mut suspects) = (None, moves.empty());
         for tried in 0..tries.min(proposals.len()) {
             let best = (0..proposals.len()).min_by_key(|&index| proposals[index].room.to_bits()).unwrap_or(0);
@@ -117,8 +123,8 @@ impl<S: Set> Chaser<'_, S> {
             }
         }
         self.path.pop();
-        if let Some(question) = &question {
-            experience.pending.lock().remove(question);
+        if let Some(request) = &request {
+            experience.pending.lock().remove(request);
         }
         if needs.is_none() {
             experience.give_up(id, left, effort);
@@ -234,7 +240,7 @@ impl<S: Set> Chaser<'_, S> {
             let after = &moves.after_hider(&node.team, turn, choice);
             let (rounds, busy) = (after.round - node.round, self.busy);
             let unbooked = self.widths - booked;
-            let invested = || experience.invest(id, 0) + unbooked;
+            let invested = || experience.invested(id) + unbooked;
             let ending = busy.enter(after, done < first_pass, || {
                 self.insist(after, left - rounds, effort.for_a_share(room / total), invested)
             });

@@ -18,7 +18,7 @@ use crate::subset::Set;
 type Failure = (Round, u32, u8, u8);
 
 /// A position, with the rounds that are left and the width and the level of the beam.
-pub(super) type Question<S> = (Node<S>, Round, usize, u32);
+type Request<S> = (Node<S>, Round, usize, u32);
 
 pub(crate) struct Experience<S> {
     /// The level of effort of the next attempt at the root.
@@ -29,7 +29,7 @@ pub(crate) struct Experience<S> {
     /// By the hash of a position with the hider to move: the work, in widths of beams, on his turns that are answered.
     investments: Mutex<HashMap<u64, u64, ahash::RandomState>>,
     /// What wide beams have proposed for the positions that are under attack, so that a stop does not waste them.
-    pub(super) pending: Mutex<HashMap<Question<S>, Vec<Proposal<S>>, ahash::RandomState>>,
+    pub(super) pending: Mutex<HashMap<Request<S>, Vec<Proposal<S>>, ahash::RandomState>>,
 }
 
 impl<S: Set> Experience<S> {
@@ -53,13 +53,13 @@ impl<S: Set> Experience<S> {
         self.surveys[style as usize].get_or_init(|| Survey::new(moves, style))
     }
 
-    /// Adds to what all threads and slices have invested in a position, and returns the sum.
-    pub(super) fn invest(&self, id: u64, more: u64) -> u64 {
-        let mut investments = self.investments.lock();
-        match more {
-            0 => investments.get(&id).copied().unwrap_or(0),
-            _ => *investments.entry(id).and_modify(|sum| *sum += more).or_insert(more),
-        }
+    /// What all threads and slices have invested in a position.
+    pub(super) fn invested(&self, id: u64) -> u64 {
+        self.investments.lock().get(&id).copied().unwrap_or(0)
+    }
+
+    pub(super) fn invest(&self, id: u64, more: u64) {
+        *self.investments.lock().entry(id).or_default() += more;
     }
 
     fn failures(&self, id: u64) -> &Mutex<HashMap<u64, Failure, ahash::RandomState>> {

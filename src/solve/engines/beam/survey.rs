@@ -43,9 +43,9 @@ impl Lanes {
 }
 
 /// A number for each vertex.
-pub(super) struct Field(pub Box<[Lanes]>);
+pub(super) struct PerVertex(pub Box<[Lanes]>);
 
-impl Field {
+impl PerVertex {
     fn new(numbers: &[f32]) -> Self {
         let lanes =
             |eight: &[f32]| Lanes(std::array::from_fn(|lane| eight.get(lane).copied().unwrap_or(0.0)));
@@ -61,7 +61,7 @@ impl Field {
 /// Where one seeker can get to.
 pub(super) struct Range<S> {
     /// The factor by which it scales each vertex.
-    pub slack: Field,
+    pub slack: PerVertex,
     /// `balls[t]`: within t + 1 steps. Empty if walks do not count.
     pub balls: Vec<S>,
 }
@@ -70,7 +70,7 @@ pub(super) struct Survey<S> {
     pub style: Style,
     pub weights: Weights,
     /// Empty if distances do not count.
-    pub worth: Field,
+    pub worth: PerVertex,
     limited: Vec<Transport>,
     /// For a seeker on each vertex, with each choice of tickets used up.
     ranges: Vec<OnceLock<Range<S>>>,
@@ -84,7 +84,8 @@ impl<S: Set> Survey<S> {
         if !S::FIXED {
             (weights.hubs, weights.walks) = (0.0, 0.0);
         }
-        let around = |set: S, _| moves.spread(&set, moves.game.before_the_start().reserve).or(&set);
+        let reserve = moves.game.before_the_start().reserve;
+        let around = |set: S, _| moves.spread(&set, reserve).or(&set);
         let moves_counted = 0..if weights.hubs > 0.0 { 2 } else { 0 };
         let worth =
             |vertex| (moves_counted.clone().fold(moves.only(vertex), around).len() as f32).powf(weights.hubs);
@@ -92,7 +93,7 @@ impl<S: Set> Survey<S> {
         let mean = worth.iter().sum::<f32>() / measured as f32;
         worth.iter_mut().for_each(|worth| *worth /= mean);
         let ranges = std::iter::repeat_with(OnceLock::new).take((measured << limited.len()).max(1)).collect();
-        Self { style, weights, worth: Field::new(&worth), limited, ranges }
+        Self { style, weights, worth: PerVertex::new(&worth), limited, ranges }
     }
 
     #[inline(always)]
@@ -116,7 +117,7 @@ impl<S: Set> Survey<S> {
     #[cold]
     fn measure(&self, moves: &Moves<S>, seeker: Seeker) -> Range<S> {
         if !self.is_measured() {
-            return Range { slack: Field::new(&[]), balls: Vec::new() };
+            return Range { slack: PerVertex::new(&[]), balls: Vec::new() };
         }
         let Weights { touch, grip, decay, walks, .. } = self.weights;
         let slack_at = |steps: u8| 1.0 - if steps <= 1 { touch } else { grip / f32::from(steps).powf(decay) };
@@ -136,6 +137,6 @@ impl<S: Set> Survey<S> {
             }
             balls.extend((walks > 0.0 && balls.len() < DEPTH).then(|| ball.clone()));
         }
-        Range { slack: Field::new(&slack), balls }
+        Range { slack: PerVertex::new(&slack), balls }
     }
 }
