@@ -63,10 +63,10 @@ function fateAfter(frame) {
 /** Works out every fate, the latest scenes first. */
 function foresee() {
   const order = [...story.scenes.entries()].sort(([, one], [, other]) => other.position.round - one.position.round);
-  for (const [scene, { position: { round, possible }, turns: unfolded }] of order) {
+  for (const [scene, { position: { round, last, possible }, turns: unfolded }] of order) {
     /** @param {number} at @returns {Fate} */
     const fate = (at) => {
-      if (round === game.last) return { round, end: "escapes" };
+      if (round === last) return { round, end: "escapes" };
       if (unfolded === null) return { round, end: "left out" };
       const options = moves({ scene, at, turn: null, line: "" }).map(fateAfter);
       return best([{ round: round + 1, end: "caught" }, ...options], (option) => option);
@@ -107,7 +107,7 @@ function describe(frame) {
   if (frame.turn) return `Round ${round}: the seekers answer next${steps(frame).length ? ", unless you move again" : ""}.`;
   if (frame.at === null && position.possible.length) return "Where does the hider start?";
   if (!position.possible.includes(frame.at ?? -1)) return `The hider is caught in round ${position.round}.`;
-  if (position.round === game.last) return "The last round is over, and the hider has escaped.";
+  if (position.round === position.last) return "The last round is over, and the hider has escaped.";
   if (unfolded === null) return "The rest of this line did not fit on the page. Go back, and try another.";
   if (!steps(frame).length) return `The hider has no move, so he is caught in round ${round}.`;
   return `Round ${round}, ${shows(round) ? "shown" : "hidden"}: choose the hider's move.`;

@@ -6,12 +6,12 @@
  * @property {string[]} names
  * @property {string[]} paid The transports that take tickets.
  * @property {boolean[]} pattern The shown rounds, repeating.
- * @property {number | null} last
  * @property {boolean} reserves Whether the hider has black tickets or double moves.
  * @property {unknown} own The data of one kind of page.
  *
  * @typedef {object} Position
  * @property {number} round
+ * @property {number | null} last The last round, unless the hider makes another double move.
  * @property {number[]} possible
  * @property {number[]} seekers
  * @property {(number | null)[][]} tickets For each seeker and paid transport; null rides free.
@@ -88,7 +88,7 @@ export function shortcuts(buttons) {
 /** @param {Position} position @param {Marks} marks @param {string[]} log */
 export function show(position, marks, log) {
   showMap(position, marks);
-  showSchedule(position.round);
+  showSchedule(position);
   showTickets(position);
   const names = position.possible.map((vertex) => game.names[vertex]).sort(collator.compare);
   const listed = names.length > MOST_NAMES ? `one of ${names.length} vertices` : names.join(", ");
@@ -127,9 +127,9 @@ function centreOn(vertex) {
   if (Math.abs(across) > outer.width / 4 || Math.abs(down) > outer.height / 4) frame.scrollBy(across, down);
 }
 
-/** @param {number} now */
-function showSchedule(now) {
-  const last = Math.min(game.last ?? Math.max(now + 6, 12), Math.max(now + MOST_ROUNDS / 2, MOST_ROUNDS));
+/** @param {Position} position */
+function showSchedule({ round: now, last: end }) {
+  const last = Math.min(end ?? Math.max(now + 6, 12), Math.max(now + MOST_ROUNDS / 2, MOST_ROUNDS));
   const items = [];
   for (let round = Math.max(1, last - MOST_ROUNDS + 1); round <= last; round++) {
     const item = make("li", String(round));
@@ -139,7 +139,7 @@ function showSchedule(now) {
     if (round === now) item.setAttribute("aria-current", "step");
     items.push(item);
   }
-  const more = last === game.last ? [] : [make("li", "…")];
+  const more = last === end ? [] : [make("li", "…")];
   const key = game.pattern.includes(true) ? "Rounds (ringed: shown)" : "Rounds (all hidden)";
   element("schedule").replaceChildren(make("li", key), ...items, ...more);
 }

@@ -89,7 +89,7 @@ pub(super) struct Overrides {
     /// Repeat these hidden and shown rounds, for ever unless --rounds is given
     #[arg(long, value_name = "hhs")]
     pub repeat: Option<String>,
-    /// Replace the rules with a preset: paper, cops or board-game
+    /// Replace the rules with a preset: paper, cops, board-game or printed
     #[arg(long, value_name = "PRESET")]
     pub rules: Option<String>,
     /// Set one rule, such as seekers_block=true or tickets=taxi:10,bus:8; may be repeated
@@ -152,7 +152,7 @@ impl Overrides {
     }
 
     fn plays_board_game(&self) -> bool {
-        self.rules.as_deref() == Some("board-game")
+        matches!(self.rules.as_deref(), Some("board-game" | "printed"))
     }
 
     /// Whether the flags make a required field needless.

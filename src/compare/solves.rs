@@ -98,7 +98,7 @@ impl<'a> Solves<'a> {
 
     fn outcome_from(&self, [capture, survival]: [Option<&LedgerEntry>; 2], seconds: f64) -> Outcome {
         let [latest, safe] = [capture, survival].map(|fact| fact.map(|fact| fact.round));
-        let proved = Bracket::between(safe, latest).within(self.game.schedule());
+        let proved = Bracket::between(safe, latest).within(self.game);
         let decisive = proved.winner().and(capture.or(survival));
         Outcome::new(self.game, proved, decisive.map_or(Engine::Auto, |entry| entry.engine), seconds)
     }

@@ -132,7 +132,7 @@ impl Game {
     ) -> impl Iterator<Item = (Sighting, Position)> + use<> {
         let round: Round = position.round + 1;
         let mut ends = BTreeMap::<Ticket, Vec<Vertex>>::new();
-        for &from in position.belief.iter().filter(|_| self.schedule().reaches(round)) {
+        for &from in position.belief.iter().filter(|_| self.goes_on(position)) {
             self.hider_steps(position, from, |ticket, to| ends.entry(ticket).or_default().push(to));
         }
         let shown = !ends.is_empty() && self.schedule().shows(round);

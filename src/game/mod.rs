@@ -3,6 +3,7 @@
 mod builder;
 mod hider;
 pub(crate) mod instance;
+mod length;
 mod player;
 mod rules;
 mod schedule;

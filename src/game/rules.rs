@@ -33,6 +33,8 @@ pub struct Rules {
     pub black_only: Vec<String>,
     /// So many times the hider may move twice before the seekers move once.
     pub double_moves: u32,
+    /// The game also ends once the seekers have moved so many times. It needs a last round.
+    pub turns: Option<u32>,
 }
 
 impl Default for Rules {
@@ -47,19 +49,20 @@ impl Default for Rules {
             black_tickets: 0,
             black_only: Vec::new(),
             double_moves: 0,
+            turns: None,
         }
     }
 }
 
 impl Rules {
-    pub(crate) const PRESETS: [&str; 3] = ["paper", "cops", "board-game"];
+    pub(crate) const PRESETS: [&str; 4] = ["paper", "cops", "board-game", "printed"];
 
     /// Cops and Robbers.
     pub fn cops() -> Self {
         Self { hider_may_pass: true, seekers_may_pass: true, seekers_block: true, ..Self::default() }
     }
 
-    /// The game as it is sold.
+    /// The board game, for as long as its schedule lasts.
     pub fn board_game() -> Self {
         let tickets = [("taxi", 11), ("bus", 8), ("underground", 4)];
         Self {
@@ -74,11 +77,17 @@ impl Rules {
         }
     }
 
+    /// The board game with the 22 turns of the 2013 rulebook.
+    pub fn printed() -> Self {
+        Self { turns: Some(22), ..Self::board_game() }
+    }
+
     pub(crate) fn preset(name: &str) -> Option<Self> {
         match name {
             "paper" => Some(Self::default()),
             "cops" => Some(Self::cops()),
             "board-game" => Some(Self::board_game()),
+            "printed" => Some(Self::printed()),
             _ => None,
         }
     }

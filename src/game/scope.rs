@@ -21,6 +21,8 @@ pub(crate) enum Feature {
     VisibleTickets,
     BlackTickets,
     DoubleMoves,
+    /// `turns` makes the last round depend on his double moves.
+    UnevenEnd,
     /// The seekers may see the hider after their own turn: see [`Game::in_view`].
     Glimpses,
 }
@@ -49,6 +51,9 @@ impl Scope {
         Feature::BlackTickets,
         Feature::DoubleMoves,
     ]);
+
+    /// The same, and the length of the printed game.
+    pub const PRINTED: Self = Self::BOARD_GAME.with(&[Feature::UnevenEnd]);
 
     pub const fn with(self, features: &[Feature]) -> Self {
         match features {
@@ -94,6 +99,7 @@ fn features(game: &Game) -> impl Iterator<Item = (Feature, &'static str)> {
         black_tickets,
         black_only,
         double_moves,
+        turns: _,
     } = game.rules();
     let schedule = game.schedule();
     let all = [
@@ -109,6 +115,7 @@ fn features(game: &Game) -> impl Iterator<Item = (Feature, &'static str)> {
         (game.purse_bits() > 0, Feature::SeekerTickets, "`tickets`"),
         (*black_tickets > 0, Feature::BlackTickets, "`black_tickets`"),
         (*double_moves > 0, Feature::DoubleMoves, "`double_moves`"),
+        (game.ends_unevenly(), Feature::UnevenEnd, "`turns` with double moves"),
         (!game.views.is_empty(), Feature::Glimpses, "a sighting after the seekers' turn"),
     ];
     all.into_iter().filter_map(|(present, feature, words)| present.then_some((feature, words)))

@@ -73,7 +73,11 @@ pub struct Step {
 
 /// What each transport costs a seeker.
 #[derive(Debug, Clone)]
-pub(super) struct Fares(Vec<Fare>);
+pub(super) struct Fares {
+    by_transport: Vec<Fare>,
+    /// The transports that some edge has, and that are open to the seekers.
+    ridden: Vec<Transport>,
+}
 
 #[derive(Debug, Clone, Copy)]
 struct Fare {
@@ -109,12 +113,17 @@ impl Fares {
                 rules.black_only.iter().any(|name| board.find_transport(name) == Some(transport));
             Ok(Fare { black_only, field })
         };
-        board.transports().map(&mut fare).collect::<Result<_>>().map(Self)
+        let by_transport: Vec<Fare> = board.transports().map(&mut fare).collect::<Result<_>>()?;
+        let mut has_an_edge = vec![false; by_transport.len()];
+        board.edges().iter().for_each(|edge| has_an_edge[usize::from(edge.transport.0)] = true);
+        let is_ridden =
+            |by: &Transport| has_an_edge[usize::from(by.0)] && !by_transport[usize::from(by.0)].black_only;
+        Ok(Self { ridden: board.transports().filter(is_ridden).collect(), by_transport })
     }
 
     /// A seeker on vertex 0 with this supply.
     pub fn seeker(&self, board: &Board, tickets: &Tickets) -> Seeker {
-        let limited = board.transports().zip(&self.0).filter(|(_, fare)| fare.field != 0);
+        let limited = board.transports().zip(&self.by_transport).filter(|(_, fare)| fare.field != 0);
         let fields = limited.map(|(transport, fare)| match supply(board, tickets, transport) {
             Some(count) => u64::from(count) << fare.field.trailing_zeros(),
             None => fare.field,
@@ -123,12 +132,12 @@ impl Fares {
     }
 
     pub fn any_limited(&self) -> bool {
-        self.0.iter().any(|fare| fare.field != 0)
+        self.by_transport.iter().any(|fare| fare.field != 0)
     }
 
     #[inline]
     pub fn is_black_only(&self, transport: Transport) -> bool {
-        self.0[usize::from(transport.0)].black_only
+        self.by_transport[usize::from(transport.0)].black_only
     }
 }
 
@@ -154,7 +163,7 @@ impl Position {
 impl Game {
     /// How many bits of [`Seeker::purse`] are in use.
     pub(crate) fn purse_bits(&self) -> u32 {
-        self.fares.0.iter().map(|fare| fare.field.count_ones()).sum()
+        self.fares.by_transport.iter().map(|fare| fare.field.count_ones()).sum()
     }
 
     /// The transports that some seeker pays for.
@@ -165,7 +174,7 @@ impl Game {
     /// The seeker's tickets for a transport; `None` if it rides free.
     #[inline]
     pub fn tickets_left(&self, seeker: Seeker, transport: Transport) -> Option<u32> {
-        let field = self.fares.0[usize::from(transport.0)].field;
+        let field = self.fares.by_transport[usize::from(transport.0)].field;
         (seeker.0 & field != field).then(|| ((seeker.0 & field) >> field.trailing_zeros()) as u32)
     }
 
@@ -176,7 +185,7 @@ impl Game {
         tickets: impl Fn(Transport) -> Option<u32>,
     ) -> Option<Seeker> {
         let mut seeker = Seeker::on(at);
-        for (transport, fare) in self.board().transports().zip(&self.fares.0) {
+        for (transport, fare) in self.board().transports().zip(&self.fares.by_transport) {
             seeker.0 |= match tickets(transport).map(u64::from) {
                 None => fare.field,
                 Some(count) if count + 1 < 1 << fare.field.count_ones() => {
@@ -191,7 +200,7 @@ impl Game {
     /// The seeker after a ride, unless the transport is closed to it or it has no ticket.
     #[inline]
     pub(super) fn ride(&self, seeker: Seeker, to: Vertex, by: Transport) -> Option<Seeker> {
-        let fare = self.fares.0[usize::from(by.0)];
+        let fare = self.fares.by_transport[usize::from(by.0)];
         match self.tickets_left(seeker, by) {
             _ if fare.black_only => None,
             None => Some(seeker.moved(to)),
@@ -235,6 +244,25 @@ impl Game {
         ends.sort_unstable();
         ends.dedup();
         ends
+    }
+
+    /// The transports for which the seeker has no ticket left.
+    #[inline]
+    pub(crate) fn spent_transports(&self, seeker: Seeker) -> impl Iterator<Item = Transport> {
+        self.board().transports().filter(move |&by| self.tickets_left(seeker, by) == Some(0))
+    }
+
+    /// The most steps that the seeker can still take, unless it rides something free.
+    #[inline]
+    pub(crate) fn steps_left(&self, seeker: Seeker) -> Option<u32> {
+        let mut open = self.fares.ridden.iter().map(|&by| self.tickets_left(seeker, by));
+        open.try_fold(0_u32, |steps, tickets| Some(steps.saturating_add(tickets?)))
+    }
+
+    /// The ends of the edges from `from` that are open to a seeker who has no ticket for the `spent` transports.
+    pub(crate) fn seeker_rides(&self, from: Vertex, spent: &[Transport]) -> impl Iterator<Item = Vertex> {
+        let is_open = |by: &Transport| !self.fares.is_black_only(*by) && !spent.contains(by);
+        self.board().arcs(from).iter().filter(move |(_, by)| is_open(by)).map(|&(to, _)| to)
     }
 
     /// The team after `steps`, taken in their order, or the rule that they break.

@@ -94,6 +94,10 @@ impl Game {
         if board.len() == 0 {
             bail!("the board has no vertex");
         }
+        if setup.rules.turns.is_some() && setup.schedule.last().is_none() {
+            let cause = "`turns` needs a last round: give the schedule its `rounds`, or add --rounds N";
+            return Err(Error::new(cause).in_field("rules"));
+        }
         let hider_start = match &setup.hider {
             HiderStart::Any => board.vertices().collect(),
             HiderStart::Among(names) if names.is_empty() => {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{FOREVER, Round, Schedule, Side};
+use super::{FOREVER, Game, Round, Side};
 
 /// Who wins, as far as that is proved.
 ///
@@ -35,7 +35,7 @@ pub enum Verdict {
 }
 
 /// The interval in which the capture round is proved to lie. A win for the hider is the round
-/// [`FOREVER`], and in a bracket that is [`within`](Self::within) its schedule neither end lies between
+/// [`FOREVER`], and in a bracket that is [`within`](Self::within) its game neither end lies between
 /// the last round and that. Results of split games store it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Bracket {
@@ -74,8 +74,8 @@ impl Bracket {
     }
 
     /// The same, given that no capture comes after the last round.
-    pub fn within(self, schedule: &Schedule) -> Self {
-        let end = |round| if schedule.reaches(round) { round } else { FOREVER };
+    pub fn within(self, game: &Game) -> Self {
+        let end = |round| if game.reaches(round) { round } else { FOREVER };
         Self { earliest: end(self.earliest), latest: end(self.latest) }
     }
 

@@ -135,7 +135,7 @@ impl<'g> Tracker<'g> {
             None
         } else if now.whereabouts.is_empty() {
             Some(Ending::Caught(round))
-        } else if !self.game.schedule().reaches(round + 1) {
+        } else if !self.game.goes_on(&now.position) {
             Some(Ending::Escaped)
         } else {
             (!self.game.hider_can_move(&now.private())).then_some(Ending::Trapped(round + 1))

@@ -74,7 +74,7 @@ impl Story {
 
     /// The number of a position's scene. One in which the game is over needs no unfolding.
     fn scene(&mut self, game: &Game, position: Position) -> usize {
-        let over = position.belief.is_empty() || !game.schedule().reaches(position.round + 1);
+        let over = position.belief.is_empty() || !game.goes_on(&position);
         let entry = self.scenes.entry(position);
         let number = entry.index();
         entry.or_insert(over.then(Vec::new));

@@ -75,8 +75,8 @@ fn tracking_equals_the_list_of_the_hiders_walks() {
             continue;
         };
         let (mut black, mut doubles, mut moved) = (game.rules().black_tickets, game.rules().double_moves, 0);
-        let mut round = 0;
-        while moved > 0 || (free(&team, at) && game.schedule().reaches(round + 1)) {
+        let (mut round, mut turns_left) = (0, game.rules().turns.unwrap_or(u32::MAX));
+        while moved > 0 || (free(&team, at) && game.schedule().reaches(round + 1) && turns_left > 0) {
             let ride = rides(&game, at, &team, black).choose(rng).copied();
             let doubles_now =
                 moved == 1 && doubles > 0 && game.schedule().reaches(round + 1) && rng.random_bool(0.5);
@@ -95,7 +95,7 @@ fn tracking_equals_the_list_of_the_hiders_walks() {
                 tracker.play(event).unwrap();
             } else if moved > 0 {
                 let (next, goals) = turns(&game, &team).choose(rng).unwrap().clone();
-                (team, moved) = (next, 0);
+                (team, moved, turns_left) = (next, 0, turns_left - 1);
                 walks.retain(|walk| free(&team, walk[walk.len() - 1]));
                 tracker.play(Event::Seekers(goals)).unwrap();
             } else {

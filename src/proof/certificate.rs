@@ -140,6 +140,9 @@ pub(crate) struct Escape {
     /// The segment tables that the proof leans on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub segments: Vec<Cut>,
+    /// The reserve tables that it leans on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reserve_tables: Vec<ReservePlan>,
     /// Automorphisms, by which the tables or the pace need to be computed for fewer placings.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub symmetries: Vec<Cycles>,
@@ -221,13 +224,42 @@ impl Cut {
     pub fn allowed(self, game: &Game) -> Result<(), String> {
         if game.board().len() > 1024 || game.seeker_count() == 0 {
             return Err("a segment table needs a seeker, and a board of at most 1,024 vertices".into());
-        } else if self.through > Self::LATEST || !game.schedule().reaches(self.through) {
+        } else if self.through > Self::LATEST || !game.reaches(self.through) {
             return Err("a segment table ends within the schedule, and by round 1000".into());
         }
         match self.stretch {
             0 => Err("a stretch has at least one round".into()),
             _ => scopes::SEGMENTS.require(game, "a segment table"),
         }
+    }
+}
+
+/// A reserve table: it lasts to the end of the game, in stretches of at most `stretch` hidden rounds. The
+/// hider makes up to `doubles` double moves, and shows a black ticket in each hidden round of `black`.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ReservePlan {
+    pub stretch: Round,
+    pub doubles: u32,
+    pub black: Vec<Round>,
+}
+
+impl ReservePlan {
+    /// Fails unless the format allows such a table for `game`.
+    pub fn allowed(&self, game: &Game) -> Result<(), String> {
+        let last = game.last_round().ok_or("a reserve table needs a last round")?;
+        Cut { through: last, stretch: self.stretch }.allowed(game)?;
+        if self.stretch > 64 || self.doubles > 16 || self.black.len() > last as usize {
+            return Err("a reserve table has stretches of at most 64 rounds, 16 double moves and a black ticket a round".into());
+        } else if game.rules().black_tickets == 0 && !self.black.is_empty() {
+            return Err("the hider has no black ticket".into());
+        }
+        scopes::RESERVE_TABLES.require(game, "a reserve table")
+    }
+
+    /// The black tickets that he needs after `round`.
+    pub fn black_after(&self, round: Round) -> u32 {
+        self.black.iter().filter(|&&black| black > round).count() as u32
     }
 }
 

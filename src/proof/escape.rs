@@ -60,17 +60,18 @@ pub(super) fn check<'g>(
     through: Round,
     budget: &Budget,
 ) -> Checked<Option<Tables<'g>>> {
+    let singly = game.rounds_to_survive(0, game.before_the_start().reserve, through);
     if let Some(proof) = &escape.refutation {
         return refutation::check(game, through, proof, budget).map(|()| None);
     } else if let Some(proof) = &escape.pace {
         return pace::check(game, lists, proof, &escape.symmetries, through, budget).map(|()| None);
     } else if !escape.haunts.is_empty() {
-        return haunts::check(game, lists, &escape.haunts, through, budget).map(|()| None);
+        return haunts::check(game, lists, &escape.haunts, singly, budget).map(|()| None);
     }
     let invariant = Invariant::new(game, lists, escape, through, budget)?;
-    let untrapped = |traps: &Traps| traps.is_every_start_safe(through, budget);
-    let all_at_once = through == 0 && game.hider_start().len() > game.seeker_count()
-        || invariant.tables.as_ref().is_some_and(|tables| tables.is_every_start_safe(through))
+    let untrapped = |traps: &Traps| traps.is_every_start_safe(singly, budget);
+    let all_at_once = singly == 0 && game.hider_start().len() > game.seeker_count()
+        || invariant.tables.as_ref().is_some_and(|tables| tables.is_every_start_safe(singly))
         || game.starting_teams().nth(1).is_some() && invariant.traps.as_ref().map_or(Ok(false), untrapped)?;
     budget.try_for_each(game.starting_teams().take_while(|_| !all_at_once), |team| {
         if !invariant.is_safe(&game.opening(team.clone()), through, budget)? {
@@ -94,7 +95,7 @@ pub(super) fn check<'g>(
 fn read(game: &Game, lists: &Lists, fact: &Fact) -> Checked<(Position, Round)> {
     let (round, survives) = (fact.round, fact.survives.unwrap_or(FOREVER));
     // Only a double move can tell the schedule from its pattern repeated for ever.
-    let too_late = game.rules().double_moves > 0 && !game.schedule().reaches(round.saturating_add(survives));
+    let too_late = game.rules().double_moves > 0 && !game.reaches(round.saturating_add(survives));
     if round == 0 || round > FOREVER - 3 || too_late {
         reject!("the fact speaks of rounds that the schedule does not have");
     }
@@ -172,14 +173,15 @@ impl<'g> Invariant<'g> {
 
     /// Whether the hider, to move, is safe for `left` more rounds.
     fn is_safe(&self, position: &Position, left: Round, budget: &Budget) -> Checked<bool> {
+        let singly = self.game.rounds_to_survive(position.round, position.reserve, left);
         Ok(!position.belief.is_empty()
-            && (left == 0
+            && (singly == 0
                 || self.moves_into_a_fact(position, left)
-                || self.tables.as_ref().is_some_and(|tables| tables.is_safe(position, left))
-                || self.traps.as_ref().is_some_and(|traps| traps.is_safe(position, left))
-                || self.regions.is_safe(position, left)
+                || self.tables.as_ref().is_some_and(|tables| tables.is_safe(position, singly))
+                || self.traps.as_ref().is_some_and(|traps| traps.is_safe(position, singly))
+                || self.regions.is_safe(position, singly)
                 || self.doubles_into_a_fact(position, left)
-                || self.walks.is_safe(position, left, budget)?))
+                || self.walks.is_safe(position, singly, budget)?))
     }
 
     /// The claims for this team in `round` that last `left` rounds after it.

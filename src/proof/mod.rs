@@ -145,7 +145,7 @@ pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budg
         (Some(_), None) => reject!("the certificate claims both a capture and a win for the hider"),
         _ => {}
     }
-    let last = game.schedule().last().unwrap_or(FOREVER);
+    let last = game.last_round().unwrap_or(FOREVER);
     let through = document.escape.as_ref().map(|escape| escape.through.unwrap_or(FOREVER).min(last));
     match (document.winner, through) {
         (Side::Hider, None) => reject!("a win for the hider needs an `escape`"),
@@ -166,7 +166,7 @@ pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budg
     if let Some(handover) = document.strategy.as_ref().and_then(|strategy| strategy.table.as_ref()) {
         tables::check_handover(game, &lists, (handover, &handed), tables, budget)?;
     }
-    let safe_through = through.filter(|&through| through != FOREVER);
+    let safe_through = if capture_by.is_some() { through } else { game.schedule().last() };
     let seekers_win =
         |by: Round| Verdict::SeekersWin { capture_by: by, least: by.checked_sub(1) == safe_through };
     let verdict = capture_by.map_or(Verdict::HiderWins, seekers_win);

@@ -20,7 +20,7 @@ pub(super) fn check(game: &Game, list: &[Vec<Vertex>], budget: &Budget) -> Check
         let round = position.round + 1;
         let moved = any_move(game, &position);
         position = match teams.get(round as usize) {
-            _ if !game.schedule().reaches(round) => return Err(still_free(game, &position, "the game ends")),
+            _ if !game.reaches(round) => return Err(still_free(game, &position, "the game ends")),
             _ if moved.belief.is_empty() => moved,
             Some(team) => moved.after_seekers(team.clone()),
             None => return Err(still_free(game, &position, "the moves end")),

@@ -83,7 +83,7 @@ impl Replay<'_> {
             self.latest_capture = self.latest_capture.max(position.round);
             return Ok(());
         }
-        if !self.game.schedule().reaches(position.round + 1) {
+        if !self.game.goes_on(position) {
             return Err(still_free(self.game, position, "the game ends"));
         }
         let can_hand_over = replies.is_empty() && self.game.schedule().shows(position.round + 1);

@@ -1,5 +1,6 @@
 //! The walk bound: the hider is safe if he has a walk that no seeker can reach in time. That is a
-//! walk of ordinary moves whose t-th move ends more than t steps from every seeker.
+//! walk of ordinary moves whose t-th move ends more than t steps from every seeker. A seeker rides nothing
+//! for which it has no ticket left, and takes no more steps than it has tickets.
 
 use std::collections::VecDeque;
 use std::sync::OnceLock;
@@ -11,7 +12,7 @@ use crate::game::{FOREVER, Game, Position, Round};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 
-/// Up to this many vertices, the distances from each vertex are kept.
+/// Up to this many vertices, the distances from each vertex are kept, and the seekers' tickets count.
 const REMEMBERED: usize = 2048;
 
 pub(crate) struct Walks<'g> {
@@ -79,17 +80,22 @@ impl<'g> Walks<'g> {
 
     /// For each vertex, the fewest steps in which some seeker gets there.
     fn distances(&self, position: &Position) -> Vec<Round> {
-        let places = position.team.iter().map(|seeker| seeker.at());
-        let board = self.game.board();
-        let reach =
-            self.reach.get_or_init(|| board.vertices().map(|from| self.game.seeker_reach(from)).collect());
+        let (game, board) = (self.game, self.game.board());
+        let reach = self.reach.get_or_init(|| board.vertices().map(|from| game.seeker_reach(from)).collect());
         if self.from_vertex.is_empty() {
-            return breadth_first(reach, places);
+            return breadth_first(reach, position.team.iter().map(|seeker| seeker.at()));
         }
         let mut least = vec![FOREVER; board.len()];
-        for place in places {
-            let row = self.from_vertex[place as usize].get_or_init(|| breadth_first(reach, [place]));
-            least.iter_mut().zip(row).for_each(|(least, &steps)| *least = steps.min(*least));
+        for &seeker in &position.team {
+            let (place, spent) = (seeker.at(), Vec::from_iter(game.spent_transports(seeker)));
+            let rides = |from| game.seeker_rides(from, &spent).collect();
+            let row = match spent[..] {
+                [] => self.from_vertex[place as usize].get_or_init(|| breadth_first(reach, [place])),
+                _ => &breadth_first(&Vec::from_iter(board.vertices().map(rides)), [place]),
+            };
+            let most = game.steps_left(seeker).unwrap_or(FOREVER);
+            let within = least.iter_mut().zip(row).filter(|&(_, &steps)| steps <= most);
+            within.for_each(|(least, &steps)| *least = steps.min(*least));
         }
         least
     }

@@ -55,7 +55,7 @@ const SCOPE: Scope = scopes::REFUTATION.with(&[Feature::Shows]);
 /// The last round of a game that can be exported, or what stands in the way.
 pub(crate) fn exportable(game: &Game) -> error::Result<Round> {
     SCOPE.require(game, "the export").map_err(|cause| Error::new(cause).of_kind(ErrorKind::Unsupported))?;
-    match game.schedule().last() {
+    match game.last_round() {
         Some(last) => Ok(last),
         None => bail!("a game with no last round cannot be exported; give it one with --rounds N"),
     }

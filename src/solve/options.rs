@@ -43,6 +43,7 @@ pub(crate) enum Technique {
     Opening,
     Pace,
     Relaxation,
+    Reserve,
     Sat,
     Segments,
     Symmetry,

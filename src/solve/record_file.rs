@@ -104,6 +104,7 @@ fn game_digest(game: &Game) -> String {
         rules.black_only,
         rules.double_moves
     ]));
+    rules.turns.into_iter().for_each(|turns| add(json!({"turns": turns})));
     hex(&hasher.finalize())
 }
 

@@ -8,7 +8,7 @@ use super::moves::{Moves, Node};
 use crate::game::{Bracket, FOREVER, Game, Position, Reserve, Round, Seeker, Team};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
-use crate::proof::certificate::{Cut, Escape};
+use crate::proof::certificate::{Cut, Escape, ReservePlan};
 use crate::proof::scopes;
 use crate::subset::Set;
 
@@ -29,6 +29,7 @@ pub(crate) enum Record {
     Segments(Cut),
     /// The traps are worked out for this many rounds.
     Traps(Round),
+    ReserveTable(ReservePlan),
 }
 
 /// The round, the team, the black tickets, the double moves and the belief.
@@ -45,7 +46,7 @@ impl Record {
         next: Option<&Team>,
     ) -> impl Iterator<Item = Self> + use<> {
         let packed = || pack(position.round, &position.team, position.reserve, position.belief.clone());
-        let survives = match proved.safe_through(game.schedule().last()) {
+        let survives = match proved.safe_through(game.last_round()) {
             None if proved == Bracket::NEVER => Some(FOREVER),
             through => through.and_then(|through| through.checked_sub(position.round)),
         };
@@ -73,6 +74,7 @@ pub(super) fn export<S: Set>(
     bounds.all_show.iter().try_for_each(|table| visit(Record::AllShow(table.rounds())))?;
     bounds.traps.iter().try_for_each(|traps| visit(Record::Traps(traps.rounds())))?;
     bounds.segments.cuts().try_for_each(|cut| visit(Record::Segments(cut)))?;
+    bounds.reserve.plans().try_for_each(|plan| visit(Record::ReserveTable(plan.clone())))?;
     (0..bounds.counting.len())
         .try_for_each(|region| visit(Record::Region(bounds.counting.order(region).into())))?;
     store.try_for_each(|team, chains| {
@@ -114,6 +116,9 @@ pub(super) fn import<S: Set>(
             }
         }
         Record::Segments(cut) if cut.allowed(game).is_ok() => bounds.add_segments(moves, cut, budget)?,
+        Record::ReserveTable(plan) => {
+            return Ok(plan.allowed(game).is_ok() && bounds.add_reserve_table(moves, &plan, budget)?);
+        }
         Record::Traps(rounds) if Escape::allows_traps(game).is_ok() => {
             let traps = bounds.begin_traps(moves, budget)?;
             while !traps.answer_for(rounds) {
@@ -150,9 +155,8 @@ fn unpack<S: Set>(
 ) -> Option<Node<S>> {
     let game = &moves.game;
     let team = unpack_team(game, team, if *round == 0 { 0 } else { game.seeker_count() })?;
-    let lasts = rounds == FOREVER
-        || game.schedule().reaches(round.saturating_add(rounds))
-        || game.rules().double_moves == 0;
+    let lasts =
+        rounds == FOREVER || game.reaches(round.saturating_add(rounds)) || game.rules().double_moves == 0;
     let fits = *round < FOREVER / 2 && lasts && !belief.is_empty() && on_board(game, belief);
     let reserve = Reserve { black: *black, doubles: *doubles };
     fits.then(|| Node { round: *round, team, reserve, set: S::of(moves.vertices, belief.iter().copied()) })

@@ -125,12 +125,12 @@ impl Solver {
 
     /// Gives one engine one slice of work towards a goal that is not reached.
     pub fn step(&mut self, goal: &Goal, budget: &Budget) -> Result<(), Halt> {
-        let (open, schedule) = (self.open(goal), self.game.schedule());
-        let hurried = open.end != FOREVER && schedule.reaches(open.end);
+        let (open, game) = (self.open(goal), &self.game);
+        let hurried = open.end != FOREVER && game.reaches(open.end);
         let task = Task {
             root: &self.root,
             earliest: open.start,
-            latest: if hurried { open.end - 1 } else { schedule.last().unwrap_or(FOREVER) },
+            latest: if hurried { open.end - 1 } else { game.last_round().unwrap_or(FOREVER) },
             hurried,
             least: *goal != Goal::Winner,
             eviction: self.eviction,
@@ -140,14 +140,14 @@ impl Solver {
         let (engine, Report::Proved(found, evidence)) = self.machine.step(&task, budget)? else {
             return Ok(());
         };
-        let proved = self.proved.and(found.within(schedule));
+        let proved = self.proved.and(found.within(game));
         if proved.earliest > proved.latest {
             let round = proved.latest;
             return Err(Halt::fault(format_args!("a capture by round {round} is both proved and ruled out")));
         }
         // The table's word is the shortest proof, and outlasts the layers that a search has leant on.
         let is_shorter =
-            matches!(evidence, Evidence::AllShow) && found.within(schedule).earliest == proved.earliest;
+            matches!(evidence, Evidence::AllShow) && found.within(game).earliest == proved.earliest;
         if proved.earliest > self.proved.earliest || is_shorter {
             self.evidence = evidence;
         }

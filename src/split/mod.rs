@@ -61,7 +61,7 @@ impl Split {
 
     /// The rounds of which it is asked whether a capture by then is certain.
     fn asked(&self) -> Range<Round> {
-        let end = self.game.schedule().last().map_or(FOREVER, |last| last + 1);
+        let end = self.game.last_round().map_or(FOREVER, |last| last + 1);
         if self.decide { end - 1..end } else { 0..end }
     }
 
@@ -90,8 +90,7 @@ impl Split {
 
     /// Whether stored progress can be that of `part`.
     pub fn fits(&self, part: usize, progress: &Progress) -> bool {
-        let is_round =
-            |round: Round| round == FOREVER || round < FOREVER / 2 && self.game.schedule().reaches(round);
+        let is_round = |round: Round| round == FOREVER || round < FOREVER / 2 && self.game.reaches(round);
         let fits = |(&leaf, bounds): (&usize, &Bracket)| {
             let bounds = bounds.and(self.opening.given(leaf));
             bounds.earliest <= bounds.latest && is_round(bounds.earliest) && is_round(bounds.latest)

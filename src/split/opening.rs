@@ -127,7 +127,7 @@ impl Opening {
                     {
                         Bracket::exactly(round)
                     }
-                    round if game.schedule().reaches(round + 1) => Bracket::not_before(round + 1),
+                    round if round < game.last_round_with(position.reserve) => Bracket::not_before(round + 1),
                     _ => Bracket::NEVER,
                 };
                 self.nodes.push(OpeningNode {

@@ -146,7 +146,7 @@ fn moves<B>(
         Side::Seekers => {
             game.seeker_turns(&position.team, |team, _| visit(position.after_seekers(sorted(team))))
         }
-        Side::Hider if !game.schedule().reaches(position.round + 1) => ControlFlow::Continue(()),
+        Side::Hider if !game.goes_on(position) => ControlFlow::Continue(()),
         Side::Hider => {
             let mut turns = game.hider_turns(position).peekable();
             if turns.peek().is_none() {

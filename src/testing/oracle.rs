@@ -13,6 +13,8 @@ struct Hider {
     walk: Vec<String>,
     black: u32,
     doubles: u32,
+    /// How often the seekers have moved.
+    turns: u32,
 }
 
 impl Hider {
@@ -58,6 +60,7 @@ pub(crate) fn capture_round(game: &Game) -> Option<Round> {
         walk: vec![at.clone()],
         black: setup.rules.black_tickets,
         doubles: setup.rules.double_moves,
+        turns: 0,
     };
     let hiders: Vec<Hider> = starts.iter().map(hider).collect();
     let teams = starting_teams(setup, &everywhere);
@@ -106,7 +109,8 @@ impl Oracle<'_> {
     fn wins_after_move(&self, team: &[Detective], hiders: &[Hider]) -> bool {
         let free: Vec<&Hider> =
             hiders.iter().filter(|hider| team.iter().all(|one| one.at != hider.at())).collect();
-        if free.iter().any(|hider| hider.round() >= self.deadline) {
+        let is_over = |hider: &Hider| Some(hider.turns) == self.setup.rules.turns;
+        if free.iter().any(|hider| hider.round() >= self.deadline || is_over(hider)) {
             return false;
         }
         let mut histories = BTreeMap::<Vec<String>, Vec<Hider>>::new();
@@ -114,7 +118,8 @@ impl Oracle<'_> {
             let sees = |one: &Detective| self.views.contains(&(one.at.clone(), hider.at().into()));
             let glimpse = if team.iter().any(sees) { hider.at() } else { "?" };
             for (heard, moved) in self.hider_moves(hider, team) {
-                let heard = format!("{glimpse} {heard}");
+                let (heard, moved) =
+                    (format!("{glimpse} {heard}"), Hider { turns: moved.turns + 1, ..moved });
                 let seconds = if moved.doubles > 0 { self.hider_moves(&moved, team) } else { Vec::new() };
                 for (also_heard, again) in seconds {
                     let again = Hider { doubles: again.doubles - 1, ..again };

@@ -64,7 +64,10 @@ fn setup(rng: &mut ChaCha8Rng, kind: Kind) -> Setup {
     let shows: Vec<bool> = (0..length).map(|_| rng.random_bool(showing)).collect();
     let schedule =
         if kind.most_rounds.is_some() { Schedule::listed(shows) } else { Schedule::repeating(&shows, None) };
-    let rules = rules(rng, kind.tickets);
+    let mut rules = rules(rng, kind.tickets);
+    if kind.tickets && kind.most_rounds.is_some() && rng.random_bool(0.3) {
+        rules.turns = Some(length.saturating_sub(rng.random_range(0..=2)) as u32);
+    }
     Setup {
         name: None,
         board: Arc::new(board.build(directed)),

@@ -64,7 +64,6 @@ fn page((controls, script): Part, title: &str, game: &Game, map: &Map<'_>, own: 
         "names": board.vertices().map(|vertex| board.name(vertex)).collect::<Value>(),
         "paid": paid(game, &team).into_iter().map(|by| board.transport_name(by)).collect::<Value>(),
         "pattern": game.schedule().pattern(),
-        "last": game.schedule().last(),
         "reserves": game.rules().black_tickets > 0 || game.rules().double_moves > 0,
         "own": own,
     });
@@ -93,6 +92,7 @@ fn position(game: &Game, position: &Position) -> Value {
     let tickets = |&seeker: &Seeker| paid.iter().map(|&by| game.tickets_left(seeker, by)).collect::<Value>();
     json!({
         "round": position.round,
+        "last": game.last_round().map(|_| game.last_round_with(position.reserve)),
         "possible": position.belief,
         "seekers": position.team.iter().map(|seeker| seeker.at()).collect::<Value>(),
         "tickets": position.team.iter().map(tickets).collect::<Value>(),

@@ -71,7 +71,7 @@ fn line_of_play(game: &Game, line: &[PlayedRound]) -> String {
         rows.extend(line.iter().map(row));
     }
     let end = &line[line.len() - 1].position;
-    if !end.belief.is_empty() && game.schedule().reaches(end.round + 1) {
+    if !end.belief.is_empty() && game.goes_on(end) {
         rows.push(vec!["...".into()]);
     }
     columns(&rows)

@@ -8,7 +8,7 @@ use crate::files::wording::unknown;
 use crate::game::{Rules, Tickets};
 use crate::graphs::legal_transport_name;
 
-const NAMES: [&str; 10] = [
+const NAMES: [&str; 11] = [
     "preset",
     "hider_may_pass",
     "seekers_may_pass",
@@ -19,6 +19,7 @@ const NAMES: [&str; 10] = [
     "black_tickets",
     "black_only",
     "double_moves",
+    "turns",
 ];
 const MAX_TRANSPORTS: usize = u16::MAX as usize;
 
@@ -57,6 +58,7 @@ fn set_rule(rules: &mut Rules, name: &str, value: Json<'_>) -> Result<()> {
                 value.list(MAX_TRANSPORTS, "transports", |item| transport(&item.text()?, item))?;
         }
         "double_moves" => rules.double_moves = supply(value)?,
+        "turns" => rules.turns = (value.kind() != Kind::Null).then(|| supply(value)).transpose()?,
         _ => return Err(unknown("rule", name, &NAMES[1..])),
     }
     Ok(())

@@ -94,6 +94,7 @@ fn changes(preset: &Rules, rules: &Rules) -> Map<String, Value> {
             ("black_tickets", json!(rules.black_tickets)),
             ("black_only", json!(rules.black_only)),
             ("double_moves", json!(rules.double_moves)),
+            ("turns", json!(rules.turns)),
         ]
     };
     let pairs = table(rules).into_iter().zip(table(preset));

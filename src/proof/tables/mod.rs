@@ -6,6 +6,7 @@
 mod charts;
 pub(super) mod haunts;
 mod placings;
+mod reserve;
 mod shown;
 mod steps;
 mod stretch;
@@ -15,21 +16,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use ahash::{AHashMap, AHashSet};
 
 use super::Rejection::Wrong;
-use super::certificate::{Cut, Escape, Handover};
+use super::certificate::{Cut, Escape, Fact, Handover};
 use super::lists::Lists;
 use super::moves::still_free;
 use super::symmetry::Orbits;
 use super::{Checked, reject, scopes};
-use crate::game::{Game, Position, Round};
+use crate::game::{Game, Position, Reserve, Round};
 use crate::limits::{Budget, Stop};
 use placings::{Layer, Placings};
+use reserve::ReserveTable;
 use shown::Shown;
 use stretch::Stretches;
 
 pub(super) struct Tables<'g> {
     placings: Placings<'g>,
-    shown: Shown,
-    stretches: Option<Stretches>,
+    rewinder: Rewinder,
+    reserve: Vec<ReserveTable>,
     /// For some t, the layer from which he survives t shown rounds, and whether the last would repeat for ever.
     all_show: BTreeMap<Round, Layer>,
     settled: bool,
@@ -43,6 +45,34 @@ pub(super) struct Tables<'g> {
     endless: AHashMap<Round, BTreeSet<usize>>,
 }
 
+/// Computes a layer from a later one.
+struct Rewinder {
+    shown: Shown,
+    stretches: Option<Stretches>,
+}
+
+impl Rewinder {
+    /// The layer before some hidden rounds, each `black` or not; with none, before one shown round.
+    fn take_back(
+        &mut self,
+        placings: &Placings,
+        after: &[u64],
+        black: &[bool],
+        budget: &Budget,
+    ) -> Result<Layer, Stop> {
+        if black.is_empty() {
+            let mut new = placings.layer(budget)?;
+            return self.shown.take_back(placings, after, &mut new, budget).map(|()| new);
+        }
+        let stretches = self.stretches.take().map_or_else(|| Stretches::new(placings, budget), Ok)?;
+        self.stretches.insert(stretches).take_back(placings, after, black, budget)
+    }
+}
+
+fn is_blank(layer: &[u64]) -> bool {
+    layer.iter().all(|&word| word == 0)
+}
+
 fn period(game: &Game) -> Round {
     game.schedule().pattern().len() as Round
 }
@@ -50,11 +80,11 @@ fn period(game: &Game) -> Round {
 impl<'g> Tables<'g> {
     fn empty(game: &'g Game, orbits: Orbits, budget: &Budget) -> Result<Self, Stop> {
         let placings = Placings::new(game, orbits, budget)?;
-        let (stretches, all_show, settled, layers, before, segments, endless) = Default::default();
+        let (reserve, all_show, settled, layers, before, segments, endless) = Default::default();
         Ok(Self {
-            shown: Shown::new(&placings, budget)?,
+            rewinder: Rewinder { shown: Shown::new(&placings, budget)?, stretches: None },
             placings,
-            stretches,
+            reserve,
             all_show,
             settled,
             layers,
@@ -75,13 +105,24 @@ impl<'g> Tables<'g> {
         for (index, cut) in escape.segments.iter().enumerate() {
             cut.allowed(game).map_err(|flaw| Wrong(flaw).at(format!("segment table {index}")))?;
         }
-        if escape.all_show == 0 && escape.segments.is_empty() || game.seeker_count() == 0 {
+        let numbered = |index| format!("reserve table {index}");
+        for (index, plan) in escape.reserve_tables.iter().enumerate() {
+            plan.allowed(game).map_err(|flaw| Wrong(flaw).at(numbered(index)))?;
+        }
+        if escape.all_show == 0 && escape.segments.is_empty() && escape.reserve_tables.is_empty()
+            || game.seeker_count() == 0
+        {
             return Ok(None);
         }
         let mut tables = Self::empty(game, Orbits::new(game, lists, &escape.symmetries, budget)?, budget)?;
         if escape.all_show > 0 {
             scopes::ALL_SHOW.require(game, "`all_show`").map_err(Wrong)?;
-            let asked = escape.facts.iter().filter_map(|fact| fact.survives).chain([through]).collect();
+            let of_a_fact = |fact: &Fact| {
+                let reserve = Reserve { black: fact.black, doubles: fact.doubles };
+                Some(game.rounds_to_survive(fact.round, reserve, fact.survives?))
+            };
+            let of_the_start = game.rounds_to_survive(0, game.before_the_start().reserve, through);
+            let asked = escape.facts.iter().filter_map(of_a_fact).chain([of_the_start]).collect();
             tables.deepen(escape.all_show, &asked, budget)?;
         }
         for &cut in &escape.segments {
@@ -90,10 +131,16 @@ impl<'g> Tables<'g> {
                 tables.segments.entry(round).or_default().push((cut.through, layer));
                 // From a layer that came before at this point of the period, he can always get back into it.
                 repeats |= !seen.insert((round % period(game), layer));
-                if repeats && game.schedule().last().is_none() {
+                if repeats && game.last_round().is_none() {
                     tables.endless.entry(round % period(game)).or_default().insert(layer);
                 }
             }
+        }
+        let asked = escape.facts.iter().map(|fact| fact.round).chain([0]).collect();
+        for (index, plan) in escape.reserve_tables.iter().enumerate() {
+            let table = ReserveTable::new(&mut tables, plan, &asked, budget)
+                .map_err(|wrong| wrong.at(numbered(index)))?;
+            tables.reserve.push(table);
         }
         Ok(Some(tables))
     }
@@ -106,7 +153,7 @@ impl<'g> Tables<'g> {
         while depth < rounds && !self.settled {
             budget.report(|| format!("computing layer {} of the all-show table", depth + 1));
             let mut new = spare.take().map_or_else(|| self.placings.layer(budget), Ok)?;
-            self.shown.take_back(&self.placings, &last, &mut new, budget)?;
+            self.rewinder.shown.take_back(&self.placings, &last, &mut new, budget)?;
             self.settled = new == last;
             let old = std::mem::replace(&mut last, new);
             if asked.contains(&depth) {
@@ -151,14 +198,12 @@ impl<'g> Tables<'g> {
             return Ok(known);
         }
         budget.report(|| format!("computing layer {} of the segment tables", self.layers.len()));
-        let (placings, after) = (&self.placings, &self.layers[layer]);
-        let new = if hidden == 0 {
-            let mut new = placings.layer(budget)?;
-            self.shown.take_back(placings, after, &mut new, budget).map(|()| new)?
-        } else {
-            let stretches = self.stretches.take().map_or_else(|| Stretches::new(placings, budget), Ok)?;
-            self.stretches.insert(stretches).take_back(placings, after, hidden, budget)?
-        };
+        let new = self.rewinder.take_back(
+            &self.placings,
+            &self.layers[layer],
+            &vec![false; hidden as usize],
+            budget,
+        )?;
         let known = self.layers.iter().position(|old| *old == new);
         let index = known.unwrap_or(self.layers.len());
         self.layers.extend(known.is_none().then_some(new));
@@ -176,6 +221,7 @@ impl<'g> Tables<'g> {
 
     pub fn is_safe(&self, position: &Position, left: Round) -> bool {
         self.lasting(position.round, left).any(|layer| self.placings.meets(layer, position))
+            || self.reserve.iter().any(|table| table.is_safe(&self.placings, position, left))
     }
 
     /// Whether one table shows that he survives `through` wherever the seekers start.
@@ -196,7 +242,7 @@ pub(super) fn check_handover<'g>(
 ) -> Checked<()> {
     let (through, always_shows) = (handover.through, game.schedule().always_shows());
     scopes::EXACT_TABLES.require(game, "a strategy's `table`").map_err(Wrong)?;
-    if game.seeker_count() == 0 || !game.schedule().reaches(through) {
+    if game.seeker_count() == 0 || !game.reaches(through) {
         reject!("a strategy's `table` needs a seeker, and ends within the schedule");
     }
     let orbits = Orbits::new(game, lists, &handover.symmetries, budget)?;

@@ -81,6 +81,14 @@ impl Shown {
         endings.into_iter().collect()
     }
 
+    /// Puts one more ordinary move of the hider before `layer`, with no turn of the seekers between.
+    pub fn add_a_move(&self, placings: &Placings, layer: &mut [u64], budget: &Budget) -> Result<(), Stop> {
+        budget.try_for_each(placings.blocks(layer), |(top, block)| {
+            self.move_back(placings, block, &[top]);
+            Ok(())
+        })
+    }
+
     /// Takes the hider's move back in the cells whose highest places are `upper`.
     fn move_back(&self, placings: &Placings, cells: &mut [u64], upper: &[u32]) {
         if placings.game.rules().seekers_block {

@@ -14,7 +14,7 @@ use smallvec::{SmallVec, smallvec};
 use super::charts::{Charts, layer_of};
 use super::placings::{Layer, Placing, Placings, advance};
 use super::steps::step_back;
-use crate::game::Round;
+use crate::game::{Round, Ticket};
 use crate::limits::{Budget, Stop};
 use crate::proof::images::{Images, contains, insert, intersect, members, remove, unite, unrolled};
 
@@ -29,6 +29,8 @@ type Test<'t, Asker> = &'t mut dyn FnMut(&mut Asker, &[u32]) -> Result<bool, Sto
 pub(super) struct Stretches {
     /// The hider's ordinary moves, for each ticket that the seekers can tell from the others.
     rides: Vec<Images>,
+    /// His moves on a black ticket, if he has one.
+    black: Vec<Images>,
     /// From each place, to those from which a seeker can step there.
     comes_from: Images,
     everywhere: Vec<u64>,
@@ -41,7 +43,10 @@ impl Stretches {
         let (game, words, mut tickets) = (placings.game, placings.steps.words, BTreeMap::<_, Vec<_>>::new());
         let (mut everywhere, mut steps, others) = (vec![0; words], Vec::new(), game.seeker_count() - 1);
         for from in game.board().vertices() {
-            game.hider_rides(from, false, |ticket, to| tickets.entry(ticket).or_default().push((from, to)));
+            let has_black = game.rules().black_tickets > 0;
+            game.hider_rides(from, has_black, |ticket, to| {
+                tickets.entry(ticket).or_default().push((from, to))
+            });
             steps.extend(placings.steps.reach[from as usize].iter().map(|&to| (to, from)));
             insert(&mut everywhere, from);
         }
@@ -53,28 +58,33 @@ impl Stretches {
             budget.check().map(|()| (0..placings.count(seekers)).map(rank).collect())
         };
         let joined = |seekers| game.board().vertices().map(|extra| with_one_on(seekers, extra)).collect();
+        let images = |pairs| Images::new(words, pairs, budget);
         Ok(Self {
-            rides: tickets
-                .into_values()
-                .map(|pairs| Images::new(words, pairs, budget))
-                .collect::<Result<_, _>>()?,
+            black: tickets.remove(&Ticket::Black).into_iter().map(images).collect::<Result<_, _>>()?,
+            rides: tickets.into_values().map(images).collect::<Result<_, _>>()?,
             comes_from: Images::new(words, steps, budget)?,
             everywhere,
             joined: (0..others).map(joined).collect::<Result<_, _>>()?,
         })
     }
 
-    /// The vertices from which the hider, to move, is sure that his belief meets `after` in `rounds` rounds.
+    /// The vertices from which the hider, to move, is sure that his belief meets `after` at the end of some
+    /// rounds, in each of which he shows a `black` ticket or an ordinary one.
     pub fn take_back(
         &self,
         placings: &Placings,
         after: &[u64],
-        rounds: Round,
+        black: &[bool],
         budget: &Budget,
     ) -> Result<Layer, Stop> {
+        let rides =
+            Vec::from_iter(black.iter().map(|&black| if black { &self.black[..] } else { &self.rides }));
+        let rounds = rides.len() as Round;
         let (orbits, mut reached) = (&placings.orbits, vec![0; placings.steps.words]);
         orbits.anchors().for_each(|anchor| insert(&mut reached, orbits.order[anchor as usize]));
-        for rides in (0..rounds).flat_map(|_| &self.rides) {
+        // A shorter stretch begins with a later round, so any round's moves may come first.
+        let any_ride = || self.rides.iter().chain(self.black.iter().filter(|_| black.contains(&true)));
+        for rides in (0..rounds).flat_map(|_| any_ride()) {
             let mut moved = reached.clone();
             rides.apply(&mut moved);
             unite(&mut reached, &moved);
@@ -90,7 +100,8 @@ impl Stretches {
             budget.try_for_each(anchors, |(place, chart)| {
                 let (known, scratch) =
                     (AHashMap::new(), placings.steps.scratch(placings.game.seeker_count() - 1));
-                let mut play = Play { placings, stretches: self, safe: &safe, known, scratch, budget };
+                let mut play =
+                    Play { placings, stretches: self, rides: &rides, safe: &safe, known, scratch, budget };
                 let mut belief: Belief = smallvec![0; placings.steps.words];
                 insert(&mut belief, orbits.order[place]);
                 play.hider_moves(left, &belief, &[]).map(|found| chart.clone_from(&found))
@@ -109,6 +120,8 @@ impl Stretches {
 struct Play<'a> {
     placings: &'a Placings<'a>,
     stretches: &'a Stretches,
+    /// What he chooses from, round by round.
+    rides: &'a [&'a [Images]],
     /// The vertices that are safe alone with no round left, and perhaps with one, two and so on.
     safe: &'a [Charts],
     /// By the rounds left, the belief, and the number and rank of the pinned seekers.
@@ -141,7 +154,7 @@ impl Play<'_> {
         if free > 1 { self.budget.check() } else { self.budget.poll(16 * self.known.len()) }?;
         self.budget.reserve(24 * self.size(free) as u64)?;
         let (mut chart, mut matters) = (vec![0; self.size(free)], belief.clone());
-        for rides in &self.stretches.rides {
+        for rides in self.rides[self.rides.len() - left as usize] {
             let mut moved = belief.clone();
             rides.apply(&mut moved);
             if placings.game.rules().seekers_block {

@@ -4,6 +4,7 @@
 mod automorphisms;
 mod counting;
 mod group;
+mod purses;
 mod refuges;
 mod regions;
 mod sealing;
@@ -17,8 +18,8 @@ pub(super) use group::Group;
 pub(super) use regions::cut;
 pub(super) use sealing::{Listing, Sealing};
 pub(super) use tables::{
-    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Haunt, Plan, Segments, Surroundings, can_be_exact,
-    last_round_of_a_table,
+    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Haunt, Plan, ReserveTables, Segments, Surroundings,
+    can_be_exact, last_round_of_a_table,
 };
 pub(super) use traps::Traps;
 pub(super) use walks::Walks;
@@ -29,6 +30,7 @@ use super::Technique;
 use super::moves::{Moves, Node, ORDINARY};
 use crate::game::{Round, Seeker};
 use crate::limits::{Budget, Meter, Stop, Work};
+use crate::proof::certificate::ReservePlan;
 use crate::proof::scopes;
 use crate::subset::Set;
 use tables::{Folding, Placings};
@@ -44,6 +46,8 @@ pub(super) enum Bound {
     Traps,
     /// This one of the segment tables.
     Segments(usize),
+    /// This one of the reserve tables.
+    Reserve(usize),
 }
 
 /// The bounds of one game, as far as the engines have built them.
@@ -57,6 +61,7 @@ pub(super) struct Bounds<S> {
     pub all_show: Option<AllShow>,
     pub traps: Option<Traps>,
     pub segments: Segments<S>,
+    pub reserve: ReserveTables<S>,
     pub counting: Counting<S>,
     pub sealing: Option<Sealing<S>>,
 }
@@ -75,6 +80,7 @@ impl<S: Set> Bounds<S> {
             all_show: None,
             traps: None,
             segments: Segments::new(),
+            reserve: ReserveTables::new(),
             counting: Counting::new(),
             sealing: None,
         }
@@ -131,6 +137,28 @@ impl<S: Set> Bounds<S> {
         self.segments.add(&placings, moves, plan.into(), budget)
     }
 
+    /// Whether the tables, once they are [folded](Bounds::fold), may give him black tickets.
+    pub fn folding_keeps_black_moves(&self, moves: &Moves<S>) -> bool {
+        let black = &moves.black().forward;
+        let keeps = |map: &Permutation| {
+            let is_kept = |from, &to| black.of(map[from as usize]).binary_search(&map[to as usize]).is_ok();
+            moves.game.board().vertices().all(|from| black.of(from).iter().all(|to| is_kept(from, to)))
+        };
+        self.folding.iter().flat_map(|folding| &folding.generators).all(keeps)
+    }
+
+    /// Computes a reserve table, unless its black tickets do not suit the folding. It goes on where it was stopped.
+    pub fn add_reserve_table(
+        &mut self,
+        moves: &Moves<S>,
+        plan: &ReservePlan,
+        budget: &Budget,
+    ) -> Result<bool, Stop> {
+        let placings = self.placings(moves, budget)?;
+        let suits = plan.black.is_empty() || self.folding_keeps_black_moves(moves);
+        if suits { self.reserve.add(&placings, moves, plan, budget).map(|()| true) } else { Ok(false) }
+    }
+
     /// A part of the belief with which a bound lets the hider, to move, survive `left` rounds.
     /// The belief must not be empty.
     #[inline(never)]
@@ -157,6 +185,7 @@ impl<S: Set> Bounds<S> {
         let one_of = |safe: S| {
             safe.clone().and(kept).first().or_else(|| safe.first()).map(|vertex| moves.only(vertex))
         };
+        let left = moves.game.rounds_to_survive(node.round, node.reserve, left);
         if left == 0 {
             return one_of(node.set.clone()).map(|part| (part, Bound::Walk));
         }
@@ -176,6 +205,9 @@ impl<S: Set> Bounds<S> {
         }
         if let Some((index, safe)) = self.segments.safe(node.round, &node.team, &node.set, left) {
             return one_of(safe).map(|part| (part, Bound::Segments(index)));
+        }
+        if let Some((index, safe)) = self.reserve.safe(node, left) {
+            return one_of(safe).map(|part| (part, Bound::Reserve(index)));
         }
         if self.counting.is_empty() {
             return None;
@@ -206,7 +238,7 @@ impl<S: Set> Bounds<S> {
     /// The all-show table, once it is deep enough to tell good moves from bad.
     #[inline(always)]
     pub fn guide(&self, moves: &Moves<S>) -> Option<&AllShow> {
-        let last = moves.game.schedule().last();
+        let last = moves.game.last_round();
         self.all_show
             .as_ref()
             .filter(|table| table.is_settled() || last.is_some_and(|last| table.depth() >= last))

@@ -1,7 +1,11 @@
 //! The walk bound: the hider survives d rounds if he has a walk of d ordinary moves whose t-th move
 //! ends more than t steps from every seeker. No seeker can block it or end a turn on it, whatever
-//! they see, so it is exact wherever a seeker takes one step in a round.
+//! they see, so it is exact wherever a seeker takes one step in a round. A seeker rides nothing for which it has
+//! no ticket left, and takes no more steps than it has tickets.
 
+use smallvec::SmallVec;
+
+use super::purses::ShortRanges;
 use super::refuges::Refuges;
 use crate::game::{FOREVER, Round, Seeker};
 use crate::graphs::Vertex;
@@ -24,6 +28,8 @@ pub(crate) struct Walks<S> {
     hopeless: Round,
     /// For the walks that they do not.
     refuges: Refuges,
+    /// If the seekers have tickets, and the balls answer for every walk.
+    short: Option<ShortRanges<S>>,
 }
 
 impl<S: Set> Walks<S> {
@@ -51,7 +57,8 @@ impl<S: Set> Walks<S> {
                 hopeless = balls.len() as Round;
             }
         }
-        Self { balls, measured, hopeless, refuges: Refuges::default() }
+        let short = (measured == FOREVER && moves.game.purse_bits() > 0).then(|| ShortRanges::new(moves));
+        Self { balls, measured, hopeless, refuges: Refuges::default(), short }
     }
 
     #[inline(always)]
@@ -74,23 +81,62 @@ impl<S: Set> Walks<S> {
     /// Some vertices of the belief from which the hider has such a walk of `left` moves.
     #[inline(always)]
     pub fn starts(&self, moves: &Moves<S>, node: &Node<S>, left: Round, meter: &mut Meter) -> Option<S> {
-        let Node { set: belief, team, .. } = node;
-        if left >= self.hopeless {
+        if let Some(short) = self.short.as_ref().filter(|_| left != FOREVER) {
+            return self.starts_against_purses(moves, short, node, left, meter);
+        } else if left >= self.hopeless {
             return None;
         }
         if !S::FIXED || left > self.measured {
             let start = (left != FOREVER).then(|| self.refuges.start(moves, node, left, meter));
             return start.flatten().map(|start| moves.only(start));
         }
-        let mut safe = moves.all.clone();
-        for steps in (1..=left).rev() {
-            meter.count(moves.image_work(&safe) + 2 * team.len());
-            safe = self.out_of_reach(safe, team, steps as usize);
-            if safe.is_empty() {
+        walk_back(moves, node, left, meter, |safe, steps| self.out_of_reach(safe, &node.team, steps as usize))
+    }
+
+    #[inline(never)]
+    fn starts_against_purses(
+        &self,
+        moves: &Moves<S>,
+        short: &ShortRanges<S>,
+        node: &Node<S>,
+        left: Round,
+        meter: &mut Meter,
+    ) -> Option<S> {
+        let mut ranges = SmallVec::<[_; 8]>::new();
+        for &seeker in &node.team {
+            let (balls, most) = (short.of(moves, seeker), moves.game.steps_left(seeker).unwrap_or(FOREVER));
+            if balls.is_none() && left.min(most) >= self.hopeless {
                 return None;
             }
-            safe = moves.ordinary().backward.image(&safe);
+            ranges.push((seeker, balls, most));
         }
-        Some(safe.and(belief)).filter(|starts| !starts.is_empty())
+        walk_back(moves, node, left, meter, |safe, steps| {
+            ranges.iter().fold(safe, |safe, &(seeker, balls, most)| match (balls, steps.min(most) as usize) {
+                (_, 0) => safe.without(&[seeker]),
+                (Some(balls), steps) => safe.minus(&balls[steps.min(balls.len() - 1)]),
+                (None, steps) => self.out_of_reach(safe, &[seeker], steps),
+            })
+        })
     }
+}
+
+/// The vertices of the belief that begin a walk of `left` moves, each of which ends `out_of_reach` of so many steps.
+#[inline(always)]
+fn walk_back<S: Set>(
+    moves: &Moves<S>,
+    node: &Node<S>,
+    left: Round,
+    meter: &mut Meter,
+    out_of_reach: impl Fn(S, Round) -> S,
+) -> Option<S> {
+    let mut safe = moves.all.clone();
+    for steps in (1..=left).rev() {
+        meter.count(moves.image_work(&safe) + 2 * node.team.len());
+        safe = out_of_reach(safe, steps);
+        if safe.is_empty() {
+            return None;
+        }
+        safe = moves.ordinary().backward.image(&safe);
+    }
+    Some(safe.and(&node.set)).filter(|starts| !starts.is_empty())
 }

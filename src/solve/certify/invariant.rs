@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use crate::game::{Position, Round, Side, rounds_after};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Halt, Meter, Stop};
-use crate::proof::certificate::Cut;
+use crate::proof::certificate::{Cut, ReservePlan};
 use crate::proof::walks::Walks;
 use crate::solve::bounds::{AllShow, Bound, Permutation, Traps};
 use crate::solve::engines::Workspace;
@@ -23,6 +23,7 @@ pub(crate) struct Invariant {
     pub all_show: Round,
     pub traps: Round,
     pub segments: Vec<Cut>,
+    pub reserve_tables: Vec<ReservePlan>,
     pub symmetries: Vec<Permutation>,
     pub regions: Vec<Vec<Vertex>>,
 }
@@ -67,6 +68,9 @@ pub(super) fn extract<S: Set>(
     let cuts = workspace.bounds.segments.cuts().enumerate();
     invariant.segments =
         cuts.filter(|&(index, _)| bounds.contains(&Bound::Segments(index))).map(|(_, cut)| cut).collect();
+    let plans = workspace.bounds.reserve.plans().enumerate();
+    let used = plans.filter(|&(index, _)| bounds.contains(&Bound::Reserve(index)));
+    invariant.reserve_tables = used.map(|(_, plan)| plan.clone()).collect();
     invariant.all_show = workspace
         .bounds
         .all_show
@@ -92,6 +96,7 @@ impl<S: Set> Collector<'_, S> {
         if survives == 0 && node.round > 0 && node.set.len() as usize > node.team.len() {
             return Ok(());
         }
+        let singly = moves.game.rounds_to_survive(node.round, node.reserve, survives);
         for next in moves.next_teams(node, meter)? {
             meter.spend(100 + 4 * moves.image_work(&node.set))?;
             let after = node.after_seekers(&next);
@@ -103,7 +108,7 @@ impl<S: Set> Collector<'_, S> {
                     || self.take(&after, survives, false, meter)? => {}
                 // The search does not always find a walk twice, and a checkpoint may lean on walks although
                 // this run does without them.
-                None if self.walks.is_safe(&after.position(Side::Hider), survives, meter.budget())? => {}
+                None if self.walks.is_safe(&after.position(Side::Hider), singly, meter.budget())? => {}
                 None if bounds.all_show.as_ref().is_some_and(|table| !table.is_whole()) => {
                     return Err(Stop::Memory.into());
                 }

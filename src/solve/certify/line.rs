@@ -54,7 +54,7 @@ impl Certifier<'_> {
                 return Err(super::hole(position, "no capture in time"));
             }
             let shown = self.proved.capture_by().is_some() || position.round < ESCAPE_SHOWN;
-            if !shown || !self.game.schedule().reaches(position.round + 1) {
+            if !shown || !self.game.goes_on(position) {
                 return Ok(());
             }
             played = match self.hider_turn(position, budget)? {
@@ -101,7 +101,7 @@ impl Certifier<'_> {
         let through = match self.proved.capture_round() {
             Some(round) => round - 1,
             None if self.proved != Bracket::NEVER => return Ok(Some(turns.swap_remove(0).1)),
-            None => self.game.schedule().last().unwrap_or(position.round + 1000),
+            None => self.game.last_round().unwrap_or(position.round + 1000),
         };
         let safe = |(_, (_, after)): &(u32, (Observation, Position))| {
             let budget = budget.with_threads(1).allowing(CONFIRMATION);

@@ -140,7 +140,8 @@ impl<S: Set> Lookup for Workspace<S> {
             }
             _ => (self, invariant::extract(self, root, through, budget)?),
         };
-        let has_tables = invariant.all_show > 0 || !invariant.segments.is_empty();
+        let has_tables =
+            invariant.all_show > 0 || !invariant.segments.is_empty() || !invariant.reserve_tables.is_empty();
         if let Some(folding) = workspace.bounds.folding().filter(|_| has_tables) {
             invariant.symmetries.clone_from(&folding.generators);
         }

@@ -108,10 +108,8 @@ impl<'a> Certifier<'a> {
 
     /// The hider's half of a certificate.
     fn escape(&self, lists: &mut Numbering, budget: &Budget) -> Result<Escape, Halt> {
-        let (through, relaxed) = (
-            self.proved.safe_through(self.game.schedule().last()),
-            matches!(self.evidence, Evidence::Relaxed),
-        );
+        let (through, relaxed) =
+            (self.proved.safe_through(self.game.last_round()), matches!(self.evidence, Evidence::Relaxed));
         let escape = Escape { through, relaxed, ..Escape::default() };
         if let Evidence::Refutation(proof) = self.evidence {
             let proof = proof.clone().ok_or_else(|| Halt::fault("the SAT refutation was not kept"))?;
@@ -133,7 +131,7 @@ impl<'a> Certifier<'a> {
             });
         }
         let through = through.unwrap_or(FOREVER);
-        let Invariant { facts, all_show, traps, segments, symmetries, regions } =
+        let Invariant { facts, all_show, traps, segments, reserve_tables, symmetries, regions } =
             self.lookup.invariant(self.root, through, self.evidence, budget)?;
         let symmetries = symmetries.iter().map(|map| lists.cycles(map)).collect();
         let regions = regions.into_iter().map(|region| lists.vertices(region)).collect();
@@ -148,6 +146,6 @@ impl<'a> Certifier<'a> {
         };
         let facts = facts.into_iter().map(fact).collect();
         let [all_show, traps] = [all_show, traps].map(|rounds| rounds.min(through.max(1)));
-        Ok(Escape { all_show, traps, segments, symmetries, regions, facts, ..escape })
+        Ok(Escape { all_show, traps, segments, reserve_tables, symmetries, regions, facts, ..escape })
     }
 }

@@ -9,6 +9,7 @@ mod haunts;
 mod pace;
 mod plain;
 mod relaxed;
+mod reserve;
 #[cfg(feature = "sat")]
 pub(super) mod sat;
 pub(super) mod search;
@@ -20,7 +21,7 @@ pub(super) use workspace::Workspace;
 
 use super::bounds::{Eviction, Permutation};
 use super::{Engine, Options, Technique};
-use crate::game::{Bracket, FOREVER, Position, Round, Scope};
+use crate::game::{Bracket, FOREVER, Game, Position, Round, Scope};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Halt, Stop, Work};
 use crate::proof::refutation::Refutation;
@@ -40,6 +41,7 @@ pub(super) fn all<S: Set>() -> Vec<Box<dyn Resumable<S>>> {
         Box::new(tables::AllShowTable),
         Box::new(tables::SegmentTables(End::Latest)),
         Box::new(tables::SegmentTables(End::Earliest)),
+        Box::new(reserve::ReserveSearch::default()),
         Box::new(relaxed::Relaxed::default()),
         Box::new(search::Search(End::Earliest)),
         #[cfg(feature = "sat")]
@@ -128,6 +130,11 @@ impl Task<'_> {
 
     fn horizon(&self, end: End) -> Round {
         if end == End::Earliest { self.earliest } else { self.latest }
+    }
+
+    /// The horizon for a bound in which the hider makes no double move, so that `turns` may end the game sooner.
+    fn horizon_of_a_bound(&self, game: &Game, end: End) -> Round {
+        self.horizon(end).min(game.last_round_with(self.root.reserve))
     }
 }
 

@@ -69,7 +69,7 @@ impl Valued {
 
     /// Builds the counterpart to its depth, which then grows by half, and says what that proves.
     fn deepen(&mut self, budget: &Budget) -> Result<Bracket, Stop> {
-        let (depth, schedule) = (self.depth, self.game.schedule());
+        let depth = self.depth;
         let unfinished =
             |position: &Position| position.round + Round::from(position.to_move == Side::Hider) <= depth;
         while self.counterpart.frontier().any(unfinished) {
@@ -77,11 +77,11 @@ impl Valued {
             self.counterpart.grow(budget)?;
         }
         self.values = self.retrograde(budget)?;
-        self.depth = schedule.last().map_or(FOREVER, |last| last.min(depth + 1 + depth / 2));
+        self.depth = self.game.last_round().map_or(FOREVER, |last| last.min(depth + 1 + depth / 2));
         Ok(if self.values[0] <= depth {
             Bracket::exactly(self.values[0])
         } else {
-            Bracket::after(depth).within(schedule)
+            Bracket::after(depth).within(&self.game)
         })
     }
 
@@ -131,7 +131,7 @@ impl Valued {
 
     /// Visits each position with the seekers to move. `proved` is the value of the start, `root`.
     fn values(&self, root: &Position, proved: Bracket, visit: Visitor, budget: &Budget) -> Result<(), Stop> {
-        let last = self.game.schedule().last();
+        let last = self.game.last_round();
         let mut record = |position: &Position, value: Round, reached: Option<&Position>| {
             let next = reached.and_then(|reached| self.move_to(position, &reached.team));
             // Beyond the start's own bound the counterpart may not be whole.

@@ -1,6 +1,6 @@
 //! The engines that build the all-show table and the segment tables, and ask them about the root.
 
-use super::{Bid, End, Evidence, Profile, Report, Resumable, Task, Workspace};
+use super::{Bid, End, Evidence, Profile, Report, Resumable, Task, Workspace, reserve};
 use crate::game::{Bracket, Game, Round, rounds_after};
 use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::proof::certificate::Cut;
@@ -13,14 +13,14 @@ use crate::subset::Set;
 
 /// A table takes memory from the start, so it waits until it can have a few layers' worth of work.
 /// Its first turn only finds out how it is folded, and so how much that is.
-fn bid<S: Set>(share: f64, task: &Task, workspace: &Workspace<S>) -> Bid {
+pub(super) fn bid<S: Set>(share: f64, task: &Task, workspace: &Workspace<S>) -> Bid {
     let Workspace { moves, bounds, .. } = workspace;
     let layers = bounds.layer_work(moves).map(|work| 2 * work / task.threads as Work);
     Bid { share, least: layers.unwrap_or_else(|| bounds.folding_work(moves)) }
 }
 
 /// The share of a table that is only a bound. It says little where the hider is never seen.
-fn share_of_a_bound<S: Set>(game: &Game) -> f64 {
+pub(super) fn share_of_a_bound<S: Set>(game: &Game) -> f64 {
     if game.is_blind() || !S::FIXED { 0.2 } else { 3.0 }
 }
 
@@ -69,7 +69,7 @@ fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) ->
     if bounds.folding().is_none() {
         return bounds.fold(moves, budget).map(|_| Report::Advanced);
     }
-    let left = rounds_after(task.latest, root.round).unwrap_or(0);
+    let left = rounds_after(task.horizon_of_a_bound(&moves.game, End::Latest), root.round).unwrap_or(0);
     let finished = |table: &AllShow| table.is_settled() || table.depth() >= left;
     // A new table is asked first as it is, for a capture in this very round.
     let deeper = bounds.all_show.as_ref().is_some_and(|table| !finished(table));
@@ -109,11 +109,11 @@ impl<S: Set> Resumable<S> for SegmentTables {
 
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
         let game = workspace.game();
-        let has_use = match game.schedule().last() {
+        let has_use = match game.last_round() {
             Some(last) => last_round_of_a_table(game, last).is_some(),
             None => last_round_of_a_table(game, task.horizon(self.0)).is_some() && !game.is_blind(),
         };
-        let through = last_round_of_a_table(game, task.horizon(self.0));
+        let through = last_round_of_a_table(game, task.horizon_of_a_bound(game, self.0));
         let next = through.map(|through| workspace.bounds.segments.next_stretch(&workspace.moves, through));
         // The last round settles who wins. After that, the earliest is the one that he may survive.
         if !has_use
@@ -124,6 +124,9 @@ impl<S: Set> Resumable<S> for SegmentTables {
             Bid::WAIT
         } else if segments_suffice(task, game, self.0) {
             bid(4.0, task, workspace)
+        } else if reserve::will_be_built(task, game) {
+            // Those say more for a few times the work, and these may still say enough.
+            bid(share_of_a_bound::<S>(game) / 6.0, task, workspace)
         } else if !task.hurried && next.flatten().is_some_and(|stretch| stretch > CHEAP_STRETCH) {
             // The cheap table has not saved him, so the seekers' win has become likelier.
             bid(share_of_a_bound::<S>(game) / 3.0, task, workspace)
@@ -144,7 +147,8 @@ impl SegmentTables {
         workspace: &mut Workspace<S>,
         budget: &Budget,
     ) -> Result<Report, Stop> {
-        let (Workspace { moves, bounds, .. }, horizon) = (workspace, task.horizon(self.0));
+        let Workspace { moves, bounds, .. } = workspace;
+        let horizon = task.horizon_of_a_bound(&moves.game, self.0);
         let through = last_round_of_a_table(&moves.game, horizon).ok_or(Stop::Exhausted)?;
         if bounds.folding().is_none() {
             return bounds.fold(moves, budget).map(|_| Report::Advanced);
@@ -175,6 +179,6 @@ impl SegmentTables {
             }
         }
         segments.sufficed(stretch);
-        Ok(Report::stored(Bracket::after(horizon)))
+        Ok(Report::stored(Bracket::after(task.horizon(self.0))))
     }
 }

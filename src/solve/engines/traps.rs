@@ -1,6 +1,6 @@
 //! Takes the [traps](crate::solve::bounds::Traps) one round further, and asks them about the root.
 
-use super::{Bid, Evidence, Profile, Report, Resumable, Task, Workspace};
+use super::{Bid, End, Evidence, Profile, Report, Resumable, Task, Workspace};
 use crate::game::{Bracket, Start, rounds_after};
 use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::proof::certificate::Escape;
@@ -67,8 +67,8 @@ impl TrapSearch {
         budget: &Budget,
     ) -> Result<Report, Stop> {
         let (Workspace { moves, bounds, .. }, root) = (workspace, task.root);
-        let (traps, left) =
-            (bounds.begin_traps(moves, budget)?, rounds_after(task.latest, root.round).unwrap_or(0));
+        let left = rounds_after(task.horizon_of_a_bound(&moves.game, End::Latest), root.round).unwrap_or(0);
+        let traps = bounds.begin_traps(moves, budget)?;
         if self.asked {
             traps.deepen(moves, budget)?;
             self.asked = false;

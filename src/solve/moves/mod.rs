@@ -127,7 +127,7 @@ impl<S: Set> Moves<S> {
             channels,
             reach,
             reached_from: OnceLock::new(),
-            glimpses: !Scope::BOARD_GAME.admits(game),
+            glimpses: !Scope::PRINTED.admits(game),
         })
     }
 
@@ -171,6 +171,12 @@ impl<S: Set> Moves<S> {
     #[inline(always)]
     pub fn ordinary(&self) -> &Channel<S> {
         &self.channels[ORDINARY]
+    }
+
+    /// His moves on a black ticket, if he has any.
+    #[inline(always)]
+    pub fn black(&self) -> &Channel<S> {
+        &self.channels[BLACK]
     }
 
     /// The ordinary moves, split by what the seekers see of them in a hidden round.
@@ -225,7 +231,7 @@ impl<S: Set> Moves<S> {
     fn turns_from(&self, node: &Node<S>, set: &S, meter: &mut Meter) -> Result<Turns<S>, Stop> {
         let mut turns = Turns::new();
         self.moves(node.round + 1, node.reserve, set, &node.team, &mut turns);
-        if node.reserve.doubles > 0 && self.game.schedule().reaches(node.round + 2) {
+        if node.reserve.doubles > 0 && self.game.reaches(node.round + 2) {
             self.add_double_moves(&node.team, &mut turns, meter)?;
         }
         Ok(turns)
@@ -289,7 +295,7 @@ impl<S: Set> Moves<S> {
         };
         let Some(first) = moved(node.round + 1, node.reserve, &node.set) else { return Ok(Turns::new()) };
         let mut turns = Turns::new();
-        if node.reserve.doubles > 0 && self.game.schedule().reaches(node.round + 2) {
+        if node.reserve.doubles > 0 && self.game.reaches(node.round + 2) {
             let reserve = Reserve { doubles: node.reserve.doubles - 1, ..node.reserve };
             for halfway in first.choices() {
                 self.book_a_set(meter)?;

@@ -60,7 +60,7 @@ fn segment_tables_are_sound_and_in_the_end_exact(#[values(PLAIN, TICKETS, CROWDE
     let mut longest = 0;
     for seed in seeds(200) {
         let (game, budget) = (random_game(seed, kind), budget(1));
-        let (last, survives) = (game.schedule().last().unwrap(), plain(&game).winner == Some(Side::Hider));
+        let (last, survives) = (game.last_round().unwrap(), plain(&game).winner == Some(Side::Hider));
         if game.seeker_count() == 0 {
             continue;
         }

@@ -78,6 +78,7 @@ const FORGES: [(&str, Forge); 10] = [
             segments: Vec::from_iter(
                 rng.random::<bool>().then(|| Cut { through, stretch: rng.random_range(1..4) }),
             ),
+            reserve_tables: Vec::from_iter(rng.random::<bool>().then(|| super::reserve::any_plan(rng))),
             regions: Vec::from_iter(rng.random_bool(0.3).then_some(everywhere)),
             ..Escape::default()
         });

@@ -19,7 +19,9 @@ fn no_haunt_outlasts_the_capture(#[values(PLAIN, TICKETS, CROWDED)] kind: Kind) 
     for seed in seeds(200) {
         let (game, budget, rng) = (random_game(seed, kind), budget(1), &mut testing::rng(seed));
         let capture = plain(&game).capture_round;
-        for through in (1..=game.schedule().last().unwrap()).filter(|_| game.seeker_count() > 0) {
+        for through in
+            (1..=game.last_round_with(game.before_the_start().reserve)).filter(|_| game.seeker_count() > 0)
+        {
             let schedule = Schedule::repeating(game.schedule().pattern(), Some(through.into())).unwrap();
             let (game, is_caught) = (
                 game.to_builder().schedule(schedule).build().unwrap(),

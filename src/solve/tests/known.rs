@@ -8,6 +8,7 @@ use super::*;
 #[rstest]
 #[case::plain(include_str!("../../../tests/data/plain.jsonl"))]
 #[case::board_game(include_str!("../../../tests/data/board-game.jsonl"))]
+#[case::turns(include_str!("../../../tests/data/turns.jsonl"))]
 fn every_case_has_its_value_and_a_proof(
     #[case] cases: &str,
     #[values(Engine::Plain, Engine::Auto)] engine: Engine,
@@ -20,6 +21,24 @@ fn every_case_has_its_value_and_a_proof(
             serde_json::from_value(Value::from([case["winner"].clone(), case["capture_round"].clone()]));
         assert_eq!(value(&proved(&game, engine, threads)), known.unwrap(), "line {}", index + 1);
     }
+}
+
+#[test]
+fn every_engine_plays_the_rule_turns() {
+    let mut decided = 0;
+    for line in include_str!("../../../tests/data/turns.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let game = Game::from_json(&case["instance"].to_string()).unwrap();
+        let truth = plain(&game);
+        assert_eq!(value(&proved(&game, Engine::Search, 1)), value(&truth), "{line}");
+        assert!(truth.winner == Some(Side::Seekers) || truth.safe_through == game.schedule().last());
+        for engine in [Engine::Beam, Engine::Table] {
+            let found = proved(&game, engine, 1);
+            assert_sound(&found, &truth, format_args!("{engine}: {line}"));
+            decided += u32::from(found.winner.is_some());
+        }
+    }
+    assert!(decided >= 20, "{decided}");
 }
 
 #[rstest]

@@ -9,6 +9,7 @@ mod haunts;
 mod known;
 mod limits;
 mod pace;
+mod reserve;
 mod symmetry;
 mod tables;
 mod traps;

@@ -58,7 +58,7 @@ fn the_checker_accepts_traps_where_it_accepts_the_table(
         let game = random_game(seed, kind);
         for last in (1..=4).map(Some).chain([None]).filter(|_| game.seeker_count() > 0) {
             let schedule = Schedule::repeating(game.schedule().pattern(), last).unwrap();
-            let game = game.to_builder().schedule(schedule).build().unwrap();
+            let Ok(game) = game.to_builder().schedule(schedule).build() else { continue };
             for rounds in [1, 3, 200] {
                 let escapes = [
                     Escape { traps: rounds, ..Escape::default() },

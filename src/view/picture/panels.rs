@@ -70,6 +70,9 @@ pub(crate) fn start(title: String, game: &Game) -> Sheet {
     let anywhere = game.hider_start().len() == game.board().len();
     let panel = Panel::of(&position.team, if anywhere { &[] } else { &position.belief }, String::new());
     let mut subtitle = format!("{}; {}.", counted(game.seeker_count(), "seeker"), schedule(game.schedule()));
+    if let Some(turns) = game.rules().turns {
+        subtitle += &format!(" They have {}.", counted(turns as usize, "turn"));
+    }
     subtitle += if anywhere { " The hider may start anywhere." } else { "" };
     sheet(title, subtitle, vec![panel])
 }

@@ -16,6 +16,7 @@ use super::layer::Layer;
 use super::placings::{Placing, Placings, advance};
 use super::planes::{Planes, uncovered, unite, unite_rows};
 use super::steps::step_all;
+use super::stretch::Span;
 use super::tiles::{Rule, Tiles};
 use super::words::{bits_of, clear, full, has, insert};
 use crate::game::Round;
@@ -96,6 +97,7 @@ pub(super) struct Hidden<'a, S> {
     pub placings: &'a Placings,
     pub charts: &'a Charts,
     pub moves: &'a Moves<S>,
+    pub span: Span,
     /// The vertices that are safe at the end of the stretch. There may be more: those that are safe
     /// even if he is seen on them one round before it, two rounds, and so on.
     pub safe: &'a [Planes],
@@ -182,7 +184,7 @@ impl<'a, S: Set> Hidden<'a, S> {
         let belief = self.less(belief.clone(), pinned);
         self.recall((2 * left, &belief, pinned), |this| {
             let (chart, mut matters) = (this.new_chart(pinned)?, belief.clone());
-            for channel in this.moves.hidden_channels() {
+            for channel in this.span.channels(this.moves, left) {
                 let Some(moved) = this.moved(channel, &belief, pinned) else { continue };
                 let part = this.seekers_move(left, &moved, pinned)?;
                 let [chart, part] = this.answers.two_charts(&chart, &part);
@@ -309,7 +311,7 @@ impl<'a, S: Set> Hidden<'a, S> {
     /// [`Hidden::hider_moves`] with every seeker pinned.
     fn is_safe(&mut self, left: Round, belief: &S, pinned: &[usize]) -> Result<bool, Stop> {
         let belief = self.less(belief.clone(), pinned);
-        for channel in self.moves.hidden_channels() {
+        for channel in self.span.channels(self.moves, left) {
             if let Some(moved) = self.moved(channel, &belief, pinned)
                 && self.dodges(left, &moved, pinned)?
             {

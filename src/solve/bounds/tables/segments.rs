@@ -15,8 +15,8 @@ use hashbrown::HashMap;
 
 use super::layer::{Eviction, Layer};
 use super::placings::Placings;
-use super::shown::ShownRound;
-use super::stretch::{Spare, Stretch};
+use super::rewind::Rewinder;
+use super::stretch::Span;
 use crate::game::{FOREVER, Game, Round, Seeker};
 use crate::limits::{Budget, Stop};
 use crate::proof::certificate::Cut;
@@ -31,11 +31,6 @@ const LONGEST_STRETCH: Round = 6;
 
 /// A layer, and the hidden rounds to go back from it; 0 stands for one shown round.
 type Recipe = (usize, Round);
-
-enum Unfinished<S> {
-    Shown(ShownRound),
-    Hidden(Box<Stretch<S>>),
-}
 
 /// A table to compute.
 #[derive(Clone, Copy)]
@@ -94,10 +89,9 @@ pub(crate) struct Segments<S> {
     layers: Vec<Layer>,
     before: HashMap<Recipe, usize, ahash::RandomState>,
     tables: Vec<Table>,
-    spare: Option<Spare<S>>,
-    /// The table under way, with its joints so far, and the layer under way.
+    rewinder: Rewinder<S>,
+    /// The table under way, with its joints so far.
     begun: Option<(Cut, Vec<Option<usize>>)>,
-    unfinished: Option<(Recipe, Unfinished<S>)>,
     /// The stretch that last proved the hider safe, and so is the first to try for a later round.
     enough: Round,
 }
@@ -132,15 +126,14 @@ pub(crate) fn can_be_exact(game: &Game, through: Round, stretch: Round) -> bool 
 
 impl<S: Set> Segments<S> {
     pub fn new() -> Self {
-        let (layers, before, tables, spare) = Default::default();
+        let (layers, before, tables) = Default::default();
         Self {
             placings: None,
             layers,
             before,
             tables,
-            spare,
+            rewinder: Rewinder::new(),
             begun: None,
-            unfinished: None,
             enough: CHEAP_STRETCH,
         }
     }
@@ -244,26 +237,8 @@ impl<S: Set> Segments<S> {
             self.layers.push(placings.free_layer(budget)?);
             self.placings = Some(placings.clone());
         }
-        let (after, hidden) = (&self.layers[recipe.0], recipe.1);
-        let mut begun = match self.unfinished.take().filter(|(begun, _)| *begun == recipe) {
-            Some((_, begun)) => begun,
-            None if hidden == 0 => Unfinished::Shown(ShownRound::new(placings, placings.layer(budget)?)),
-            None => {
-                let stretch = Stretch::new(placings, moves, (hidden, after), self.spare.take(), budget)?;
-                Unfinished::Hidden(Box::new(stretch))
-            }
-        };
-        let ending = match &mut begun {
-            Unfinished::Shown(round) => round.run(placings, Some(after), &|_, _| {}, budget),
-            Unfinished::Hidden(stretch) => stretch.run(placings, moves, budget),
-        };
-        match (&ending, begun) {
-            (Ok(_), Unfinished::Hidden(stretch)) => self.spare = Some(stretch.into_spare()),
-            (Ok(_), _) => {}
-            (Err(Stop::Memory), _) => self.spare = None,
-            (Err(_), begun) => self.unfinished = Some((recipe, begun)),
-        }
-        let layer = ending?;
+        let (after, span) = ((recipe.0, &self.layers[recipe.0][..]), Span { rounds: recipe.1, black: 0 });
+        let layer = self.rewinder.go_back(placings, moves, after, span, budget)?;
         let known = self.layers.iter().position(|old| **old == *layer);
         let index = known.unwrap_or(self.layers.len());
         self.layers.extend(known.is_none().then_some(layer));

@@ -15,11 +15,40 @@ use super::segments::CHEAP_STRETCH;
 use crate::game::Round;
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Meter, Stop, Work};
-use crate::solve::moves::Moves;
+use crate::solve::moves::{Channel, Moves};
 use crate::subset::Set;
 
+/// Some hidden rounds in a row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Span {
+    pub rounds: Round,
+    /// Bit i: he shows a black ticket in the round that has i more after it.
+    pub black: u64,
+}
+
+impl Span {
+    /// From whether each round, in order, is black.
+    pub fn of(rounds: impl Iterator<Item = bool>) -> Self {
+        let add =
+            |span: Self, black| Self { rounds: span.rounds + 1, black: span.black << 1 | u64::from(black) };
+        rounds.fold(Self { rounds: 0, black: 0 }, add)
+    }
+
+    /// The moves among which he chooses in the first of the last `left` rounds.
+    #[inline(always)]
+    pub fn channels<S: Set>(self, moves: &Moves<S>, left: Round) -> &[Channel<S>] {
+        let is_black = self.black.checked_shr(left - 1).is_some_and(|bits| bits & 1 == 1);
+        if is_black { std::slice::from_ref(moves.black()) } else { moves.hidden_channels() }
+    }
+
+    /// Every move that he may make in it.
+    fn any_move<S: Set>(self, moves: &Moves<S>) -> impl Iterator<Item = &Channel<S>> {
+        std::iter::once(moves.ordinary()).chain((self.black != 0).then(|| moves.black()))
+    }
+}
+
 pub(super) struct Stretch<S> {
-    rounds: Round,
+    span: Span,
     /// The vertices that he can get to from an origin.
     reached: Vec<Vertex>,
     /// See [`Hidden::safe`].
@@ -36,8 +65,8 @@ pub(super) struct Spare<S> {
     /// By vertex.
     columns: Vec<Vec<u64>>,
     answers: Vec<Answers<S>>,
-    /// The rounds of the short stretch whose columns these are, and whose planes are the last, if there is one.
-    left_by: Option<Round>,
+    /// The short stretch whose columns these are, and whose planes are the last, if there is one.
+    left_by: Option<Span>,
 }
 
 /// One place of each orbit.
@@ -46,27 +75,32 @@ fn origins(placings: &Placings) -> impl Iterator<Item = usize> {
 }
 
 impl<S: Set> Stretch<S> {
-    /// The stretch of so many `rounds` that ends in `after`.
+    /// The stretch over `span` that ends in `after`.
     pub fn new(
         placings: &Placings,
         moves: &Moves<S>,
-        (rounds, after): (Round, &[u64]),
+        (span, after): (Span, &[u64]),
         spare: Option<Spare<S>>,
         budget: &Budget,
     ) -> Result<Self, Stop> {
         let starts = S::of(moves.vertices, origins(placings).map(|place| placings.folding.order[place]));
-        let reached = (0..rounds).fold(starts, |set, _| moves.ordinary().forward.image(&set).or(&set));
+        let onward =
+            |set: S, _| span.any_move(moves).fold(set.clone(), |all, by| all.or(&by.forward.image(&set)));
+        let reached = (0..span.rounds).fold(starts, onward);
         let new_spare = || {
             let (charts, columns) = (Charts::new(placings, budget)?, vec![Vec::new(); placings.places()]);
             Ok(Spare { charts, planes: Vec::new(), columns, answers: Vec::new(), left_by: None })
         };
         let (reached, spare) = (reached.iter().collect(), spare.map_or_else(new_spare, Ok)?);
-        let mut stretch = Self { rounds, reached, safe: Vec::new(), waiting: Vec::new(), spare };
+        let mut stretch = Self { span, reached, safe: Vec::new(), waiting: Vec::new(), spare };
         stretch.begin_a_pass(placings, after, budget)?;
-        if stretch.spare.left_by.take() == Some(rounds) {
+        if stretch.spare.left_by.take() == Some(span) {
             // An origin keeps its columns if nothing has changed where he can get to from it.
             let changed = S::of(moves.vertices, stretch.safe[0].changed.iter().copied());
-            let affected = (0..rounds).fold(changed, |set, _| moves.ordinary().backward.image(&set));
+            let back = |set: S, _| {
+                span.any_move(moves).fold(moves.empty(), |all, by| all.or(&by.backward.image(&set)))
+            };
+            let affected = (0..span.rounds).fold(changed, back);
             stretch.waiting.retain(|&(place, _)| affected.contains(placings.folding.order[place]));
         }
         Ok(stretch)
@@ -87,11 +121,12 @@ impl<S: Set> Stretch<S> {
     pub fn run(&mut self, placings: &Placings, moves: &Moves<S>, budget: &Budget) -> Result<Layer, Stop> {
         let budget = &if placings.len() < 1 << 10 { budget.with_threads(1) } else { budget.clone() };
         loop {
-            let rounds = if self.rounds > CHEAP_STRETCH { self.safe.len() as Round } else { self.rounds };
+            let rounds =
+                if self.span.rounds > CHEAP_STRETCH { self.safe.len() as Round } else { self.span.rounds };
             self.play_the_waiting(placings, moves, rounds, budget)?;
             let mut layer = placings.layer(budget)?;
             gather(placings, &self.spare.columns, &mut layer, budget)?;
-            if rounds == self.rounds {
+            if rounds == self.span.rounds {
                 return Ok(layer);
             }
             self.begin_a_pass(placings, &layer, budget)?;
@@ -106,11 +141,12 @@ impl<S: Set> Stretch<S> {
         rounds: Round,
         budget: &Budget,
     ) -> Result<(), Stop> {
-        let Self { safe, waiting, spare: Spare { charts, columns, answers, .. }, .. } = self;
+        let Self { span, safe, waiting, spare: Spare { charts, columns, answers, .. }, .. } = self;
         let (folding, workers) = (&placings.folding, budget.with_threads(waiting.len()));
         let (waiting, columns, idle) = (Mutex::new(waiting), Mutex::new(columns), Mutex::new(answers));
         let play = |origin: usize, answers: &mut Answers<S>, budget: &Budget| {
-            let mut hidden = Hidden { placings, charts, moves, safe, answers, meter: Meter::new(budget) };
+            let mut hidden =
+                Hidden { placings, charts, moves, span: *span, safe, answers, meter: Meter::new(budget) };
             let plane = hidden.plane(folding.order[origin], rounds)?;
             (0..=origin).rev().take_while(|&place| folding.anchor[place] == origin).try_for_each(|place| {
                 let vertex = folding.order[place] as usize;
@@ -141,6 +177,6 @@ impl<S: Set> Stretch<S> {
 
     pub fn into_spare(mut self) -> Spare<S> {
         self.spare.planes.extend(self.safe.into_iter().map(Planes::into_words));
-        Spare { left_by: Some(self.rounds).filter(|&rounds| rounds <= CHEAP_STRETCH), ..self.spare }
+        Spare { left_by: Some(self.span).filter(|span| span.rounds <= CHEAP_STRETCH), ..self.spare }
     }
 }

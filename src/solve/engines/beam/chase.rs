@@ -161,6 +161,7 @@ impl<S: Set> Chaser<'_, S> {
         if !(doubles || heeds_tickets(node, effort) && moves.tickets_tell(node.reserve)) {
             return self.beam.lines(node, effort, (left + 1, wanted), &mut self.meter);
         }
+        let left = moves.game.rounds_to_survive(node.round, node.reserve, left);
         let mut proposals =
             self.beam.lines(node, effort, (LOOKAHEAD.min(left + 1), wanted), &mut self.meter)?;
         if !doubles && proposals.first().is_some_and(|best| best.next.is_empty()) {

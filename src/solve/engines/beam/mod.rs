@@ -128,7 +128,7 @@ pub(crate) fn guess<S: Set>(
     level: u32,
     budget: &Budget,
 ) -> Result<Team, Halt> {
-    let last = workspace.game().schedule().last();
+    let last = workspace.game().last_round();
     let rounds = last.map_or(LOOKAHEAD, |last| LOOKAHEAD.min(last - node.round + 1));
     let (mut beam, effort) = (Beam::new(workspace), Effort::of_a_guess(workspace.game(), level));
     for rounds in [rounds, 1] {

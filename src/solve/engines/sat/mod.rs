@@ -32,7 +32,7 @@ impl<S: Set> Resumable<S> for Sat {
     }
 
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
-        let Some(last) = workspace.game().schedule().last().filter(|_| task.root.round == 0) else {
+        let Some(last) = workspace.game().last_round().filter(|_| task.root.round == 0) else {
             return Bid::WAIT;
         };
         if *self
