@@ -23,6 +23,9 @@ import { element, enable, game, listenToMap, make, offer, pick, shortcuts, show,
  * @property {string[]} lines
  * @property {number[]} order
  * @property {number[]} vertices
+ * @property {string} reason
+ * @property {{lines: string[]}[]} runners_up
+ * @property {string[]} records How each of the runners-up fared.
  *
  * @typedef {object} Record What a reload keeps.
  * @property {string[]} log
@@ -187,6 +190,8 @@ function showAdvice() {
   const order = inOrder ? "" : ` (in the order ${hint?.order.join(", ")})`;
   const kind = hint?.proved ? "Proved" : "Best found, unproved";
   element("advice-text").textContent = hint ? `${kind}: ${hint.lines.join(", then ")}${order}` : "Thinking…";
+  const others = hint?.runners_up.map((other, place) => `Or: ${other.lines.join(", then ")} (${hint.records[place]})`);
+  element("grounds").replaceChildren(...(hint && others ? [hint.reason, ...others] : []).map((text) => make("p", text)));
 }
 
 function undo() {

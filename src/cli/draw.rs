@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::instance_args::{InstanceArgs, Overrides};
 use super::limit_args::LimitArgs;
-use super::{Status, console, track};
+use super::{Status, console, log_file};
 use crate::error::{Error, Result, bail};
 use crate::files::{self, wording};
 use crate::game::instance::Contents;
@@ -84,7 +84,7 @@ impl Args {
         let sheet = if let Some(path) = &self.log {
             // The hider's tracker takes either side's log.
             let mut tracker = Tracker::new(game, Side::Hider);
-            for (number, line) in track::read_log(path, game, self.instance.graph.strictness)? {
+            for (number, line) in log_file::read_log(path, game, self.instance.graph.strictness)?.1 {
                 tracker.play_line(&line).map_err(|error| wording::on_line(number)(error).in_file(path))?;
             }
             panels::moment(title, &tracker)

@@ -213,7 +213,7 @@ fn items(list: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Splits a list at its commas, but not at those inside the name of a vertex, such as `(0, 1)`.
-fn vertex_names(list: &str, board: &Board) -> Vec<String> {
+pub(super) fn vertex_names(list: &str, board: &Board) -> Vec<String> {
     const MOST_PIECES: usize = 8;
     let pieces: Vec<&str> = list.split(',').collect();
     let (mut names, mut rest) = (Vec::new(), pieces.as_slice());

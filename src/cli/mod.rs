@@ -1,6 +1,7 @@
 //! The `sy` command. Each subcommand has one file, which parses, calls and prints.
 
 mod bench;
+mod cards;
 mod chain;
 mod check;
 mod compare;
@@ -17,11 +18,13 @@ mod geo;
 mod graph_args;
 mod instance_args;
 mod limit_args;
+mod log_file;
 mod man;
 mod merge;
 mod min_seekers;
 mod outputs;
 mod play;
+mod player_args;
 mod run_part;
 mod schema;
 mod signals;

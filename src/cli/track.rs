@@ -2,15 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use super::cards::{self, Teams};
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
+use super::log_file::{Keeper, read_log, title_note};
+use super::player_args::{PlayerArgs, SideArg};
 use super::strict::Strictness;
 use super::text;
 use super::typed::{Clock, HELP, Typed};
 use super::{Status, console};
 use crate::error::{Error, Result, bail};
 use crate::files;
-use crate::game::{Game, Side};
+use crate::game::Side;
 use crate::limits::{Budget, Stop};
 use crate::play::log::{self, Line};
 use crate::play::{Advice, Adviser, Event, Tracker};
@@ -36,28 +39,14 @@ pub(super) struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    player: PlayerArgs,
+    #[command(flatten)]
     instance: InstanceArgs,
     /// The events so far; with none, or `-`, they are read as you type or pipe them
-    #[arg(value_name = "LOG", help_heading = None)]
+    #[arg(value_name = "LOG", help_heading = None, conflicts_with = "save")]
     log: Option<PathBuf>,
     #[command(flatten)]
     limits: LimitArgs,
-}
-
-#[derive(Debug, Clone, Copy, clap::ValueEnum)]
-pub(super) enum SideArg {
-    #[value(alias = "detectives")]
-    Seekers,
-    Hider,
-}
-
-impl From<SideArg> for Side {
-    fn from(side: SideArg) -> Self {
-        match side {
-            SideArg::Seekers => Self::Seekers,
-            SideArg::Hider => Self::Hider,
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,6 +58,9 @@ enum Output {
 
 struct Follower<'g> {
     tracker: Tracker<'g>,
+    /// The games to choose from, if the log's first line gives the team.
+    teams: Option<&'g Teams<'g>>,
+    keeper: Keeper,
     /// `None` if no advice is wanted.
     adviser: Option<Adviser>,
     output: Output,
@@ -84,16 +76,29 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     }
     // With a whole log there is one piece of advice, so the time limit is for the whole command.
     let limits = if args.log.is_some() { args.limits.clone() } else { args.limits.untimed() };
-    let unknown = || args.json.then(|| text::nulls(&["round", "possible", "advice"]));
-    let game = limits.while_reading(unknown(), || args.instance.load())?;
+    let unknown = || args.json.then(|| text::nulls(&["round", "possible", "likely", "advice"]));
+    let (game, lacks_a_team) = limits.while_reading(unknown(), || cards::load(&args.instance, false))?;
+    let teams = lacks_a_team.then(|| Teams::new(&game));
+    console::notes(
+        lacks_a_team.then_some("the log's first line gives the team, as in `seekers 13 26 29 34 50`"),
+    );
     let output = match (args.json, &args.log) {
         (false, _) => Output::Text,
         (true, None) => Output::JsonLines,
         (true, Some(_)) => Output::JsonAtEnd,
     };
-    let adviser = (!args.no_advice).then(Adviser::default);
+    let adviser = (!args.no_advice).then(|| args.player.adviser(&args.limits));
     let (tracker, strictness) = (Tracker::new(&game, args.side.into()), args.instance.graph.strictness);
-    let mut follower = Follower { tracker, adviser, output, strictness, lacks_a_turn: false };
+    let (teams, keeper) = (teams.as_ref(), Keeper::default());
+    let mut follower = Follower { tracker, teams, keeper, adviser, output, strictness, lacks_a_turn: false };
+    if let Some(path) = &args.player.save {
+        let (keeper, lines) = Keeper::open(path, &game, args.instance.claims(game.board()), strictness)?;
+        for (number, line) in lines {
+            follower.take(&line).map_err(|error| error.on_line(number).in_file(path))?;
+        }
+        follower.keeper = keeper;
+        follower.keeper.resumed(&follower.tracker);
+    }
     let Some(path) = log else { return follower.follow_typing(&Clock::new(&args.limits)) };
     limits.while_reading(unknown(), || follower.follow_file(path))?;
     let clock = Clock::new(&LimitArgs { time_limit: limits.time_left(), ..limits });
@@ -101,29 +106,28 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(if clock.is_interrupted() { Status::Undecided } else { Status::Answered })
 }
 
-fn title_note(number: usize) -> String {
-    format!("line {number} is no event, so it was taken for a title; `#` in front of it says so")
-}
-
-/// The numbered lines of a log, less a title.
-pub(super) fn read_log(path: &Path, game: &Game, strictness: Strictness) -> Result<Vec<(usize, String)>> {
-    let parse = |text: &str, notes: &mut Vec<String>| {
-        let mut lines: Vec<_> = (1..).zip(text.lines().map(String::from)).collect();
-        lines.retain(|(_, line)| log::read_line(line, game, None) != Ok(None));
-        if lines.len() > 1 && log::is_title(&lines[0].1, game) {
-            notes.push(title_note(lines.remove(0).0));
-        }
-        Ok(lines)
-    };
-    strictness.read(|notes| files::with_text(path, notes, parse))
-}
-
 impl Follower<'_> {
+    /// Whether the next event is to give the team.
+    fn awaits_the_team(&self) -> bool {
+        self.teams.is_some() && self.tracker.seekers_must_start()
+    }
+
+    fn take(&mut self, text: &str) -> Result<Option<Line>> {
+        if let Some(teams) = self.teams.filter(|_| self.awaits_the_team())
+            && let Some(Line::Event(event)) = log::read_line(text, self.tracker.game(), None)?
+        {
+            let size = if let Event::Seekers(goals) = event { goals.len() } else { 0 };
+            self.tracker = Tracker::new(teams.of(size)?, self.tracker.side());
+            self.adviser.iter_mut().for_each(Adviser::restart);
+        }
+        self.tracker.take(text)
+    }
+
     fn follow_file(&mut self, path: &Path) -> Result<()> {
-        let lines = read_log(path, self.tracker.game(), self.strictness)?;
+        let (_, lines) = read_log(path, self.tracker.game(), self.strictness)?;
         self.show()?;
         for (number, line) in lines {
-            match self.tracker.take(&line) {
+            match self.take(&line) {
                 Ok(Some(Line::Quit)) => break,
                 Ok(Some(Line::Event(_) | Line::Undo)) => self.show()?,
                 Ok(_) => {}
@@ -149,7 +153,7 @@ impl Follower<'_> {
                 "the seekers have not moved, since a line was refused: give their turn, or type `double` if this is a double move"
             );
         }
-        let line = self.tracker.take(text)?;
+        let line = self.take(text)?;
         self.lacks_a_turn &= !matches!(line, Some(Line::Event(_) | Line::Undo | Line::Double));
         Ok(line)
     }
@@ -180,12 +184,18 @@ impl Follower<'_> {
             match line {
                 Ok(Some(Line::Quit)) => break,
                 Ok(Some(Line::Event(_) | Line::Undo)) => {
+                    self.keeper.keep(&self.tracker);
                     self.show()?;
                     owes_advice = true;
                 }
                 Ok(Some(Line::Hint)) => owes_advice = true,
                 Ok(Some(Line::Help)) => console::notes([HELP.trim_end()]),
-                Ok(Some(Line::Double) | None) => {}
+                Ok(Some(Line::Save(path))) if goes_on => {
+                    self.keeper
+                        .save_as(path.as_ref(), &self.tracker)
+                        .unwrap_or_else(|error| typed.refuse(error));
+                }
+                Ok(Some(Line::Double | Line::Save(_)) | None) => {}
                 Err(_) if is_title => self.strictness.admit(&[title_note(typed.number())])?,
                 Err(error) if goes_on => {
                     self.lacks_a_turn = self.tracker.to_move() == Some(Side::Seekers);
@@ -200,8 +210,8 @@ impl Follower<'_> {
 
     /// Advice, if it is wanted and it is the turn of the log's keeper.
     fn advice(&mut self, budget: &Budget) -> Option<Advice> {
-        let adviser =
-            self.adviser.as_mut().filter(|_| self.tracker.to_move() == Some(self.tracker.side()))?;
+        let is_due = self.tracker.to_move() == Some(self.tracker.side()) && !self.awaits_the_team();
+        let adviser = self.adviser.as_mut().filter(|_| is_due)?;
         let advice = adviser.advise(&self.tracker, budget);
         console::clear_progress();
         advice.inspect_err(|stop| console::notes([format!("no advice: {stop}")])).ok()

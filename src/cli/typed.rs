@@ -16,13 +16,14 @@ use crate::limits::{Budget, Stop};
 
 /// How often a wait looks for Ctrl-C.
 pub(super) const POLL: Duration = Duration::from_millis(50);
-const DEFAULT_THOUGHT: Duration = Duration::from_secs(3);
+pub(super) const DEFAULT_THOUGHT: Duration = Duration::from_secs(3);
 
 pub(super) const HELP: &str = "Type one event a line:
   hider [TICKET] [at VERTEX]   the hider's move, such as `hider taxi` or `hider bus at 67`
   seekers V V ...              where each seeker goes, as V:TICKET where several transports fit
   start VERTEX                 where the hider starts, in his own log
   double                       the hider's next move is the first of two
+  save FILE                    keep the game in a new file from now on
   undo, hint, help, quit
 ";
 

@@ -10,6 +10,7 @@
 //! # Ok::<(), sy::Error>(())
 //! ```
 
+pub(crate) mod cards;
 mod city;
 mod fork;
 pub(crate) mod named;

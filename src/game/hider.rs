@@ -106,7 +106,12 @@ impl Game {
 
     /// Calls `visit` with the ticket and the end of each legal move from `from` in `position`.
     #[inline]
-    fn hider_steps(&self, position: &Position, from: Vertex, mut visit: impl FnMut(Ticket, Vertex)) {
+    pub(crate) fn hider_steps(
+        &self,
+        position: &Position,
+        from: Vertex,
+        mut visit: impl FnMut(Ticket, Vertex),
+    ) {
         self.hider_rides(from, position.reserve.black > 0, |ticket, to| {
             if !(self.rules().seekers_block && position.team.iter().any(|seeker| seeker.at() == to)) {
                 visit(ticket, to);

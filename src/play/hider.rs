@@ -49,7 +49,7 @@ impl Tracker<'_> {
             let cause = if taken { "a seeker stands there" } else { "it is not one of his starts" };
             bail!("the hider cannot start on {}: {cause}", self.game.board().name(at));
         }
-        Ok(Moment { whereabouts: vec![at], ..now.clone() })
+        Ok(Moment::knowing(vec![at], now.position.clone()))
     }
 
     pub(super) fn after_hider(&self, ticket: Option<Ticket>, at: Option<Vertex>) -> Result<Moment> {
@@ -64,18 +64,19 @@ impl Tracker<'_> {
             if !whereabouts.is_empty()
                 && let Some((_, known)) = public.find(|(other, _)| *other == seen)
             {
-                fitting.push((seen.ticket, known, whereabouts));
+                fitting.push((seen, known, whereabouts));
             }
         }
         if fitting.windows(2).any(|pair| (&pair[0].1, &pair[0].2) != (&pair[1].1, &pair[1].2)) {
             let names: Vec<_> =
-                fitting.iter().filter_map(|(ticket, ..)| ticket.name(self.game.board())).collect();
+                fitting.iter().filter_map(|(seen, ..)| seen.ticket.name(self.game.board())).collect();
             bail!("the seekers see the hider's ticket, so name it: {}", names.join(" or "));
         }
-        let (_, mut position, whereabouts) = fitting.pop().ok_or_else(|| self.why_unreachable(ticket, at))?;
+        let (seen, mut position, whereabouts) =
+            fitting.pop().ok_or_else(|| self.why_unreachable(ticket, at))?;
         let doubled = now.position.to_move == Side::Seekers;
         position.reserve.doubles -= u32::from(doubled);
-        Ok(Moment { event: None, position, whereabouts, doubled })
+        Ok(Moment { doubled, seen: Some(seen), ..Moment::knowing(whereabouts, position) })
     }
 
     /// Those `ends` of a move seen as `seen` that agree with what the log says of it.

@@ -19,6 +19,8 @@ pub(crate) enum Line {
     Undo,
     /// The hider's next move is the first of two.
     Double,
+    /// The game is to be kept in this file.
+    Save(String),
     Hint,
     Help,
     Quit,
@@ -57,6 +59,11 @@ pub(crate) fn read_line(text: &str, game: &Game, mover: Option<Side>) -> Result<
     } else if words.keyword(&["start"]) {
         words.keyword(&["at", "on"]);
         Event::Start(words.vertex()?)
+    } else if words.keyword(&["save"]) {
+        if words.rest.is_empty() {
+            bail!("expected the name of a file after `save`");
+        }
+        return Ok(Some(Line::Save(words.rest.trim_matches('"').into())));
     } else if let Some((_, command)) = COMMANDS.iter().find(|(names, _)| words.keyword(names)) {
         return words.end(Some(command.clone()));
     } else if let Some(side) = mover {

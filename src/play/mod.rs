@@ -5,21 +5,28 @@
 //! tracker in private.
 
 mod adviser;
+mod habits;
 mod hider;
+mod likely;
 pub(crate) mod log;
 mod seekers;
+mod simulation;
 pub(crate) mod story;
 mod strategy;
 #[cfg(test)]
 mod tests;
+mod threat;
 
 pub use strategy::Strategy;
 
-pub(crate) use adviser::{Advice, Adviser};
+pub(crate) use adviser::{Advice, Adviser, Effect};
+
+use std::sync::OnceLock;
 
 use crate::error::{ErrorKind, Result, bail};
-use crate::game::{Game, Position, Round, Side, Ticket};
+use crate::game::{Game, Position, Round, Side, Sighting, Ticket};
 use crate::graphs::Vertex;
+use likely::Estimate;
 
 /// One line of a log.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -69,11 +76,18 @@ pub(crate) struct Moment {
     pub whereabouts: Vec<Vertex>,
     /// Whether the event was the second half of a double move.
     doubled: bool,
+    /// What the seekers saw of the event, if it was a move of the hider.
+    seen: Option<Sighting>,
+    estimate: OnceLock<Estimate>,
 }
 
 impl Moment {
     fn public(position: Position) -> Self {
-        Self { event: None, whereabouts: position.belief.clone(), position, doubled: false }
+        Self::knowing(position.belief.clone(), position)
+    }
+
+    fn knowing(whereabouts: Vec<Vertex>, position: Position) -> Self {
+        Self { event: None, whereabouts, position, doubled: false, seen: None, estimate: OnceLock::new() }
     }
 
     /// The position as the keeper of the log knows it.
@@ -119,6 +133,11 @@ impl<'g> Tracker<'g> {
 
     pub(crate) fn now(&self) -> &Moment {
         &self.moments[self.moments.len() - 1]
+    }
+
+    /// The events so far, less those that were taken back.
+    pub(crate) fn events(&self) -> impl Iterator<Item = &Event> {
+        self.moments.iter().filter_map(|moment| moment.event.as_ref())
     }
 
     /// Where the hider stands or was caught, if his own log says.

@@ -64,7 +64,7 @@ impl Tracker<'_> {
             self.team_after(goals)?
         };
         let whereabouts = now.private().after_seekers(team.clone()).belief;
-        Ok(Moment { whereabouts, ..Moment::public(now.position.after_seekers(team)) })
+        Ok(Moment::knowing(whereabouts, now.position.after_seekers(team)))
     }
 
     fn team_after(&self, goals: &[Destination]) -> Result<Team> {

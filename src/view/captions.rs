@@ -67,3 +67,12 @@ pub(crate) fn few<'n>(names: impl ExactSizeIterator<Item = &'n str>, most: usize
         _ => format!("{shown} and {} more", count - most),
     }
 }
+
+/// A chance as a whole percentage. Only what is out of the question is 0%, and only what is sure is 100%.
+pub(crate) fn percent(chance: f64) -> String {
+    match (100.0 * chance).round() {
+        ..1.0 if chance > 0.0 => "under 1%".into(),
+        100.0.. if chance < 1.0 - 1e-9 => "over 99%".into(),
+        whole => format!("{}%", whole.abs()),
+    }
+}

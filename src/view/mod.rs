@@ -8,3 +8,4 @@ pub(crate) mod page;
 pub(crate) mod picture;
 pub(crate) mod plot;
 mod point;
+pub(crate) mod reasons;

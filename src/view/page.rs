@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::captions::{ending, standing, verdict};
 use super::picture::{Key, Map};
+use super::reasons::{reason, record};
 use crate::files::escape::xml_text;
 use crate::game::Verdict;
 use crate::game::{Game, Position, Seeker, Side, Sighting};
@@ -144,6 +145,7 @@ pub(crate) fn advice(board: &Board, advice: &Advice) -> Value {
     };
     let mut fields = advice_json(board, advice);
     fields["standing"] = json!(standing(advice.verdict));
+    fields["records"] = advice.runners_up.iter().map(record).collect();
     fields["vertices"] = advice.events.iter().flat_map(ends).collect();
     fields
 }
@@ -167,9 +169,17 @@ fn standing_json(standing: Verdict) -> Value {
 }
 
 pub(crate) fn advice_json(board: &Board, advice: &Advice) -> Value {
+    let mut fields = turn_json(board, advice);
+    fields["runners_up"] = advice.runners_up.iter().map(|other| turn_json(board, other)).collect();
+    fields
+}
+
+fn turn_json(board: &Board, advice: &Advice) -> Value {
     let mut fields = standing_json(advice.verdict);
     fields["proved"] = json!(advice.is_proved());
     fields["lines"] = advice.events.iter().map(|event| write_event(event, board)).collect();
     fields["order"] = advice.order.iter().map(|slot| slot + 1).collect();
+    fields["reason"] = json!(reason(advice));
+    fields["simulated"] = json!({"games": advice.tally.games, "won": advice.tally.share()});
     fields
 }

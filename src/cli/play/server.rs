@@ -37,7 +37,7 @@ struct Question {
 }
 
 /// Serves the page until Ctrl-C.
-pub(super) fn serve(game: Game, page: String, port: u16, clock: Clock) -> Result<Status> {
+pub(super) fn serve(game: Game, page: String, adviser: Adviser, port: u16, clock: Clock) -> Result<Status> {
     let failed = |error: std::io::Error| Error::new(format!("cannot serve on port {port}: {error}"));
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(failed)?;
     console::print(format_args!("http://{}/\n", listener.local_addr().map_err(failed)?))?;
@@ -46,7 +46,7 @@ pub(super) fn serve(game: Game, page: String, port: u16, clock: Clock) -> Result
         game,
         page,
         clock: clock.clone(),
-        adviser: Mutex::default(),
+        adviser: Mutex::new(adviser),
         cancel: Mutex::default(),
     });
     thread::spawn(move || {

@@ -1,24 +1,25 @@
 //! A game against the solver, line by line.
 
+use crate::cli::log_file::Keeper;
 use crate::cli::text;
 use crate::cli::typed::{Clock, HELP, Typed};
 use crate::cli::{Status, console};
 use crate::error::{Result, bail};
-use crate::game::{Game, Side};
+use crate::game::Side;
 use crate::play::log::{self, Line};
 use crate::play::{Advice, Adviser, Event, Tracker};
 
 struct Match<'a> {
     tracker: Tracker<'a>,
     adviser: Adviser,
+    keeper: Keeper,
     clock: &'a Clock,
     /// Whether the solver must wait for the second half of a double move.
     doubling: bool,
 }
 
-pub(super) fn play(game: &Game, side: Side, clock: &Clock) -> Result<Status> {
-    let mut game =
-        Match { tracker: Tracker::new(game, side), adviser: Adviser::default(), clock, doubling: false };
+pub(super) fn play(tracker: Tracker<'_>, adviser: Adviser, keeper: Keeper, clock: &Clock) -> Result<Status> {
+    let mut game = Match { tracker, adviser, keeper, clock, doubling: false };
     let mut typed = Typed::new(clock);
     if Typed::is_live() {
         console::notes([format!("{HELP}You may leave out the word `hider` or `seekers`.")]);
@@ -30,7 +31,7 @@ pub(super) fn play(game: &Game, side: Side, clock: &Clock) -> Result<Status> {
             Ok(Some(Line::Event(_) | Line::Undo)) => game.go_on()?,
             Ok(Some(Line::Hint)) => game.hint()?,
             Ok(Some(Line::Help)) => console::notes([HELP.trim_end()]),
-            Ok(Some(Line::Double) | None) => {}
+            Ok(Some(Line::Double | Line::Save(_)) | None) => {}
             Err(error) => typed.refuse(error),
         }
     }
@@ -59,6 +60,8 @@ impl Match<'_> {
                 self.doubling = true
             }
             Some(Line::Double) => bail!("you have no double move now"),
+            Some(Line::Save(_)) if self.doubling => bail!("finish the double move first"),
+            Some(Line::Save(path)) => self.keeper.save_as(path.as_ref(), tracker)?,
             _ => {}
         }
         Ok(line)
@@ -68,12 +71,17 @@ impl Match<'_> {
     fn go_on(&mut self) -> Result<()> {
         console::print(text::tracking::state(&self.tracker))?;
         self.doubling &= !self.tracker.hider_options().is_empty();
+        // Half of a double move would be resumed as a single one.
+        if !self.doubling {
+            self.keeper.keep(&self.tracker);
+        }
         if !self.doubling && self.tracker.to_move().is_some_and(|side| side != self.tracker.side()) {
             let Some(advice) = self.advice() else { return Ok(()) };
             for event in advice.events {
                 self.tracker.play(event)?;
                 console::print(text::tracking::state(&self.tracker))?;
             }
+            self.keeper.keep(&self.tracker);
             if self.tracker.ending().is_none() {
                 console::print(crate::view::captions::standing(advice.verdict) + "\n")?;
             }

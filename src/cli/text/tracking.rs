@@ -1,18 +1,20 @@
 //! A game in progress and the advice on it, in words and as JSON.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use crate::game::{Game, Round, Seeker, Side};
 use crate::graphs::{Board, Transport, Vertex};
 use crate::play::log::{write_event, write_goal, written};
 use crate::play::{Advice, Ending, Tracker};
-use crate::view::captions::few;
-use crate::view::captions::{ending, standing};
+use crate::view::captions::{ending, few, percent, standing};
 use crate::view::page::{advice_json, paid};
+use crate::view::reasons::{reason, record};
 
 /// The most names in one list of text. JSON has them all.
 const MOST_NAMES: usize = 1000;
+/// How many of the likeliest vertices the text gives.
+const LIKELIEST: usize = 5;
 
 /// The names, in rising order if they are all numbers, and else in the board's.
 fn names<'b>(board: &'b Board, vertices: &[Vertex]) -> Vec<&'b str> {
@@ -28,12 +30,25 @@ fn names<'b>(board: &'b Board, vertices: &[Vertex]) -> Vec<&'b str> {
 pub(crate) struct State<'g> {
     round: Round,
     possible: Vec<&'g str>,
+    #[serde(serialize_with = "as_an_object")]
+    likely: Vec<(&'g str, f64)>,
     seekers: Vec<Value>,
     black_tickets: u32,
     double_moves: u32,
     to_move: Option<Side>,
     ending: Option<&'static str>,
     advice: Option<Value>,
+}
+
+fn as_an_object<S: Serializer>(pairs: &[(&str, f64)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(pairs.iter().copied())
+}
+
+/// The possible vertices with their chances, the likeliest first.
+fn likely<'g>(tracker: &Tracker<'g>) -> Vec<(&'g str, f64)> {
+    let mut likely = tracker.likely();
+    likely.sort_by(|a, b| b.1.total_cmp(&a.1));
+    likely.into_iter().map(|(vertex, chance)| (tracker.game().board().name(vertex), chance)).collect()
 }
 
 pub(crate) fn state_json<'g>(tracker: &Tracker<'g>, advice: Option<&Advice>) -> State<'g> {
@@ -47,6 +62,7 @@ pub(crate) fn state_json<'g>(tracker: &Tracker<'g>, advice: Option<&Advice>) -> 
     State {
         round: position.round,
         possible: names(board, &position.belief),
+        likely: likely(tracker),
         seekers: position.team.iter().map(seeker).collect(),
         black_tickets: position.reserve.black,
         double_moves: position.reserve.doubles,
@@ -60,15 +76,25 @@ pub(crate) fn state_json<'g>(tracker: &Tracker<'g>, advice: Option<&Advice>) -> 
     }
 }
 
-pub(crate) fn advice(board: &Board, advice: &Advice) -> String {
+fn turn(board: &Board, advice: &Advice) -> String {
     let lines: Vec<_> = advice.events.iter().map(|event| write_event(event, board)).collect();
     let mut turn = lines.join(", then ");
     if !advice.order.is_sorted() {
         let order: Vec<_> = advice.order.iter().map(|slot| (slot + 1).to_string()).collect();
         turn += &format!(" (move them in the order {})", order.join(", "));
     }
+    turn
+}
+
+pub(crate) fn advice(board: &Board, advice: &Advice) -> String {
     let kind = if advice.is_proved() { "proved" } else { "heuristic" };
-    format!("Advice ({kind}): {turn}\n  {}\n", standing(advice.verdict))
+    let runner_up = |other: &Advice| format!("  Or: {} ({})\n", turn(board, other), record(other));
+    format!(
+        "Advice ({kind}): {}\n  {}\n  {}\n",
+        turn(board, advice),
+        standing(advice.verdict),
+        reason(advice)
+    ) + &advice.runners_up.iter().map(runner_up).collect::<String>()
 }
 
 fn listed(board: &Board, vertices: &[Vertex]) -> String {
@@ -84,6 +110,12 @@ pub(crate) fn state(tracker: &Tracker<'_>) -> String {
     let mut lines = vec![format!("Round {}: {event}", position.round)];
     if !position.belief.is_empty() {
         lines.push(format!("possible ({}): {}", position.belief.len(), listed(board, &position.belief)));
+    }
+    if position.round > 0 && position.belief.len() > 1 {
+        let likeliest = likely(tracker).into_iter().take(LIKELIEST);
+        let likeliest: Vec<_> =
+            likeliest.map(|(name, chance)| format!("{} ({})", written(name), percent(chance))).collect();
+        lines.push(format!("likeliest: {}", likeliest.join(", ")));
     }
     if let Some(at) = tracker.hider_at() {
         lines.push(format!("you are at: {}", listed(board, &[at])));

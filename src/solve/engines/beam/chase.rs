@@ -40,6 +40,10 @@ const SUSPICION: f32 = 3.0;
 const PROPOSALS: usize = 64;
 /// What a beam of this width proposes is kept until its position is settled.
 const WIDE: usize = 16;
+/// How far the beam looks while the hider can upset any line with a double move.
+const SHORT_LOOKAHEAD: Round = 2;
+/// His tickets are heeded once the effort was raised this many times more than he has black ones.
+const HEED_LATE: u32 = 3;
 /// Less work than this, in widths of beams, is known only to the thread that did it, until its slice ends.
 const WORTH_BOOKING: u64 = 200;
 
@@ -61,7 +65,8 @@ pub(super) fn attempt<S: Set>(
 /// Whether the seekers choose again after each ticket that they see, or only after a show. While the
 /// hider can hide his tickets, looking at them multiplies the work and seldom helps.
 fn heeds_tickets<S>(node: &Node<S>, effort: Effort) -> bool {
-    node.reserve.doubles == 0 && (node.reserve.black == 0 || effort.raised > node.reserve.black)
+    node.reserve.doubles == 0
+        && (node.reserve.black == 0 || effort.raised > node.reserve.black.saturating_add(HEED_LATE))
 }
 
 impl<S: Set> Chaser<'_, S> {
@@ -108,7 +113,7 @@ impl<S: Set> Chaser<'_, S> {
                 }
                 // The next best line is much like this one, so prefer one that does better there.
                 Fate::Foiled(Some(culprit)) if tried + 1 < tries => {
-                    self.beam.judge.aim(effort.style(), node.reserve);
+                    self.beam.judge.aim(effort.style(node.reserve), node.reserve);
                     for Proposal { line, room, next } in &mut proposals {
                         let team = line.last().map_or(&node.team, |team| team);
                         let (there, work) = self.beam.judge.room(team, &culprit.clone().and(next));
@@ -162,8 +167,9 @@ impl<S: Set> Chaser<'_, S> {
             return self.beam.lines(node, effort, (left + 1, wanted), &mut self.meter);
         }
         let left = moves.game.rounds_to_survive(node.round, node.reserve, left);
+        let lookahead = if doubles { SHORT_LOOKAHEAD } else { LOOKAHEAD };
         let mut proposals =
-            self.beam.lines(node, effort, (LOOKAHEAD.min(left + 1), wanted), &mut self.meter)?;
+            self.beam.lines(node, effort, (lookahead.min(left + 1), wanted), &mut self.meter)?;
         if !doubles && proposals.first().is_some_and(|best| best.next.is_empty()) {
             proposals.truncate(1);
             return Ok(proposals);
@@ -224,7 +230,7 @@ impl<S: Set> Chaser<'_, S> {
                 caught.push((turn, choice, next));
                 continue;
             }
-            self.beam.judge.aim(effort.style(), turn.reserve);
+            self.beam.judge.aim(effort.style(turn.reserve), turn.reserve);
             let (room, work) = self.beam.judge.room(&node.team, &moves.spread(&set, turn.reserve));
             choices.push((
                 1e-3 + if set.is_subset(suspects) { SUSPICION * room } else { room },

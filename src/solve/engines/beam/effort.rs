@@ -1,7 +1,7 @@
 //! How hard, and in what style, the beam tries.
 
 use super::style::Style;
-use crate::game::Game;
+use crate::game::{Game, Reserve};
 
 /// What a search from one position may spend. Each level costs a few times the one before.
 #[derive(Debug, Clone, Copy)]
@@ -21,8 +21,13 @@ pub(super) struct Effort {
 enum Pursuit {
     Blind,
     WithFares,
+    /// With fares, in a game that has double moves. Its proofs are far larger.
+    AgainstDoubles,
     Free,
 }
+
+/// Against double moves, a turn of the hider with less than this share of the room is tried a level lower.
+const SLIGHT: f32 = 0.03;
 
 impl Effort {
     pub const HIGHEST: u32 = 20;
@@ -34,15 +39,18 @@ impl Effort {
 
     /// For one move.
     pub fn of_a_guess(game: &Game, level: u32) -> Self {
-        let pursuit =
-            if game.limited_transports().next().is_some() { Pursuit::WithFares } else { Pursuit::Free };
+        let pursuit = match game.limited_transports().next() {
+            Some(_) if game.rules().double_moves > 0 => Pursuit::AgainstDoubles,
+            Some(_) => Pursuit::WithFares,
+            None => Pursuit::Free,
+        };
         Self { level, detours: 1 + level / 2, raised: 0, breadth: 1.0, pursuit }
     }
 
     /// For a whole strategy.
     pub fn of_a_chase(game: &Game, level: u32) -> Self {
         let effort = Self::of_a_guess(game, level);
-        Self { breadth: if effort.pursuit == Pursuit::WithFares { 64.0 } else { 16.0 }, ..effort }
+        Self { breadth: if effort.pursuit == Pursuit::Free { 16.0 } else { 64.0 }, ..effort }
     }
 
     /// The next level, for a position that is worth another try.
@@ -52,13 +60,15 @@ impl Effort {
 
     /// For a turn of the hider that has this `share` of the room that they all have.
     pub fn for_a_share(self, share: f32) -> Self {
-        Self { breadth: (0.87 * share.powf(0.7) * self.breadth).max(1.0), ..self }
+        let is_slight = self.pursuit == Pursuit::AgainstDoubles && share < SLIGHT;
+        let level = self.level.saturating_sub(u32::from(is_slight));
+        Self { level, breadth: (0.87 * share.powf(0.7) * self.breadth).max(1.0), ..self }
     }
 
     pub fn width(self) -> usize {
         let doublings = match self.pursuit {
             Pursuit::Blind => 2 + 3 * self.level / 2,
-            Pursuit::WithFares => 1 + self.level,
+            Pursuit::WithFares | Pursuit::AgainstDoubles => 1 + self.level,
             Pursuit::Free => 2 + self.level,
         };
         ((self.breadth * (1 << doublings.min(24)) as f32) as usize).min(1 << 24)
@@ -73,12 +83,13 @@ impl Effort {
         self.pursuit == Pursuit::Blind
     }
 
-    pub fn style(self) -> Style {
+    pub fn style(self, reserve: Reserve) -> Style {
         match self.pursuit {
             Pursuit::Blind => [Style::Size, Style::Contact][self.level as usize % 2],
             // A style that opens badly does so at any width, so every other attempt opens in another.
             Pursuit::WithFares if self.level % 2 == 1 && self.breadth >= 2.0 => Style::OpenGround,
-            Pursuit::WithFares => Style::Lines,
+            Pursuit::AgainstDoubles if reserve.doubles > 0 => Style::Cordon,
+            Pursuit::WithFares | Pursuit::AgainstDoubles => Style::Lines,
             Pursuit::Free if self.level % 3 == 2 => Style::OpenGround,
             Pursuit::Free => Style::Streets,
         }

@@ -108,7 +108,7 @@ impl<'a, S: Set> Beam<'a, S> {
         let (Frontier { round, slot, states, trail, visited }, mut team) =
             (&mut self.frontier, Team::from_slice(&root.team));
         if !effort.is_blind() {
-            self.judge.aim(effort.style(), root.reserve);
+            self.judge.aim(effort.style(root.reserve), root.reserve);
             self.judge.nearest_first(&mut team, &root.set);
             meter.count(team.len() * (15 + root.set.len() as usize));
         }
@@ -117,7 +117,7 @@ impl<'a, S: Set> Beam<'a, S> {
         trail.clear();
         trail.push((u32::MAX, Team::from_slice(&team)));
         states.clear();
-        states.push(PartialLine { team, set: root.set.clone(), trail: 0, score: 0.0 });
+        states.push(PartialLine { team, set: root.set.clone(), trail: 0, score: 0.0, carried: 0.0 });
         Ok(())
     }
 
@@ -132,7 +132,7 @@ impl<'a, S: Set> Beam<'a, S> {
         let (moves, game) = (&self.workspace.moves, self.workspace.game());
         let moved =
             |state: &PartialLine<S>| moves.unblocked(moves.spread(&state.set, root.reserve), &state.team);
-        self.judge.aim(effort.style(), root.reserve);
+        self.judge.aim(effort.style(root.reserve), root.reserve);
         loop {
             while self.frontier.slot < game.seeker_count() {
                 let is_last = self.frontier.slot + 1 == game.seeker_count();
@@ -146,6 +146,10 @@ impl<'a, S: Set> Beam<'a, S> {
             states.truncate(effort.width());
             for state in &mut *states {
                 state.set = moved(state);
+                // He may double after any round, so the room that each leaves him counts.
+                if root.reserve.doubles > 0 {
+                    state.carried = (state.score - 1.0).max(0.0);
+                }
                 trail.push((state.trail, Team::from_slice(&state.team)));
                 state.trail = trail.len() as u32 - 1;
                 if effort.is_blind() {
@@ -189,7 +193,8 @@ impl<'a, S: Set> Beam<'a, S> {
         } else {
             let share = states.len().div_ceil(threads);
             let parts = meter.budget().with_threads(threads).fan_out(|thread, budget| {
-                let (mut judge, mut part) = (Judge::new(workspace, effort.style(), root.reserve), Vec::new());
+                let (mut judge, mut part) =
+                    (Judge::new(workspace, effort.style(root.reserve), root.reserve), Vec::new());
                 let states = states.chunks(share).nth(thread).unwrap_or_default();
                 score_steps(&task, &mut judge, states, thread * share, &mut part, &mut Meter::new(budget))
                     .map(|()| part)

@@ -17,6 +17,8 @@ pub(super) struct PartialLine<S> {
     /// The place in the trail of the round before.
     pub trail: u32,
     pub score: f32,
+    /// The part of the score that earlier rounds have left.
+    pub carried: f32,
 }
 
 impl<S: Set> PartialLine<S> {
@@ -28,7 +30,7 @@ impl<S: Set> PartialLine<S> {
             None => team.push(candidate.seeker),
         }
         let set = self.set.clone().without(&[candidate.seeker]);
-        Self { team, set, trail: self.trail, score: candidate.score }
+        Self { team, set, trail: self.trail, score: candidate.score, carried: self.carried }
     }
 }
 
@@ -104,7 +106,8 @@ pub(super) fn score_steps<S: Set>(
                 cut = Some(next.clone().minus(&after));
             }
             let after = moves.unblocked(after, &[seeker]);
-            let score = judge.score(seeker, &after, cut.as_ref())
+            let score = state.carried
+                + judge.score(seeker, &after, cut.as_ref())
                 + 1e-4 * (size - u32::from(is_hit)).min(1000) as f32;
             if score < bar {
                 let future = if waiting.is_empty() && !after.is_empty() { &after } else { &rest };

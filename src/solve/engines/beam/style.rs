@@ -8,6 +8,8 @@ pub(super) enum Style {
     Contact,
     /// For seekers who close in between shows, on a map with fast lines and fares.
     Lines,
+    /// Likewise, while he holds a double move.
+    Cordon,
     Streets,
     OpenGround,
 }
@@ -43,6 +45,7 @@ impl Style {
             Self::Size =>       [2.0,  0.0,  0.0,  0.0,  0.0,  0.0,  0.0,  1.0,  0.3],
             Self::Contact =>    [1.0,  0.0,  0.3,  0.3,  0.5,  0.5,  0.0,  1.0,  0.3],
             Self::Lines =>      [0.1,  0.65, 0.58, 0.72, 1.14, 0.25, 0.06, 0.93, 0.2],
+            Self::Cordon =>     [0.1,  0.65, 0.58, 0.72, 1.14, 0.6,  0.06, 0.93, 0.2],
             Self::Streets =>    [0.07, 0.46, 0.81, 0.91, 0.93, 0.2,  0.13, 1.27, 0.2],
             Self::OpenGround => [0.11, 0.0,  0.73, 0.75, 0.48, 1.15, 0.05, 1.15, 0.2],
         };

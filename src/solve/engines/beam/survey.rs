@@ -71,15 +71,19 @@ pub(super) struct Survey<S> {
     pub weights: Weights,
     /// Empty if distances do not count.
     pub worth: PerVertex,
-    limited: Vec<Transport>,
+    /// Each with the price of its tickets, which is in proportion to its share of the edges.
+    limited: Vec<(Transport, f32)>,
     /// For a seeker on each vertex, with each choice of tickets used up.
     ranges: Vec<OnceLock<Range<S>>>,
 }
 
 impl<S: Set> Survey<S> {
     pub fn new(moves: &Moves<S>, style: Style) -> Self {
-        let (mut weights, limited) =
-            (style.weights(), Vec::from_iter(moves.game.limited_transports().take(WATCHED)));
+        let edges = moves.game.board().edges();
+        let share =
+            |by| edges.iter().filter(|edge| edge.transport == by).count() as f32 / edges.len().max(1) as f32;
+        let priced = moves.game.limited_transports().take(WATCHED).map(|by| (by, 0.15 + 3.8 * share(by)));
+        let (mut weights, limited) = (style.weights(), Vec::from_iter(priced));
         let measured = if moves.vertices <= MEASURED && weights.grip > 0.0 { moves.vertices } else { 0 };
         if !S::FIXED {
             (weights.hubs, weights.walks) = (0.0, 0.0);
@@ -105,10 +109,10 @@ impl<S: Set> Survey<S> {
     #[inline(always)]
     pub fn of(&self, moves: &Moves<S>, seeker: Seeker) -> (&Range<S>, f32) {
         let (mut index, mut poverty) = (seeker.at() as usize, 0.0);
-        for &by in &self.limited {
+        for &(by, price) in &self.limited {
             let left = moves.game.tickets_left(seeker, by);
             index = 2 * index + usize::from(left == Some(0));
-            poverty += left.map_or(0.0, |left| 1.0 / (2.0 + left as f32));
+            poverty += left.map_or(0.0, |left| price / (2.0 + left as f32));
         }
         let range = &self.ranges[if self.is_measured() { index } else { 0 }];
         (range.get_or_init(|| self.measure(moves, seeker)), poverty)

@@ -1,9 +1,11 @@
 //! `sy gen`: an instance of a family.
 
+mod deal;
+
 use std::path::PathBuf;
 
 use super::instance_args::Overrides;
-use super::{Status, console};
+use super::{Status, cards, console};
 use crate::error::Result;
 use crate::families::{self, named};
 use crate::files;
@@ -11,6 +13,7 @@ use crate::game::instance::write_instance;
 use crate::game::{Game, Setup};
 use crate::graphs::Board;
 use crate::reduce::dimacs;
+use deal::Deal;
 
 #[derive(clap::Args, Debug)]
 #[command(subcommand_value_name = "FAMILY", subcommand_help_heading = "Families")]
@@ -26,9 +29,9 @@ pub(super) struct Args {
     /// Write to this file
     #[arg(short, long, global = true, value_name = "FILE", default_value = "-", hide_default_value = true)]
     output: PathBuf,
-    /// The seed of a random family
-    #[arg(long, global = true, default_value_t = 1)]
-    seed: u64,
+    /// The seed of a random family [default: 1, but a new one for each deal]
+    #[arg(long, global = true)]
+    seed: Option<u64>,
 }
 
 #[derive(clap::Subcommand, Debug)]
@@ -40,6 +43,10 @@ enum Family {
     #[command(mut_arg("n", |n| n.required(false).default_value("199")))]
     #[command(after_help = "Example:\n  sy gen city --n 60 --seed 2")]
     City(With<Order>),
+    /// The printed game on its map of London, with dealt start cards
+    #[command(after_help = "Any map with the stations 1 to 199 will do for a trial.\n\n\
+                            Example:\n  sy gen deal --board instances/city.json --seekers 4 --bobbies 2")]
+    Deal(Box<Deal>),
     /// A random plane street map
     #[command(mut_arg("n", |n| n.required(false).default_value("60")))]
     #[command(after_help = "Example:\n  sy gen town --n 40 --seekers 3")]
@@ -171,7 +178,10 @@ struct Formula {
 }
 
 pub(super) fn run(Args { family, output, seed }: Args) -> Result<Status> {
+    let seed =
+        seed.unwrap_or_else(|| if matches!(family, Family::Deal(_)) { cards::fresh_seed() } else { 1 });
     let (mut setup, overrides) = match family {
+        Family::Deal(deal) => deal.setup(seed, &output)?,
         Family::Cnf(Formula { variables, clauses, width }) => {
             let clauses = clauses.unwrap_or((f64::from(variables) * 4.26).round() as u32);
             let cnf = families::formula(variables, clauses, width, seed)?;

@@ -1,0 +1,69 @@
+//! The printed game from its map alone, where the team comes from a deal or from the first line of a log.
+
+use std::cell::OnceCell;
+use std::hash::{BuildHasher, RandomState};
+
+use super::console;
+use super::instance_args::InstanceArgs;
+use crate::error::{Result, bail};
+use crate::families::cards::{Edition, STATIONS};
+use crate::game::instance::Contents;
+use crate::game::{Game, Rules, SeekerStart, Setup};
+use crate::graphs::Board;
+
+/// The game of the arguments, and whether its team is still to come. Its one seeker is then a placeholder,
+/// and with `deals` the hider holds one of his cards.
+pub(super) fn load(args: &InstanceArgs, deals: bool) -> Result<(Game, bool)> {
+    let (contents, flags) = (args.read()?.0, &args.overrides);
+    let is_london = |board: &Board| board.len() == STATIONS && Edition::Of2013.stray_card(board).is_none();
+    let (lacks_a_team, lacks_a_hider, is_printed) = match &contents {
+        Contents::Graph(board) => (is_london(board), true, false),
+        Contents::Instance(instance) => (
+            is_london(&instance.setup.board) && instance.missing.contains(&"seekers"),
+            instance.missing.contains(&"hider"),
+            instance.setup.rules == Rules::printed(),
+        ),
+    };
+    let lacks_a_team = lacks_a_team && flags.seekers.is_none() && flags.seekers_at.is_none();
+    if !(lacks_a_team && flags.rules.as_ref().map_or(is_printed, |preset| preset == "printed")) {
+        let game = args.game(contents)?;
+        let hint = "for the team of the printed game, use --rules printed";
+        console::notes((lacks_a_team && flags.rules.as_deref() == Some("board-game")).then_some(hint));
+        return Ok((game, false));
+    }
+    let mut args = args.clone();
+    args.overrides.seekers = Some(1);
+    if deals && lacks_a_hider {
+        args.overrides.hider.get_or_insert_with(|| Edition::Of2013.hiders_cards().join(","));
+    }
+    Ok((args.game(contents)?, true))
+}
+
+/// A seed that differs from run to run, and is short enough to type.
+pub(super) fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(0) % 1_000_000
+}
+
+pub(super) fn with_team(game: &Game, seekers: SeekerStart) -> Result<Game> {
+    Game::matched(Setup { seekers, ..game.setup().clone() })
+}
+
+/// One game for each size of team, whose seekers may start anywhere.
+pub(super) struct Teams<'g> {
+    game: &'g Game,
+    by_size: Vec<OnceCell<Game>>,
+}
+
+impl<'g> Teams<'g> {
+    pub fn new(game: &'g Game) -> Self {
+        Self { game, by_size: vec![OnceCell::new(); STATIONS] }
+    }
+
+    pub fn of(&self, size: usize) -> Result<&Game> {
+        let Some(place) = self.by_size.get(size).filter(|_| size > 0) else {
+            bail!("expected the station of each detective, as in `seekers 13 26 29 34 50`");
+        };
+        let game = with_team(self.game, SeekerStart::Anywhere(size))?;
+        Ok(place.get_or_init(|| game))
+    }
+}
