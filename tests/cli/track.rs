@@ -40,6 +40,26 @@ fn advice_is_proved_only_where_it_wins() {
 }
 
 #[test]
+fn likely_has_every_possible_vertex_and_adds_up_to_one() {
+    let state = track(CITY, "hider black\n", &["--json", "--no-advice"]).json();
+    let (likely, possible) = (state["likely"].as_object().unwrap(), state["possible"].as_array().unwrap());
+    let chances = Vec::from_iter(possible.iter().map(|at| likely[at.as_str().unwrap()].as_f64().unwrap()));
+    assert!(likely.len() == possible.len() && (chances.iter().sum::<f64>() - 1.0).abs() < 1e-9, "{state}");
+}
+
+#[test]
+fn a_guess_has_a_reason_and_runners_up_and_a_seed_repeats_it() {
+    let flags = ["--side", "hider", "--json", "--seed", "7", "--time-limit", "0.2"];
+    let typed = || sy_with_input(&[&["track", "instances/city.json"][..], &flags].concat(), "");
+    let advice = last_state(&typed())["advice"].take();
+    assert!(advice["reason"].as_str().unwrap().contains("steps from him"), "{advice}");
+    assert!(
+        advice["runners_up"][0]["lines"].is_array() && advice["runners_up"][0]["lines"] != advice["lines"]
+    );
+    assert_eq!(last_state(&typed())["advice"], advice);
+}
+
+#[test]
 fn the_hider_is_advised_to_punish_a_mistake() {
     let log = "hider at 1\nseekers -1\nhider at 2a\nseekers -2\n";
     let advice = track(FORK, log, &["--side", "hider", "--json"]).json()["advice"].take();

@@ -1,5 +1,8 @@
 //! The table against a plain list of the hider's walks, and the adviser against the solver.
 
+mod guesses;
+mod likely;
+
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::time::Duration;
