@@ -164,6 +164,11 @@ impl Budget {
         Self { deadline: self.deadline.into_iter().chain(end).min(), ..self.clone() }
     }
 
+    /// The same budget with no deadline, for work that must not depend on the clock.
+    pub fn timeless(&self) -> Self {
+        Self { deadline: None, ..self.clone() }
+    }
+
     /// A budget for writing up what is proved: it outlasts this one by `time` and a tenth of the
     /// memory, has just `time` if this one was interrupted, and has no limit on work.
     pub fn grace(&self, time: Duration) -> Self {

@@ -96,7 +96,8 @@ impl Default for Adviser {
 }
 
 impl Adviser {
-    /// One that gives the same advice in each run. It thinks on one thread, for work that takes less than `time`.
+    /// One that gives the same advice in each run. It thinks on one thread, and for the work that a slow core
+    /// does in `time`, whatever the clock says.
     pub fn repeatable(seed: u64, time: Duration) -> Self {
         Self { solver: None, seed, allowance: Some((time.as_secs_f64() * PACE) as Work) }
     }
@@ -118,8 +119,9 @@ impl Adviser {
                 empty.insert(Solver::new(tracker.game, &Options::new(), &budget.grace(LAST_RESORT / 2))?)
             }
         };
-        let budget =
-            &self.allowance.map_or_else(|| budget.clone(), |work| budget.with_threads(1).allowing(work));
+        let budget = &self
+            .allowance
+            .map_or_else(|| budget.clone(), |work| budget.timeless().with_threads(1).allowing(work));
         let dice = Dice::seed_from_u64(self.seed ^ (tracker.moments.len() as u64).reverse_bits());
         let thought = Thought { solver, tracker, dice, budget };
         let mut turns = match tracker.position().to_move {

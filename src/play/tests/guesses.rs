@@ -36,7 +36,7 @@ fn blind(edges: &str, seeker: &str) -> Game {
     for (from, to) in edges.split(' ').filter_map(|edge| edge.split_once('-')) {
         board.join(from, to).unwrap();
     }
-    let game = Game::builder(board.build(false), Schedule::listed(vec![false; 2]));
+    let game = Game::builder(board.build(false), Schedule::listed(vec![false; 2]).unwrap());
     game.rules(Rules::default()).hider_at(["hider"]).seekers_at([seeker]).build().unwrap()
 }
 

@@ -45,10 +45,14 @@ impl ReserveTable {
                 let hidden = (round + 1..=end).take_while(|&round| !game.schedule().shows(round));
                 let black: Vec<bool> =
                     hidden.take(plan.stretch as usize).map(|round| plan.black.contains(&round)).collect();
-                let mut layer = match layers.get(&(round + black.len().max(1) as Round, doubles)) {
-                    Some(after) => tables.rewinder.take_back(&tables.placings, after, &black, budget)?,
-                    None => Layer::new(),
-                };
+                let mut layer = Layer::new();
+                for length in 1..=black.len().max(1) {
+                    let Some(after) = layers.get(&(round + length as Round, doubles)) else { continue };
+                    let black = &black[..length.min(black.len())];
+                    let mut either = tables.rewinder.take_back(&tables.placings, after, black, budget)?;
+                    unite(&mut either, &layer);
+                    layer = either;
+                }
                 if doubles < plan.doubles && !is_blank(&layer) {
                     budget.reserve(8 * layer.len() as u64)?;
                     singly.insert((round, doubles), layer.clone());

@@ -2,6 +2,7 @@
 //!
 //! There is a layer for each round and each number of double moves. He shows a black ticket in the rounds
 //! of a fixed plan, and may begin any stretch with a double move, whose first half the seekers are shown.
+//! He also chooses each stretch's length, since a short one lets him put off a double move until he needs it.
 //! A double move is then one more move in front of a layer with one fewer, and costs next to nothing.
 //! All of that is open to the real hider, so under every rule of the printed game he survives what he
 //! survives here.
@@ -26,6 +27,8 @@ struct Table {
     layers: Vec<Layer>,
     /// Likewise for a hider who begins with a single move, until the round before has used it.
     singly: Vec<Layer>,
+    /// How many lengths of stretch the next of those has had, and what they have come to.
+    so_far: (Round, Layer),
 }
 
 impl Table {
@@ -70,7 +73,8 @@ impl<S: Set> ReserveTables<S> {
         self.begun.take_if(|(table, _)| table.plan != *plan);
         let (table, rewinder) = self.begun.get_or_insert_with(|| {
             let last = moves.game.last_round_with(Reserve::default());
-            (Table { plan: plan.clone(), last, layers: Vec::new(), singly: Vec::new() }, Rewinder::new())
+            let (layers, singly, so_far) = Default::default();
+            (Table { plan: plan.clone(), last, layers, singly, so_far }, Rewinder::new())
         });
         while let Some((round, doubles)) = table.next() {
             budget.report(|| format!("reserve table: stretches of {}, back to round {round}", plan.stretch));
@@ -118,27 +122,37 @@ fn add_a_layer<S: Set>(
         return Ok(());
     }
     let hidden = (round + 1..=end).take_while(|&round| !game.schedule().shows(round));
-    let span = Span::of(hidden.take(plan.stretch as usize).map(|round| plan.black.contains(&round)));
-    let later = table.place(round + span.rounds.max(1), doubles);
+    let black = Vec::from_iter(hidden.take(plan.stretch as usize).map(|round| plan.black.contains(&round)));
     // Nothing below may fail once the rewinder has handed its work over.
-    budget.reserve_for_a_table(2 * placings.layer_bytes())?;
-    let singly = match &table.layers[later] {
-        after if after.is_empty() => Layer::default(),
-        after => rewinder.go_back(placings, moves, (later, after), span, budget)?,
-    };
+    budget.reserve_for_a_table(3 * placings.layer_bytes())?;
+    for length in table.so_far.0 + 1..=black.len().max(1) as Round {
+        let (span, later) =
+            (Span::of(black.iter().copied().take(length as usize)), table.place(round + length, doubles));
+        if !table.layers[later].is_empty() {
+            let more = rewinder.go_back(placings, moves, (later, &table.layers[later]), span, budget)?;
+            unite(&mut table.so_far.1, &more, budget);
+        }
+        table.so_far.0 = length;
+    }
+    let (_, singly) = std::mem::take(&mut table.so_far);
     let second_half = doubles.checked_sub(1).map(|fewer| table.place(round + 1, fewer));
     let mut layer = second_half.map(|place| std::mem::take(&mut table.singly[place])).unwrap_or_default();
     move_back(placings, &mut layer);
-    if layer.is_empty() {
-        layer = Layer::zeroed(singly.len());
-    }
-    layer.iter_mut().zip(singly.iter()).for_each(|(either, singly)| *either |= singly);
-    budget.count(4 * layer.len() as Work / budget.threads() as Work);
+    unite(&mut layer, &singly, budget);
     let unless_blank =
         |layer: Layer| if layer.iter().all(|&word| word == 0) { Layer::default() } else { layer };
     table.layers.push(unless_blank(layer));
     table.singly.push(if doubles < table.plan.doubles { unless_blank(singly) } else { Layer::default() });
     Ok(())
+}
+
+/// Either may have no words.
+fn unite(layer: &mut Layer, more: &[u64], budget: &Budget) {
+    if layer.is_empty() {
+        *layer = Layer::zeroed(more.len());
+    }
+    layer.iter_mut().zip(more).for_each(|(either, more)| *either |= more);
+    budget.count(4 * layer.len() as Work / budget.threads() as Work);
 }
 
 /// Turns each set into the free vertices from which an ordinary move leads into it.
