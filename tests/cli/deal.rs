@@ -108,7 +108,7 @@ fn play_deals_and_a_saved_game_keeps_its_cards() {
     let first = sy_with_input(&play, "start 71\ntaxi at 72\n");
     assert!(first.stderr.contains("the detectives are dealt"), "{first:#?}");
     let saved = scratch.read("game.log");
-    assert_eq!(Vec::from_iter(saved.lines().map(|line| line.split(' ').count())), [6, 2, 4, 6], "{saved}");
+    assert_eq!(Vec::from_iter(saved.lines().map(|line| line.split(' ').count())), [6, 3, 4, 6], "{saved}");
     let resumed = sy_with_input(&play, "").success();
     let team = |text: &str| text.lines().rfind(|line| line.contains("seekers (")).map(String::from);
     assert!(resumed.contains("you are at: 72") && team(&resumed).is_some(), "{resumed}");

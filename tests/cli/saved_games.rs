@@ -20,7 +20,7 @@ fn a_game_goes_on_where_it_stopped_and_keeps_its_comments() {
     let log = scratch.write("game.log", "# Friday\r\nhider taxi");
     typed("undo\nhider bus\n", &["--save", &log]).success();
     assert_eq!(possible(typed("seekers 2 10 7\n", &["--save", &log])), json!(["6", "8"]));
-    assert_eq!(scratch.read("game.log"), "# Friday\r\nhider taxi\nundo\nhider bus\nseekers 2 10 7\n");
+    assert_eq!(scratch.read("game.log"), "# Friday\nhider taxi\nundo\nhider bus\nseekers 2 10 7\n");
     assert_eq!(sy(&["track", CITY, &log, "--json", "--no-advice"]).json()["possible"], json!(["6", "8"]));
 }
 

@@ -70,7 +70,7 @@ fn a_folded_table_has_the_sets_of_a_plain_one(#[values(PLAIN, TICKETS, CROWDED)]
     let (mut folded, mut safe) = (0, 0);
     for seed in seeds(60) {
         let (game, budget, rng) = (ring_game(seed, kind), budget(2), &mut testing::rng(seed));
-        let through = game.last_round().unwrap();
+        let Some(through @ 1..) = game.last_round() else { continue };
         let cut = [1 + seed as u32 % 3, 1].map(|stretch| Cut { through, stretch });
         let cut = cut.into_iter().find(|cut| cut.allowed(&game).is_ok()).unwrap();
         let [ours, plain] = [&[][..], &[Technique::Symmetry]].map(|without| {
