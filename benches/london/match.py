@@ -21,7 +21,9 @@ class Player:
     """A running `sy track`, and the state that it last printed."""
 
     def __init__(self, command: list[str]) -> None:
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
         self.state = self.read(advice=False)
 
     def read(self, *, advice: bool) -> dict[str, Any]:
@@ -54,7 +56,9 @@ def capture_turn(hider: Player, seekers: Player, start: int) -> int | None:
         moves = hider.advice()
         for move in moves:
             hider.tell(move)
-            seekers.tell(move if hider.state["round"] in SHOWN_ROUNDS else move.partition(" at ")[0])
+            seekers.tell(
+                move if hider.state["round"] in SHOWN_ROUNDS else move.partition(" at ")[0]
+            )
         [answer] = seekers.advice()
         seekers.tell(answer)
         if moves[-1].split()[-1] in [seeker["at"] for seeker in seekers.state["seekers"]]:
@@ -70,7 +74,9 @@ def main() -> None:
     parser.add_argument("seekers", help="the sy that plays the detectives")
     parser.add_argument("--detectives", type=int, default=5)
     parser.add_argument("--seconds", default="1", help="the time for a move")
-    parser.add_argument("--first-seed", type=int, default=0, help="each game has the next seed for its deal")
+    parser.add_argument(
+        "--first-seed", type=int, default=0, help="each game has the next seed for its deal"
+    )
     parser.add_argument("--games", type=int, default=40)
     args = parser.parse_args()
     captures = 0
@@ -80,14 +86,21 @@ def main() -> None:
         track = ["track", args.map, "--rules", "board-game", "--json", "--threads", "1"]
         track += ["--time-limit", args.seconds, "--seekers-at", ",".join(map(str, team))]
         track += ["--hider", ",".join(map(str, MR_X_CARDS))]
-        hider, seekers = Player([args.hider, *track, "--side", "hider"]), Player([args.seekers, *track])
+        hider, seekers = (
+            Player([args.hider, *track, "--side", "hider"]),
+            Player([args.seekers, *track]),
+        )
         try:
             turn = capture_turn(hider, seekers, start)
         finally:
             hider.stop()
             seekers.stop()
         captures += turn is not None
-        print(f"deal {seed}:", "Mr X got away" if turn is None else f"caught in turn {turn}", flush=True)
+        print(
+            f"deal {seed}:",
+            "Mr X got away" if turn is None else f"caught in turn {turn}",
+            flush=True,
+        )
     print(f"The detectives won {captures} of {args.games}, and Mr X {args.games - captures}.")
 
 

@@ -15,10 +15,12 @@ use super::charts::{Charts, layer_of};
 use super::placings::{Layer, Placing, Placings, advance};
 use super::steps::step_back;
 use crate::game::{Round, Ticket};
+use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 use crate::proof::images::{Images, contains, insert, intersect, members, remove, unite, unrolled};
 
 type Belief = SmallVec<[u64; 4]>;
+type List = SmallVec<[u32; 32]>;
 
 /// With every seeker pinned, it is one word: 1 if he is safe, and else 0.
 type Chart = Rc<Vec<u64>>;
@@ -173,10 +175,14 @@ impl Play<'_> {
         match free {
             0 => {}
             1 => {
-                let doubtful = places.filter(|&place| contains(&chart, place)).collect();
-                self.lost(left, &belief, &pinned, doubtful, &mut |place| {
-                    (remove(&mut chart, place), true).1
-                })?;
+                let doubtful: List = places.filter(|&place| contains(&chart, place)).collect();
+                self.lost(
+                    left,
+                    (&belief, &List::from_iter(members(&belief))),
+                    &pinned,
+                    &doubtful,
+                    &mut |place| (remove(&mut chart, place), true).1,
+                )?;
             }
             _ => {
                 for place in places {
@@ -202,24 +208,26 @@ impl Play<'_> {
         }
     }
 
-    /// Tells `visit`, for as long as it is true, each of `places` on which the last seeker beats him.
+    /// Tells `visit`, for as long as it is true, each of `places` on which the last seeker beats him. The
+    /// belief comes with the list of its vertices.
     fn lost(
         &mut self,
         left: Round,
-        belief: &Belief,
+        (belief, vertices): (&Belief, &[Vertex]),
         pinned: &[u32],
-        mut places: SmallVec<[u32; 32]>,
+        places: &[u32],
         visit: &mut dyn FnMut(u32) -> bool,
     ) -> Result<bool, Stop> {
         let mut team = Placing::from_slice(pinned);
-        if let Some(safe) = self.safe.get(left as usize) {
-            let (rows, mut sure): (_, Belief) =
-                (safe.rows(self.placings.steps.rank(&mut team)), smallvec![0; belief.len()]);
-            members(belief).for_each(|vertex| unite(&mut sure, &rows[safe.start(vertex)..]));
-            places.retain(|&mut place| !contains(&sure, place));
-        }
+        let rank = self.placings.steps.rank(&mut team);
+        let alone = self.safe.get(left as usize).map(|safe| (safe, safe.rows(rank)));
+        let is_sure = |place| {
+            alone.is_some_and(|(safe, rows)| {
+                vertices.iter().any(|&vertex| contains(&rows[safe.start(vertex)..], place))
+            })
+        };
         team.push(0);
-        for place in places {
+        for &place in places.iter().filter(|&&place| !is_sure(place)) {
             team[pinned.len()] = place;
             if (left == 0 || self.hider_moves(left, belief, &team)?[0] == 0) && !visit(place) {
                 return Ok(false);
@@ -246,9 +254,10 @@ impl Play<'_> {
 
     /// Whether he is safe when he has just moved into `belief`, and every seeker is pinned.
     fn dodges(&mut self, left: Round, belief: &Belief, pinned: &[u32]) -> Result<bool, Stop> {
-        let steps = &self.placings.steps.reach[pinned[0] as usize];
+        let (steps, vertices) =
+            (&self.placings.steps.reach[pinned[0] as usize], List::from_iter(members(belief)));
         self.all_next(&pinned[1..], &mut Placing::new(), &mut |play, next| {
-            play.lost(left - 1, belief, next, SmallVec::from_slice(steps), &mut |_| false)
+            play.lost(left - 1, (belief, &vertices), next, steps, &mut |_| false)
         })
     }
 

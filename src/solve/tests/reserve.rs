@@ -18,7 +18,7 @@ pub(super) fn any_plan(rng: &mut ChaCha8Rng) -> ReservePlan {
 
 /// A game in which the hider has something to spend. Every other one has symmetries.
 fn game_with_a_reserve(seed: u64, kind: Kind) -> Game {
-    let game = if seed % 2 == 0 { random_game(seed, kind) } else { ring_game(seed, kind) };
+    let game = if seed.is_multiple_of(2) { random_game(seed, kind) } else { ring_game(seed, kind) };
     let (black_tickets, double_moves) = (1 + seed as u32 % 5 / 2, seed as u32 % 3);
     game.to_builder()
         .rules(crate::Rules { black_tickets, double_moves, ..game.rules().clone() })
@@ -85,6 +85,32 @@ fn a_reserve_table_saves_only_a_hider_who_survives(#[values(TICKETS, CROWDED)] k
         }
     }
     assert!(saved > 200 && beyond_segments > 10 && folded > 0, "{saved}, {beyond_segments}, {folded}");
+}
+
+/// A long stretch alone would make him choose his double moves too early.
+#[test]
+fn longer_stretches_take_nothing_from_a_reserve_table() {
+    let mut saved = 0;
+    for seed in seeds(300) {
+        let (game, budget, rng) = (game_with_a_reserve(seed, TICKETS), budget(1), &mut testing::rng(seed));
+        let plan = ReservePlan { doubles: 2, ..any_plan(rng) };
+        let [Some(short), Some(long)] = [1, 3].map(|stretch| {
+            let plan = ReservePlan { stretch, ..plan.clone() };
+            let mut own = Workspace::<Bits<1>>::new(&game, &[], &budget).unwrap();
+            plan.allowed(&game).ok()?;
+            own.bounds.add_reserve_table(&own.moves, &plan, &budget).unwrap().then_some(own)
+        }) else {
+            continue;
+        };
+        for position in (0..4).flat_map(|_| played_positions(&game, rng)) {
+            let safe = |own: &Workspace<_>| own.bounds.reserve.safe(&own.moves.node(&position), 0);
+            let Some((_, least)) = safe(&short) else { continue };
+            let is_kept = |(_, more)| crate::subset::Set::is_subset(&least, &more);
+            assert!(safe(&long).is_some_and(is_kept), "seed {seed}");
+            saved += 1;
+        }
+    }
+    assert!(saved > 100, "{saved}");
 }
 
 #[rstest]
