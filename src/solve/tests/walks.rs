@@ -31,9 +31,11 @@ fn a_refuge_gives_only_walks_that_exist(#[values(PLAIN, TICKETS)] kind: Kind) {
             });
             let left = rng.random_range(1..7);
             let expected = every_walk.is_safe(&ours, left, &budget).unwrap();
-            assert_eq!(with_refuges.is_safe(&theirs, left, &budget), Ok(expected), "seed {seed}");
+            let is_safe = with_refuges.is_safe(&theirs, left, &budget).unwrap();
+            // Only on the narrow board does it count the seekers' tickets, which may show more walks.
+            assert!(is_safe == expected || expected && narrow.purse_bits() > 0, "seed {seed}");
             let start = bounds.walks.starts(&moves, &moves.node(&ours), left, &mut Meter::new(&budget));
-            assert!(start.is_none() || expected, "seed {seed}");
+            assert!(start.is_none() || is_safe, "seed {seed}");
             (safe, found, caught) = (
                 safe + u32::from(expected),
                 found + u32::from(start.is_some()),
