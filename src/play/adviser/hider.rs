@@ -23,7 +23,7 @@ const FIRST_LOOK: Work = 20_000_000;
 const CAPRICE: f64 = 0.01;
 /// What a proof adds to a turn's merit: that no capture is certain, and that one is.
 const PROVED_SAFE: f64 = 0.05;
-const PROVED_LOST: f64 = -0.1;
+const PROVED_LOST: f64 = -0.4;
 
 /// A turn as the seekers see it.
 struct SeenTurn {

@@ -18,14 +18,18 @@ use crate::play::threat::{ADJACENT, Threat};
 const HORIZON: usize = 24;
 /// What a capture is worth, against one that comes a turn sooner.
 const DISCOUNT: f64 = 0.95;
+/// The same for the hider. Good seekers soon stray from the model, so he trusts its far future less.
+const HIDERS_DISCOUNT: f64 = 0.88;
 /// What the hider pays for a black ticket and for a double move, where a capture now costs him 1.
 /// Past the tree he spends them carelessly, so the games alone would rate them too low.
 const BLACK_PRICE: f64 = 0.01;
-const DOUBLE_PRICE: f64 = 0.04;
+const DOUBLE_PRICE: f64 = 0.02;
 /// A game in which he is less likely than this to be still free is not played on.
 const NEGLIGIBLE: f64 = 0.01;
 /// The hider does not know what the seekers take him for, so he draws one of these temperaments.
 const TAKEN_FOR: [usize; 4] = [0, 0, 1, 2];
+/// The share of his games in which they take him for nothing, and steer for every possible vertex alike.
+const UNREAD: f64 = 0.5;
 const OWN_CAUTION: f64 = 16.0;
 
 /// How the hider who is advised plays on past the tree.
@@ -130,6 +134,7 @@ impl<'a> Playout<'a> {
     pub fn for_the_hider(&mut self, whereabouts: &[Vertex]) -> Result<Option<(Route, Tally)>, Stop> {
         let taken_for = TAKEN_FOR[self.dice.random_range(0..TAKEN_FOR.len())];
         self.begin(taken_for)?;
+        self.pursuit.ignores_the_odds = self.dice.random_bool(UNREAD);
         self.pursuit.threats(&self.position.team, &mut self.threats, &mut self.meter)?;
         let start = |&what: &Vertex| Choice {
             what,
@@ -154,7 +159,7 @@ impl<'a> Playout<'a> {
             if is_caught || !self.game.goes_on(&self.position) {
                 break;
             }
-            discount *= DISCOUNT;
+            discount *= HIDERS_DISCOUNT;
             self.pursuit.threats(&self.position.team, &mut self.threats, &mut self.meter)?;
         }
         worth -= if is_caught { discount } else { 0.0 };

@@ -44,13 +44,22 @@ pub(super) struct Pursuit<'g> {
     /// For a seeker on each vertex, with each choice of tickets used up, once it is wanted.
     ranges: Vec<Option<Box<Range>>>,
     choices: Vec<Choice<Seeker>>,
+    /// Whether they steer for every possible vertex alike.
+    pub ignores_the_odds: bool,
 }
 
 impl<'g> Pursuit<'g> {
     pub fn new(game: &'g Game) -> Self {
         let limited = Vec::from_iter(game.limited_transports().take(WATCHED));
         let ranges = std::iter::repeat_with(|| None).take(game.board().len() << limited.len()).collect();
-        Self { game, explorer: Explorer::new(game), limited, ranges, choices: Vec::new() }
+        Self {
+            game,
+            explorer: Explorer::new(game),
+            limited,
+            ranges,
+            choices: Vec::new(),
+            ignores_the_odds: false,
+        }
     }
 
     #[inline]
@@ -95,7 +104,8 @@ impl<'g> Pursuit<'g> {
         (dice, meter): (&mut Dice, &mut Meter),
         mut choose: impl FnMut(&mut Vec<Choice<Seeker>>, &mut Dice) -> Option<Seeker>,
     ) -> Result<(), Stop> {
-        let (game, targets, is_start) = (self.game, targets(odds, dice), team.is_empty());
+        let (game, is_start) = (self.game, team.is_empty());
+        let targets = targets(odds, self.ignores_the_odds, dice);
         let far = |range: &Range| targets.map(|target| range.steps[target]);
         let nearer =
             |a: [u8; TARGETS], b: [u8; TARGETS]| std::array::from_fn(|target| a[target].min(b[target]));
@@ -145,15 +155,17 @@ impl<'g> Pursuit<'g> {
     }
 }
 
-/// Vertices at even intervals of the odds, so that each is there about as often as it is likely.
-fn targets(odds: &Odds, dice: &mut Dice) -> [usize; TARGETS] {
+/// Vertices at even intervals of the odds, so that each is there about as often as it is likely, or
+/// with `alike` as often as any other.
+fn targets(odds: &Odds, alike: bool, dice: &mut Dice) -> [usize; TARGETS] {
     let (offset, mut rest) = (dice.random::<f64>(), odds.0.iter());
     let (mut vertex, mut passed) = (0, 0.0);
     std::array::from_fn(|target| {
         while passed * TARGETS as f64 <= target as f64 + offset
             && let Some(&(next, chance)) = rest.next()
         {
-            (vertex, passed) = (next as usize, passed + chance);
+            (vertex, passed) =
+                (next as usize, passed + if alike { 1.0 / odds.0.len() as f64 } else { chance });
         }
         vertex
     })
