@@ -40,7 +40,7 @@ const SUSPICION: f32 = 3.0;
 const PROPOSALS: usize = 64;
 /// What a beam of this width proposes is kept until its position is settled.
 const WIDE: usize = 16;
-/// How far the beam looks while the hider can upset any line with a double move.
+/// How far the beam looks for a cordon, since the hider can upset any line with a double move.
 const SHORT_LOOKAHEAD: Round = 2;
 /// His tickets are heeded once the effort was raised this many times more than he has black ones.
 const HEED_LATE: u32 = 3;
@@ -167,7 +167,7 @@ impl<S: Set> Chaser<'_, S> {
             return self.beam.lines(node, effort, (left + 1, wanted), &mut self.meter);
         }
         let left = moves.game.rounds_to_survive(node.round, node.reserve, left);
-        let lookahead = if doubles { SHORT_LOOKAHEAD } else { LOOKAHEAD };
+        let lookahead = if effort.cordons(node.reserve) { SHORT_LOOKAHEAD } else { LOOKAHEAD };
         let mut proposals =
             self.beam.lines(node, effort, (lookahead.min(left + 1), wanted), &mut self.meter)?;
         if !doubles && proposals.first().is_some_and(|best| best.next.is_empty()) {

@@ -21,11 +21,13 @@ pub(super) struct Effort {
 enum Pursuit {
     Blind,
     WithFares,
-    /// With fares, in a game that has double moves. Its proofs are far larger.
+    /// With fares, in a game that has double moves and seekers enough for a cordon. Its proofs are far larger.
     AgainstDoubles,
     Free,
 }
 
+/// A smaller team cannot hem in a hider who may double, and does better to plan far ahead as if he could not.
+const CORDON: usize = 5;
 /// Against double moves, a turn of the hider with less than this share of the room is tried a level lower.
 const SLIGHT: f32 = 0.03;
 
@@ -40,7 +42,9 @@ impl Effort {
     /// For one move.
     pub fn of_a_guess(game: &Game, level: u32) -> Self {
         let pursuit = match game.limited_transports().next() {
-            Some(_) if game.rules().double_moves > 0 => Pursuit::AgainstDoubles,
+            Some(_) if game.rules().double_moves > 0 && game.seeker_count() >= CORDON => {
+                Pursuit::AgainstDoubles
+            }
             Some(_) => Pursuit::WithFares,
             None => Pursuit::Free,
         };
@@ -83,12 +87,17 @@ impl Effort {
         self.pursuit == Pursuit::Blind
     }
 
+    /// Whether the seekers should keep him hemmed in after every round.
+    pub fn cordons(self, reserve: Reserve) -> bool {
+        self.pursuit == Pursuit::AgainstDoubles && reserve.doubles > 0
+    }
+
     pub fn style(self, reserve: Reserve) -> Style {
         match self.pursuit {
             Pursuit::Blind => [Style::Size, Style::Contact][self.level as usize % 2],
             // A style that opens badly does so at any width, so every other attempt opens in another.
             Pursuit::WithFares if self.level % 2 == 1 && self.breadth >= 2.0 => Style::OpenGround,
-            Pursuit::AgainstDoubles if reserve.doubles > 0 => Style::Cordon,
+            _ if self.cordons(reserve) => Style::Cordon,
             Pursuit::WithFares | Pursuit::AgainstDoubles => Style::Lines,
             Pursuit::Free if self.level % 3 == 2 => Style::OpenGround,
             Pursuit::Free => Style::Streets,

@@ -147,7 +147,7 @@ impl<'a, S: Set> Beam<'a, S> {
             for state in &mut *states {
                 state.set = moved(state);
                 // He may double after any round, so the room that each leaves him counts.
-                if root.reserve.doubles > 0 {
+                if effort.cordons(root.reserve) {
                     state.carried = (state.score - 1.0).max(0.0);
                 }
                 trail.push((state.trail, Team::from_slice(&state.team)));
