@@ -155,6 +155,11 @@ pub fn certificate(bytes: &[u8]) {
         if let Ok(established) = crate::check(game, &certificate, &limits) {
             assert_eq!(established.winner, *winner);
         }
+        if let Ok(bounds) = crate::chance::check(game, &certificate, &limits) {
+            assert!(
+                bounds.at_least <= bounds.at_most && (bounds.at_most == 1.0 || *winner == crate::Side::Hider)
+            );
+        }
     }
 }
 

@@ -26,18 +26,20 @@
 //! | turn a formula into a board, and a win into an assignment | [`reduce`] |
 //! | see best play | [`Outcome::line`], [`play::Strategy`] |
 //! | follow a game at the table | [`play::Tracker`] |
+//! | bound the chance of a capture when none is certain | `chance` |
 //! | compare schedules, or find the least team | [`compare`], [`census`] |
 //! | solve the sibling games | `geography`, `chain` |
 //!
 //! # Features
 //!
-//! All three are on by default. Without them the library needs no C++ compiler.
+//! All four are on by default. Without them the library needs no C++ compiler.
 //!
 //! | feature | what it adds |
 //! |---|---|
+//! | `chance` | the module `chance` |
 //! | `sat` | [`Engine::Sat`], which builds CaDiCaL. Its refutations are checked without it |
 //! | `siblings` | the modules `geography` and `chain` |
-//! | `cli` | the command `sy`, and `siblings` |
+//! | `cli` | the command `sy`, `chance` and `siblings` |
 #![warn(missing_docs)]
 // Much that is private serves only a feature. CI builds with all of them, where nothing may be unused.
 #![cfg_attr(not(all(feature = "cli", feature = "sat")), allow(dead_code, unused_imports))]
@@ -49,6 +51,8 @@ struct Manual;
 pub mod census;
 #[cfg(feature = "siblings")]
 pub mod chain;
+#[cfg(feature = "chance")]
+pub mod chance;
 #[cfg(feature = "cli")]
 mod cli;
 pub mod compare;

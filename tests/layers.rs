@@ -16,6 +16,7 @@ const LAYERS: &[&[&str]] = &[
     &["subset", "proof"],
     &["reduce"],
     &["families", "geography", "solve"],
+    &["chance"],
     &["chain", "compare", "census", "split", "play"],
     &["view"],
     &["cli"],

@@ -20,6 +20,7 @@ import { element, enable, game, listenToMap, make, offer, pick, shortcuts, show,
  * @property {Side | "unknown"} winner
  * @property {string} standing
  * @property {boolean} proved
+ * @property {number | null} probability How often a mixed strategy takes the turn, if it is drawn from one.
  * @property {string[]} lines
  * @property {number[]} order
  * @property {number[]} vertices
@@ -179,7 +180,8 @@ function showAdvice() {
   show(state.position, { hider: state.hider, active, planned, hinted: hint?.vertices }, state.log);
 
   const known = advice && (advice.winner !== "unknown" || !followed) ? advice : followed;
-  const guess = followed && !followed.proved ? " The solver's last move was the best it found, unproved." : "";
+  const isGuess = followed && !followed.proved && followed.probability === null;
+  const guess = isGuess ? " The solver's last move was the best it found, unproved." : "";
   element("standing").hidden = state.ending !== null;
   element("standing").className = known?.winner ?? "";
   element("standing").textContent = known ? known.standing + guess : "Undecided so far: looking for a proof…";
@@ -188,7 +190,7 @@ function showAdvice() {
   element("follow").hidden = !hint;
   const inOrder = hint?.order.every((seeker, place) => seeker === place + 1);
   const order = inOrder ? "" : ` (in the order ${hint?.order.join(", ")})`;
-  const kind = hint?.proved ? "Proved" : "Best found, unproved";
+  const kind = hint?.proved ? "Proved" : hint?.probability ? "Drawn by lot" : "Best found, unproved";
   element("advice-text").textContent = hint ? `${kind}: ${hint.lines.join(", then ")}${order}` : "Thinking…";
   const others = hint?.runners_up.map((other, place) => `Or: ${other.lines.join(", then ")} (${hint.records[place]})`);
   element("grounds").replaceChildren(...(hint && others ? [hint.reason, ...others] : []).map((text) => make("p", text)));

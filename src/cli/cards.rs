@@ -26,7 +26,7 @@ pub(super) fn load(args: &InstanceArgs, deals: bool) -> Result<(Game, bool)> {
     };
     let lacks_a_team = lacks_a_team && flags.seekers.is_none() && flags.seekers_at.is_none();
     if !(lacks_a_team && flags.rules.as_ref().map_or(is_printed, |preset| preset == "printed")) {
-        let game = args.game(contents)?;
+        let game = playable(args.game(contents)?)?;
         let hint = "for the team of the printed game, use --rules printed";
         console::notes((lacks_a_team && flags.rules.as_deref() == Some("board-game")).then_some(hint));
         return Ok((game, false));
@@ -36,7 +36,11 @@ pub(super) fn load(args: &InstanceArgs, deals: bool) -> Result<(Game, bool)> {
     if deals && lacks_a_hider {
         args.overrides.hider.get_or_insert_with(|| Edition::Of2013.hiders_cards().join(","));
     }
-    Ok((args.game(contents)?, true))
+    Ok((playable(args.game(contents)?)?, true))
+}
+
+fn playable(game: Game) -> Result<Game> {
+    crate::play::ensure_playable(&game).map(|()| game)
 }
 
 /// A seed that differs from run to run, and is short enough to type.

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
 use super::strict::Strictness;
-use super::text;
+use super::text::{self, check::Proved};
 use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::files;
 use crate::game::{Game, Side};
 use crate::limits::unless_failed;
 use crate::proof::certificate::{Document, Name};
+use crate::proof::chance::check_bounds;
 use crate::proof::{Certificate, Rejection, check_within, file, scopes};
 use crate::reduce::{self, dimacs};
 
-/// Verify a certificate of either side, without searching
+/// Verify a certificate of either side or of a chance, without searching
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sy solve instances/fork.json --certificate proof.json && sy check instances/fork.json proof.json
@@ -50,7 +51,11 @@ pub(super) fn run(args: Args) -> Result<Status> {
             .while_reading(unknown(), || read_model(&game, path, args.instance.graph.strictness))?,
         None => unless_failed(file::read(path, &budget))?.map_err(Rejection::Stopped),
     };
-    let verdict = proof.as_ref().map_err(Clone::clone).and_then(|proof| check_within(&game, proof, &budget));
+    let judge = |proof: &Certificate| match proof.0.chance {
+        Some(_) => check_bounds(&game, proof, &budget).map(Proved::Chance),
+        None => check_within(&game, proof, &budget).map(Proved::Winner),
+    };
+    let verdict = proof.as_ref().map_err(Clone::clone).and_then(judge);
     let moves =
         proof.as_ref().ok().filter(|_| args.model.is_some()).and_then(|proof| proof.0.moves.as_deref());
     if args.json {

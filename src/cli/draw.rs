@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::chance_args::ChanceArgs;
 use super::instance_args::{InstanceArgs, Overrides};
 use super::limit_args::LimitArgs;
 use super::{Status, console, log_file};
+use crate::chance;
 use crate::error::{Error, Result, bail};
 use crate::files::{self, wording};
 use crate::game::instance::Contents;
@@ -21,19 +23,25 @@ use crate::view::picture::{Layout, Map, Plan, Sheet, panels};
 #[command(after_help = "Examples:
   sy draw instances/city.json -o city.svg
   sy draw instances/fork.json --solution -o fork.svg
+  sy draw instances/fork.json --show none --chance -o chance.svg
   sy draw instances/geography.json --solution -o geography.svg")]
 pub(super) struct Args {
     /// Write to this file
     #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
     output: PathBuf,
     /// Solve the game, and draw best play as a strip of rounds
-    #[arg(long)]
+    #[arg(long, group = "strip")]
     solution: bool,
+    /// Bound the chance of a capture, and draw a strip that shades where the hider is likely to be
+    #[arg(long, group = "strip", conflicts_with_all = ["start", "edge"])]
+    chance: bool,
+    #[command(flatten)]
+    question: ChanceArgs,
     /// The rounds of the strip; 0 is the start [default: as many as can be read]
-    #[arg(long, value_name = "0,3,8", value_delimiter = ',', requires = "solution")]
+    #[arg(long, value_name = "0,3,8", value_delimiter = ',', requires = "strip")]
     panels: Vec<Round>,
     /// Draw the position after these events, written as for `sy track`
-    #[arg(long, value_name = "LOG", conflicts_with_all = ["solution", "start"])]
+    #[arg(long, value_name = "LOG", conflicts_with_all = ["strip", "start"])]
     log: Option<PathBuf>,
     /// How to place the vertices
     #[arg(long, value_enum, default_value_t)]
@@ -54,13 +62,14 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args) -> Result<Status> {
+    let options = args.question.options_if(args.chance)?;
     let extension = args.output.extension().map(|extension| extension.to_string_lossy().to_lowercase());
     if extension.is_some_and(|extension| ["png", "pdf", "jpg", "jpeg", "eps"].contains(&&*extension)) {
         bail!("{}: pictures are SVG, which a program such as rsvg-convert converts", args.output.display());
     }
     let (contents, start) = args.limits.while_reading(None, || args.instance.read())?;
     args.instance.claims(contents.board()).reading(&args.log, "log").writing([&args.output], "picture")?;
-    let is_chase = args.log.is_some() || args.instance.overrides != Overrides::default();
+    let is_chase = args.chance || args.log.is_some() || args.instance.overrides != Overrides::default();
     if let Contents::Graph(board) = &contents
         && !is_chase
     {
@@ -74,11 +83,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     if args.start.is_some() || args.edge {
         bail!("Geography needs a start and a bare graph, with no hider, seekers, schedule or rules");
     }
-    args.chase(&args.instance.game(contents)?)
+    args.chase(&args.instance.game(contents)?, options)
 }
 
 impl Args {
-    fn chase(&self, game: &Game) -> Result<Status> {
+    fn chase(&self, game: &Game, options: Option<chance::Options>) -> Result<Status> {
         let map = self.map(game.board(), Plan::for_game(game, self.layout))?;
         let title = self.title(game.setup().name.as_deref());
         let sheet = if let Some(path) = &self.log {
@@ -88,6 +97,16 @@ impl Args {
                 tracker.play_line(&line).map_err(|error| wording::on_line(number)(error).in_file(path))?;
             }
             panels::moment(title, &tracker)
+        } else if let Some(options) = options {
+            let found = chance::solve(game, &options.clone().line(true), &self.limits.limits())?;
+            let verdict = super::text::chance::verdict(&found, options.gap);
+            if found.line.is_empty() {
+                return Ok(undrawn(&verdict));
+            }
+            let mut notes = Vec::new();
+            let strip = panels::shaded_strip(title, game, &found, &self.panels, &mut notes)?;
+            console::notes(notes.into_iter().chain(found.stopped.map(|_| verdict)));
+            return self.save(&strip, &map).map(|status| found.stopped.map_or(status, |_| Status::Undecided));
         } else if self.solution {
             let outcome = solve(game, &Options::new().line(true), &self.limits.limits())?;
             if outcome.line.is_empty() {

@@ -89,7 +89,7 @@ pub(super) struct Overrides {
     /// Repeat these hidden and shown rounds, for ever unless --rounds is given
     #[arg(long, value_name = "hhs")]
     pub repeat: Option<String>,
-    /// Replace the rules with a preset: paper, cops, board-game or printed
+    /// Replace the rules with a preset: paper, cops, hunters, board-game or printed
     #[arg(long, value_name = "PRESET")]
     pub rules: Option<String>,
     /// Set one rule, such as seekers_block=true or tickets=taxi:10,bus:8; may be repeated
@@ -129,13 +129,19 @@ impl Overrides {
     /// The game that a bare graph stands for, before [`Overrides::apply`].
     pub fn bare_setup(&self, board: impl Into<Arc<Board>>) -> Setup {
         let setup = instance::bare_setup(board);
-        if self.plays_board_game() { Setup { schedule: Schedule::board_game(), ..setup } } else { setup }
+        match self.rules.as_deref() {
+            _ if self.plays_board_game() => Setup { schedule: Schedule::board_game(), ..setup },
+            Some("hunters") => Setup { schedule: Schedule::endless(false), ..setup },
+            _ => setup,
+        }
     }
 
     /// A note of what [`Overrides::bare_setup`] assumes and no flag replaces.
     pub fn assumptions(&self, with_seekers: bool) -> Option<String> {
         let (shows, last) = if self.plays_board_game() {
             ("shows in rounds 3, 8, 13, 18 and 24", "24 rounds")
+        } else if self.rules.as_deref() == Some("hunters") {
+            ("no round shown", "no last round")
         } else {
             ("every round shown", "no last round")
         };

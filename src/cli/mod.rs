@@ -3,6 +3,8 @@
 mod bench;
 mod cards;
 mod chain;
+mod chance;
+mod chance_args;
 mod check;
 mod compare;
 mod completions;
@@ -65,6 +67,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Solve(solve::Args),
+    Chance(chance::Args),
     Check(check::Args),
     Compare(compare::Args),
     MinSeekers(min_seekers::Args),
@@ -97,6 +100,7 @@ impl Command {
     fn run(self) -> Result<Status> {
         match self {
             Self::Solve(args) => solve::run(args),
+            Self::Chance(args) => chance::run(&args),
             Self::Check(args) => check::run(args),
             Self::Compare(args) => compare::run(&args),
             Self::MinSeekers(args) => min_seekers::run(&args),

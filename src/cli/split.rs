@@ -9,7 +9,7 @@ use super::{Status, console};
 use crate::error::{Result, bail};
 use crate::files;
 use crate::files::wording::counted;
-use crate::game::instance;
+use crate::game::{Scope, instance};
 use crate::split::{MOST_PARTS, Split, job};
 
 /// Cut a game into independent jobs, for GNU Parallel, Slurm or any other scheduler
@@ -37,7 +37,9 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Status> {
     let in_instance = |error: crate::error::Error| error.in_file(&args.instance.instance);
-    let split = Split::plan(args.instance.load()?, args.parts as usize, args.decide).map_err(in_instance)?;
+    let game = args.instance.load()?;
+    Scope::PRINTED.ensure(&game, "a split")?;
+    let split = Split::plan(game, args.parts as usize, args.decide).map_err(in_instance)?;
     let (folder, manifest) = (&args.out, args.out.join(job::MANIFEST));
     std::fs::create_dir_all(folder).map_err(|error| files::io_error(folder, &error))?;
     let mut text = Vec::new();

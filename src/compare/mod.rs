@@ -3,12 +3,16 @@
 //! The work goes in passes. Each asks every open question again with a longer slice of work, so a
 //! hard solve delays the others but never starves them. Every answer is read from the ledger.
 
+#[cfg(feature = "cli")]
+mod chances;
 mod fewest;
 mod ledger;
 mod solves;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "cli")]
+pub(crate) use chances::{Chances, chances};
 pub(crate) use fewest::Fewest;
 
 use crate::error::{Result, bail};

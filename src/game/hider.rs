@@ -1,6 +1,6 @@
 //! The hider's legal moves, and what the seekers see of each.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Game, Position, Round, Seeker, Side};
 use crate::graphs::{Board, Transport, Vertex};
@@ -64,7 +64,7 @@ impl Ticket {
 pub struct Sighting {
     /// The ticket that they see.
     pub ticket: Ticket,
-    /// Where the move ends, in a show round.
+    /// Where the move ends, in a show round or within their `sight`.
     pub at: Option<Vertex>,
 }
 
@@ -140,15 +140,17 @@ impl Game {
         for &from in position.belief.iter().filter(|_| self.goes_on(position)) {
             self.hider_steps(position, from, |ticket, to| ends.entry(ticket).or_default().push(to));
         }
-        let shown = !ends.is_empty() && self.schedule().shows(round);
+        let (shown, in_view) =
+            (!ends.is_empty() && self.schedule().shows(round), self.in_view(&position.team));
         let sightings = ends.into_iter().flat_map(move |(ticket, mut ends)| {
             ends.sort_unstable();
             ends.dedup();
-            let (whole, each) =
-                if shown { (None, ends) } else { (Some((Sighting { ticket, at: None }, ends)), Vec::new()) };
+            let (seen, unseen): (Vec<_>, Vec<_>) =
+                ends.into_iter().partition(|end| shown || in_view.binary_search(end).is_ok());
+            let whole = (!unseen.is_empty()).then_some((Sighting { ticket, at: None }, unseen));
             whole
                 .into_iter()
-                .chain(each.into_iter().map(move |at| (Sighting { ticket, at: Some(at) }, vec![at])))
+                .chain(seen.into_iter().map(move |at| (Sighting { ticket, at: Some(at) }, vec![at])))
         });
         let (team, reserve) = (position.team.clone(), position.reserve);
         sightings.map(move |(seen, belief)| {
@@ -167,14 +169,19 @@ impl Game {
         })
     }
 
-    /// The vertices on which `team` would see the hider after its turn, sorted.
-    #[inline]
+    /// The vertices on which `team` sees the hider by the rule `sight`, sorted.
     pub(crate) fn in_view(&self, team: &[Seeker]) -> Vec<Vertex> {
-        let views = team.iter().filter_map(|seeker| self.views.get(seeker.at() as usize));
-        let mut seen: Vec<Vertex> = views.flatten().copied().collect();
-        seen.sort_unstable();
-        seen.dedup();
-        seen
+        let Some(sight) = self.rules().sight else { return Vec::new() };
+        let mut seen: BTreeSet<Vertex> = team.iter().map(|seeker| seeker.at()).collect();
+        let mut rim: Vec<Vertex> = seen.iter().copied().collect();
+        for _ in 0..sight {
+            let ends = rim.iter().flat_map(|&from| self.board().arcs(from)).map(|&(to, _)| to);
+            rim = ends.filter(|&to| seen.insert(to)).collect();
+            if rim.is_empty() {
+                break;
+            }
+        }
+        seen.into_iter().collect()
     }
 
     /// The hider's whole turn, double moves included, in the order of the observations. No belief

@@ -10,6 +10,7 @@ mod schedule;
 mod scope;
 mod seekers;
 mod setup;
+mod spot;
 mod transports;
 mod verdict;
 mod words;
@@ -20,6 +21,7 @@ pub use rules::{Rules, Tickets};
 pub use schedule::{Round, Schedule};
 pub use seekers::{Seeker, Step};
 pub use setup::Game;
+pub use spot::Against;
 pub use verdict::Verdict;
 
 pub(crate) use hider::Reserve;
@@ -27,6 +29,7 @@ pub(crate) use schedule::{FOREVER, rounds_after};
 pub(crate) use scope::{Feature, Scope};
 pub(crate) use seekers::{Team, sorted};
 pub(crate) use setup::{HiderStart, SeekerSetup, SeekerStart, Setup, Start};
+pub(crate) use spot::Spot;
 pub(crate) use verdict::Bracket;
 
 use crate::graphs::Vertex;

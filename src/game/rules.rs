@@ -35,6 +35,12 @@ pub struct Rules {
     pub double_moves: u32,
     /// The game also ends once the seekers have moved so many times. It needs a last round.
     pub turns: Option<u32>,
+    /// The seekers see the hider whenever at most so many edges lead to him from one of them.
+    pub sight: Option<u32>,
+    /// At most so many seekers move in a turn. It needs `seekers_may_pass` and `seekers_share`.
+    pub seekers_moving: Option<u32>,
+    /// Whether each seeker moves to any vertex. It needs `seekers_share`, and no `tickets` or `seekers_moving`.
+    pub seekers_fly: bool,
 }
 
 impl Default for Rules {
@@ -50,12 +56,15 @@ impl Default for Rules {
             black_only: Vec::new(),
             double_moves: 0,
             turns: None,
+            sight: None,
+            seekers_moving: None,
+            seekers_fly: false,
         }
     }
 }
 
 impl Rules {
-    pub(crate) const PRESETS: [&str; 4] = ["paper", "cops", "board-game", "printed"];
+    pub(crate) const PRESETS: [&str; 5] = ["paper", "cops", "board-game", "printed", "hunters"];
 
     /// Cops and Robbers.
     pub fn cops() -> Self {
@@ -82,12 +91,29 @@ impl Rules {
         Self { turns: Some(22), ..Self::board_game() }
     }
 
+    /// Hunters and Rabbit.
+    pub fn hunters() -> Self {
+        Self { seekers_fly: true, ..Self::default() }
+    }
+
+    /// The rule that needs what another forbids, if there is one. `pays` says whether some seeker has tickets.
+    pub(super) fn conflict(&self, pays: bool) -> Option<&'static str> {
+        if self.seekers_moving.is_some() && !(self.seekers_may_pass && self.seekers_share) {
+            Some("`seekers_moving` needs `seekers_may_pass` and `seekers_share`")
+        } else if self.seekers_fly && (!self.seekers_share || pays || self.seekers_moving.is_some()) {
+            Some("`seekers_fly` needs `seekers_share`, and no `tickets` or `seekers_moving`")
+        } else {
+            None
+        }
+    }
+
     pub(crate) fn preset(name: &str) -> Option<Self> {
         match name {
             "paper" => Some(Self::default()),
             "cops" => Some(Self::cops()),
             "board-game" => Some(Self::board_game()),
             "printed" => Some(Self::printed()),
+            "hunters" => Some(Self::hunters()),
             _ => None,
         }
     }

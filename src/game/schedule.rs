@@ -70,6 +70,16 @@ impl Schedule {
         Ok(Self { pattern, last: None })
     }
 
+    /// No last round, and every round shown or none.
+    pub(crate) fn endless(shows: bool) -> Self {
+        Self { pattern: vec![shows], last: None }
+    }
+
+    /// As many rounds, and all of them shown.
+    pub(super) fn always_showing(&self) -> Self {
+        Self { pattern: vec![true], last: self.last }
+    }
+
     /// The board game's 24 rounds.
     pub fn board_game() -> Self {
         Self::with_shows(24, &[3, 8, 13, 18, 24]).expect("the shows lie within the 24 rounds")

@@ -5,6 +5,7 @@
 //! thought about each.
 
 use super::{Game, Rules};
+use crate::error::{Error, ErrorKind};
 
 /// Something that a game has or lacks, and that an argument about it may depend on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,8 +24,9 @@ pub(crate) enum Feature {
     DoubleMoves,
     /// `turns` makes the last round depend on his double moves.
     UnevenEnd,
-    /// The seekers may see the hider after their own turn: see [`Game::in_view`].
-    Glimpses,
+    Sight,
+    LazySeekers,
+    FlyingSeekers,
 }
 
 /// A set of features.
@@ -55,6 +57,9 @@ impl Scope {
     /// The same, and the length of the printed game.
     pub const PRINTED: Self = Self::BOARD_GAME.with(&[Feature::UnevenEnd]);
 
+    /// Every rule, for work that knows the game only by the moves that `game` itself gives.
+    pub const ANY: Self = Self(u32::MAX);
+
     pub const fn with(self, features: &[Feature]) -> Self {
         match features {
             [] => self,
@@ -80,6 +85,11 @@ impl Scope {
         }
     }
 
+    /// [`Scope::require`], as the refusal of a legal game.
+    pub fn ensure(self, game: &Game, what: &str) -> Result<(), Error> {
+        self.require(game, what).map_err(|cause| Error::new(cause).of_kind(ErrorKind::Unsupported))
+    }
+
     /// Just the features that `game` has.
     pub(super) fn of(game: &Game) -> Self {
         features(game).fold(Self(0), |scope, (feature, _)| scope.with(&[feature]))
@@ -100,6 +110,9 @@ fn features(game: &Game) -> impl Iterator<Item = (Feature, &'static str)> {
         black_only,
         double_moves,
         turns: _,
+        sight,
+        seekers_moving,
+        seekers_fly,
     } = game.rules();
     let schedule = game.schedule();
     let all = [
@@ -116,7 +129,9 @@ fn features(game: &Game) -> impl Iterator<Item = (Feature, &'static str)> {
         (*black_tickets > 0, Feature::BlackTickets, "`black_tickets`"),
         (*double_moves > 0, Feature::DoubleMoves, "`double_moves`"),
         (game.ends_unevenly(), Feature::UnevenEnd, "`turns` with double moves"),
-        (!game.views.is_empty(), Feature::Glimpses, "a sighting after the seekers' turn"),
+        (sight.is_some(), Feature::Sight, "`sight`"),
+        (seekers_moving.is_some(), Feature::LazySeekers, "`seekers_moving`"),
+        (*seekers_fly, Feature::FlyingSeekers, "`seekers_fly`"),
     ];
     all.into_iter().filter_map(|(present, feature, words)| present.then_some((feature, words)))
 }

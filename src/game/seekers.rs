@@ -67,7 +67,7 @@ pub struct Step {
     pub seeker: usize,
     /// Where it ends.
     pub to: Vertex,
-    /// `None` if it stays without riding.
+    /// `None` if it stays without riding, or flies.
     pub by: Option<Transport>,
 }
 
@@ -219,6 +219,9 @@ impl Game {
         mut visit: impl FnMut(Option<Transport>, Seeker),
     ) {
         let seeker = team[slot];
+        if self.rules().seekers_fly {
+            return self.board().vertices().for_each(|to| visit(None, seeker.moved(to)));
+        }
         let open =
             |to| self.rules().seekers_share || to == seeker.at() || team.iter().all(|other| other.at() != to);
         let mut stuck = true;
@@ -265,10 +268,19 @@ impl Game {
         self.board().arcs(from).iter().filter(move |(_, by)| is_open(by)).map(|&(to, _)| to)
     }
 
+    /// Whether `seekers_moving` allows as many rides as these steps have.
+    fn may_all_move(&self, steps: &[Step]) -> bool {
+        let rides = || steps.iter().filter(|step| step.by.is_some()).count();
+        self.rules().seekers_moving.is_none_or(|most| rides() <= most as usize)
+    }
+
     /// The team after `steps`, taken in their order, or the rule that they break.
     pub(crate) fn play_steps(&self, team: &[Seeker], steps: &[Step]) -> std::result::Result<Team, String> {
         if steps.len() != team.len() {
             return Err(format!("{} seekers move, but there are {}", steps.len(), team.len()));
+        }
+        if !self.may_all_move(steps) {
+            return Err("more seekers move than `seekers_moving` allows".into());
         }
         let mut team = Team::from_slice(team);
         let mut moved = vec![false; team.len()];
@@ -298,19 +310,33 @@ impl Game {
         self.finish_turn(&mut Team::from_slice(team), &mut Vec::new(), &mut visit)
     }
 
+    /// The sorted team `reached`, slot by slot of `team`, if a turn leads there.
+    pub(crate) fn in_slots(&self, team: &[Seeker], reached: &Team) -> Option<Team> {
+        let found = self.seeker_turns(team, |next, _| match sorted(next) == *reached {
+            true => ControlFlow::Break(Team::from_slice(next)),
+            false => ControlFlow::Continue(()),
+        });
+        found.break_value()
+    }
+
     fn finish_turn<B>(
         &self,
         team: &mut Team,
         steps: &mut Vec<Step>,
         visit: &mut impl FnMut(&[Seeker], &[Step]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        if steps.len() == team.len() {
+        if !self.may_all_move(steps) {
+            return ControlFlow::Continue(());
+        } else if steps.len() == team.len() {
             return visit(team, steps);
         }
         for slot in self.next_movers(team, steps) {
             let before = team[slot];
             let mut options = SmallVec::<[_; 16]>::new();
             self.seeker_steps(team, slot, |by, after| options.push((by, after)));
+            // Of a loop and a stay, which come to the same, only the stay leaves the move to another seeker.
+            let is_lazy = self.rules().seekers_moving.is_some();
+            options.retain(|&mut (by, after)| !(is_lazy && by.is_some() && after == before));
             options.dedup_by_key(|&mut (_, after)| after);
             for (by, after) in options {
                 team[slot] = after;

@@ -76,8 +76,6 @@ pub struct Game {
     hider_start: Vec<Vertex>,
     start: Start,
     pub(super) fares: Fares,
-    /// For each vertex, those that a seeker on it sees after its turn. Empty if no rule shows any.
-    pub(super) views: Vec<Vec<Vertex>>,
     pub(super) features: Scope,
     notes: Arc<[String]>,
 }
@@ -106,23 +104,12 @@ impl Game {
             HiderStart::Among(names) => vertex_set(board, names).map_err(|error| error.in_field("hider"))?,
         };
         let fares = Fares::new(&setup)?;
-        let start = seeker_start(&setup, &fares).map_err(|error| error.in_field("seekers"))?;
-        Ok(Self {
-            setup,
-            hider_start,
-            start,
-            fares,
-            views: Vec::new(),
-            features: Scope::BASIC,
-            notes: Arc::default(),
+        if let Some(cause) = setup.rules.conflict(fares.any_limited()) {
+            return Err(Error::new(cause).in_field("rules"));
         }
-        .viewing(Vec::new()))
-    }
-
-    /// The same game with these [views](Game::in_view).
-    pub(crate) fn viewing(self, views: Vec<Vec<Vertex>>) -> Self {
-        let game = Self { views, ..self };
-        Self { features: Scope::of(&game), ..game }
+        let start = seeker_start(&setup, &fares).map_err(|error| error.in_field("seekers"))?;
+        let game = Self { setup, hider_start, start, fares, features: Scope::BASIC, notes: Arc::default() };
+        Ok(Self { features: Scope::of(&game), ..game })
     }
 
     /// The same game, with these notes before its own.
@@ -212,6 +199,12 @@ impl Game {
             seekers.iter_mut().for_each(|seeker| seeker.tickets = None);
         }
         Self::matched(setup).expect("dropping a rule keeps a game legal")
+    }
+
+    /// The same game with every round shown.
+    pub(crate) fn always_showing(&self) -> Self {
+        let setup = Setup { schedule: self.schedule().always_showing(), ..self.setup.clone() };
+        Self::matched(setup).expect("a show keeps a game legal")
     }
 
     /// The position in which the seekers have yet to take their places.

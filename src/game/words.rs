@@ -12,7 +12,8 @@ impl Observation {
             (Some(ticket), None) => ticket.to_owned(),
             (Some(ticket), Some(at)) => format!("{ticket} to {}", board.name(at)),
         });
-        words.collect::<Vec<_>>().join(", then ")
+        let glimpse = self.glimpse.map(|at| format!("at {}", board.name(at)));
+        glimpse.into_iter().chain(words).collect::<Vec<_>>().join(", then ")
     }
 }
 

@@ -19,14 +19,19 @@ mod threat;
 
 pub use strategy::Strategy;
 
-pub(crate) use adviser::{Advice, Adviser, Effect};
+pub(crate) use adviser::{Advice, Adviser, Effect, Mix};
 
 use std::sync::OnceLock;
 
 use crate::error::{ErrorKind, Result, bail};
-use crate::game::{Game, Position, Round, Side, Sighting, Ticket};
+use crate::game::{Game, Position, Round, Scope, Side, Sighting, Ticket};
 use crate::graphs::Vertex;
 use likely::Estimate;
+
+/// Fails unless a log has words for all that happens in the game.
+pub(crate) fn ensure_playable(game: &Game) -> Result<()> {
+    Scope::PRINTED.ensure(game, "a game in progress")
+}
 
 /// One line of a log.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -208,8 +213,10 @@ impl<'g> Tracker<'g> {
     /// Plays an event.
     ///
     /// # Errors
-    /// An [`IllegalMove`](ErrorKind::IllegalMove) that says why it cannot have happened. Nothing changes.
+    /// An [`IllegalMove`](ErrorKind::IllegalMove) that says why it cannot have happened, or a refusal of
+    /// `sight`, `seekers_moving` and `seekers_fly`. Nothing changes.
     pub fn play(&mut self, event: Event) -> Result<()> {
+        ensure_playable(self.game)?;
         let next = self.after(&event).map_err(|error| error.of_kind(ErrorKind::IllegalMove))?;
         self.moments.push(Moment { event: Some(event), ..next });
         Ok(())

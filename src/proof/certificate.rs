@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::odds::Odds;
 use super::refutation::Refutation;
 use super::scopes;
 use crate::game::{Game, Round, Side};
@@ -14,7 +15,8 @@ pub(crate) const FORMAT: u64 = 1;
 /// A place in the certificate's own list of vertices, or of tickets.
 pub(crate) type Index = u32;
 
-/// A proof of who wins, which [`check`](crate::check) verifies without searching.
+/// A proof of who wins, which [`check`](crate::check) verifies without searching, or of bounds on a chance,
+/// which `chance::check` does.
 #[derive(Debug, Clone)]
 pub struct Certificate(pub(crate) Document);
 
@@ -23,7 +25,9 @@ pub struct Certificate(pub(crate) Document);
 pub(crate) struct Document {
     #[serde(deserialize_with = "known_format")]
     pub format: u64,
-    pub winner: Side,
+    /// `None` only beside `chance`.
+    #[serde(with = "winner")]
+    pub winner: Option<Side>,
     /// A claim, which the strategy must make good.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub capture_by: Option<Round>,
@@ -37,12 +41,35 @@ pub(crate) struct Document {
     pub strategy: Option<StrategyGraph>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub escape: Option<Escape>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chance: Option<Box<Odds>>,
 }
 
 impl Document {
-    pub fn new(winner: Side) -> Self {
-        let (vertices, tickets, capture_by, moves) = (Vec::new(), Vec::new(), None, None);
-        Self { format: FORMAT, winner, capture_by, moves, vertices, tickets, strategy: None, escape: None }
+    pub fn new(winner: impl Into<Option<Side>>) -> Self {
+        let (winner, vertices, tickets) = (winner.into(), Vec::new(), Vec::new());
+        let (capture_by, moves, strategy, escape, chance) = (None, None, None, None, None);
+        Self { format: FORMAT, winner, capture_by, moves, vertices, tickets, strategy, escape, chance }
+    }
+}
+
+/// A side, or `unknown`.
+mod winner {
+    use serde::de::IntoDeserializer;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::game::Side;
+
+    pub fn serialize<S: Serializer>(winner: &Option<Side>, out: S) -> Result<S::Ok, S::Error> {
+        match winner {
+            Some(side) => side.serialize(out),
+            None => out.serialize_str("unknown"),
+        }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Side>, D::Error> {
+        let name = String::deserialize(input)?;
+        (name != "unknown").then(|| Side::deserialize(name.into_deserializer())).transpose()
     }
 }
 
@@ -280,6 +307,6 @@ pub(crate) struct Fact {
     pub belief: Box<[Index]>,
 }
 
-fn is_zero(number: &u32) -> bool {
+pub(super) fn is_zero(number: &u32) -> bool {
     *number == 0
 }

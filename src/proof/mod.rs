@@ -6,11 +6,15 @@
 //! it was found with. `docs/certificates.md` says why each check is sound.
 
 pub(crate) mod certificate;
+#[cfg(feature = "chance")]
+pub(crate) mod chance;
 mod escape;
 pub(crate) mod file;
 mod images;
 mod lists;
 pub(crate) mod moves;
+pub(crate) mod numbering;
+pub(crate) mod odds;
 mod pace;
 pub(crate) mod refutation;
 mod regions;
@@ -121,11 +125,15 @@ pub fn check_moves(game: &Game, moves: &[Vec<Vertex>], limits: &Limits) -> Resul
 }
 
 pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budget) -> Checked<Established> {
+    check_winner(game, &certificate.0, budget)
+}
+
+fn check_winner(game: &Game, document: &certificate::Document, budget: &Budget) -> Checked<Established> {
+    let Some(winner) = document.winner else { reject!("the certificate names no winner") };
     scopes::CERTIFICATE.require(game, "a certificate").map_err(Rejection::Wrong)?;
-    let document = &certificate.0;
     let lists = Lists::new(game, document);
     let mut handed = Vec::new();
-    let capture_by = match (document.winner, &document.moves, &document.strategy) {
+    let capture_by = match (winner, &document.moves, &document.strategy) {
         (Side::Seekers, Some(list), None) => Some(moves::check(game, &moves::vertices(game, list)?, budget)?),
         (Side::Seekers, None, Some(graph)) => {
             Some(strategy::check(game, &lists, graph, &mut handed, budget)?)
@@ -147,7 +155,7 @@ pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budg
     }
     let last = game.last_round().unwrap_or(FOREVER);
     let through = document.escape.as_ref().map(|escape| escape.through.unwrap_or(FOREVER).min(last));
-    match (document.winner, through) {
+    match (winner, through) {
         (Side::Hider, None) => reject!("a win for the hider needs an `escape`"),
         (Side::Hider, Some(through)) if through < last => {
             reject!("the escape lasts through round {through}, and the game goes on after it")
@@ -170,5 +178,5 @@ pub(crate) fn check_within(game: &Game, certificate: &Certificate, budget: &Budg
     let seekers_win =
         |by: Round| Verdict::SeekersWin { capture_by: by, least: by.checked_sub(1) == safe_through };
     let verdict = capture_by.map_or(Verdict::HiderWins, seekers_win);
-    Ok(Established { verdict, winner: document.winner, capture_by, safe_through })
+    Ok(Established { verdict, winner, capture_by, safe_through })
 }

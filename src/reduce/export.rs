@@ -5,7 +5,7 @@
 //! vertex in the round's list, and only that vertex has to stay in the belief.
 
 use super::{Cnf, Literal, Qbf, Quantifier};
-use crate::error::{self, Error, ErrorKind, bail};
+use crate::error::{self, bail};
 use crate::game::{Feature, Game, Round, Scope};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
@@ -54,7 +54,7 @@ const SCOPE: Scope = scopes::REFUTATION.with(&[Feature::Shows]);
 
 /// The last round of a game that can be exported, or what stands in the way.
 pub(crate) fn exportable(game: &Game) -> error::Result<Round> {
-    SCOPE.require(game, "the export").map_err(|cause| Error::new(cause).of_kind(ErrorKind::Unsupported))?;
+    SCOPE.ensure(game, "the export")?;
     match game.last_round() {
         Some(last) => Ok(last),
         None => bail!("a game with no last round cannot be exported; give it one with --rounds N"),

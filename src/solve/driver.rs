@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use super::engines::search;
 use super::{Engine, Goal, Options, Outcome, Solver};
-use crate::error::{Error, ErrorKind, Result, bail};
+use crate::error::{Result, bail};
 use crate::game::{Bracket, Game};
 use crate::limits::{Budget, Halt, Stop, unless_failed};
 use crate::proof::scopes;
@@ -33,6 +34,9 @@ pub(crate) fn drive(
     budget: &Budget,
 ) -> Result<(Outcome, Option<Solver>)> {
     ensure_engine_plays(game, options.engine)?;
+    if options.certificate {
+        scopes::CERTIFICATE.ensure(game, "the certificate of a winner")?;
+    }
     let outcome = |proved, engine, stopped| Outcome {
         stopped,
         ..Outcome::new(game, proved, engine, budget.elapsed().as_secs_f64())
@@ -76,7 +80,7 @@ pub(crate) fn drive(
         };
         (outcome.certificate, outcome.stopped) = (certificate, stopped.or(cut_short));
     }
-    if options.line && outcome.winner.is_some() {
+    if options.line && outcome.winner.is_some() && search::SCOPE.admits(game) {
         outcome.line = solver.certifier().line(&grace)?;
     }
     archive.save(&solver, true, budget);
@@ -90,13 +94,12 @@ pub(super) fn ensure_engine_plays(game: &Game, engine: Engine) -> Result<()> {
             bail!(Unsupported: "this sy was built without the feature `sat`")
         }
         Engine::Sat if endless => bail!(Unsupported: "the `sat` engine needs a last round"),
-        Engine::Sat => {
-            let refusal = |cause| Error::new(cause).of_kind(ErrorKind::Unsupported);
-            scopes::REFUTATION.require(game, "the `sat` engine").map_err(refusal)
-        }
+        Engine::Sat => scopes::REFUTATION.ensure(game, "the `sat` engine"),
         Engine::Fixpoint if !endless => {
             bail!(Unsupported: "the `fixpoint` engine is for games with no last round")
         }
-        _ => Ok(()),
+        Engine::Auto | Engine::Plain => Ok(()),
+        Engine::Table => scopes::ALL_SHOW.ensure(game, "the `table` engine"),
+        _ => search::SCOPE.ensure(game, &format!("the `{engine}` engine")),
     }
 }

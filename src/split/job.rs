@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use super::{MOST_LEVELS, MOST_PARTS, Opening, Progress, Split};
 use crate::error::{Result, bail};
 use crate::files::json::Json;
-use crate::game::{Game, instance};
+use crate::game::{Game, Scope, instance};
 use crate::graphs::{self, ReadOptions, Source};
 use crate::limits::{Budget, Halt};
 use crate::solve::Solver;
@@ -64,6 +64,7 @@ pub(crate) fn parse(text: &str) -> Result<(Split, Option<usize>)> {
     let (options, inside) = (ReadOptions::default(), object.require("instance")?.object()?);
     let game =
         Game::new(instance::instance(&inside, Source::sealed(&options), &mut Vec::new())?.complete()?)?;
+    Scope::PRINTED.ensure(&game, "a split")?;
     let opening = Opening::new(&game, depth)?;
     Ok((Split { game, opening, parts, decide }, part))
 }

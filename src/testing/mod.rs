@@ -6,5 +6,7 @@ mod random;
 mod wide;
 
 pub(crate) use oracle::capture_round;
+#[cfg(feature = "chance")]
+pub(crate) use oracle::chance::chance;
 pub(crate) use outside::shared;
-pub(crate) use random::{Kind, random_game, rng};
+pub(crate) use random::{Kind, random_game, rng, seeds, with_a_variant};

@@ -19,6 +19,11 @@ pub(crate) struct Kind {
     pub tickets: bool,
 }
 
+/// The seeds to try: `quick` of them, times `SY_TEST_SCALE` in a long run.
+pub(crate) fn seeds(quick: u64) -> std::ops::Range<u64> {
+    0..quick * std::env::var("SY_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
+}
+
 pub(crate) fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
 }
@@ -26,6 +31,19 @@ pub(crate) fn rng(seed: u64) -> ChaCha8Rng {
 pub(crate) fn random_game(seed: u64, kind: Kind) -> Game {
     let rng = &mut rng(seed);
     std::iter::repeat_with(|| Game::new(setup(rng, kind))).find_map(Result::ok).expect("the draws never end")
+}
+
+/// The same game, perhaps with `sight`, and with lazy or flying seekers where its other rules allow them.
+pub(crate) fn with_a_variant(game: &Game, seed: u64) -> Game {
+    let (rng, mut setup) = (&mut rng(!seed), game.setup().clone());
+    setup.rules.sight = rng.random_bool(0.25).then(|| rng.random_range(0..3));
+    let seeing = Game::matched(setup.clone()).unwrap();
+    match rng.random_range(0..4) {
+        0 => (setup.rules.seekers_moving, setup.rules.seekers_may_pass) = (Some(1), true),
+        1 => setup.rules.seekers_fly = true,
+        _ => {}
+    }
+    Game::matched(setup).unwrap_or(seeing)
 }
 
 fn setup(rng: &mut ChaCha8Rng, kind: Kind) -> Setup {

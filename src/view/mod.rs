@@ -1,9 +1,11 @@
 //! Pictures and pages.
 
 pub(crate) mod captions;
+pub(crate) mod chances;
 pub(crate) mod counterpart;
 pub(crate) mod curves;
 pub(crate) mod letter_graph;
+pub(crate) mod odds;
 pub(crate) mod page;
 pub(crate) mod picture;
 pub(crate) mod plot;

@@ -8,9 +8,9 @@ use std::cmp::Reverse;
 
 use serde_json::{Value, json};
 
-use super::captions::{ending, standing, verdict};
+use super::captions::{ending, verdict};
 use super::picture::{Key, Map};
-use super::reasons::{reason, record};
+use super::reasons::{outlook, reason, record};
 use crate::files::escape::xml_text;
 use crate::game::Verdict;
 use crate::game::{Game, Position, Seeker, Side, Sighting};
@@ -18,7 +18,7 @@ use crate::graphs::Transport;
 use crate::graphs::{Board, Vertex};
 use crate::play::log::{write_event, write_goal};
 use crate::play::story::{Branch, Story};
-use crate::play::{Advice, Event, Tracker};
+use crate::play::{Advice, Event, Mix, Tracker};
 use crate::solve::Outcome;
 
 /// A page's own controls, and its script.
@@ -144,7 +144,7 @@ pub(crate) fn advice(board: &Board, advice: &Advice) -> Value {
         Event::Seekers(goals) => goals.iter().map(|goal| goal.to).collect(),
     };
     let mut fields = advice_json(board, advice);
-    fields["standing"] = json!(standing(advice.verdict));
+    fields["standing"] = json!(outlook(advice));
     fields["records"] = advice.runners_up.iter().map(record).collect();
     fields["vertices"] = advice.events.iter().flat_map(ends).collect();
     fields
@@ -180,6 +180,10 @@ fn turn_json(board: &Board, advice: &Advice) -> Value {
     fields["lines"] = advice.events.iter().map(|event| write_event(event, board)).collect();
     fields["order"] = advice.order.iter().map(|slot| slot + 1).collect();
     fields["reason"] = json!(reason(advice));
+    fields["probability"] = json!(advice.mix.map(|mix| mix.odds));
+    let chance =
+        |mix: Mix| json!({"at_least": mix.at_least, "at_most": mix.at_most, "from_round": mix.from_round});
+    fields["chance"] = json!(advice.mix.map(chance));
     fields["simulated"] = json!({"games": advice.tally.games, "won": advice.tally.share()});
     fields
 }

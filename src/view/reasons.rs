@@ -1,15 +1,24 @@
 //! Why a turn is advised, in words.
 
-use super::captions::percent;
+use super::captions::{percent, standing};
+use super::odds::how_often;
 use crate::files::wording::counted;
 use crate::game::{Side, Verdict};
-use crate::play::{Advice, Effect};
+use crate::play::{Advice, Effect, Mix};
 
 fn vertices(count: usize) -> String {
     if count == 1 { "1 vertex".into() } else { format!("{count} vertices") }
 }
 
-/// What the turn does at once, and how it fared in simulation.
+/// What is proved about the game.
+pub(crate) fn outlook(advice: &Advice) -> String {
+    let Some(Mix { at_least, at_most, from_round, .. }) = advice.mix else { return standing(advice.verdict) };
+    let since = if from_round == 0 { "the start".into() } else { format!("round {from_round}") };
+    let [least, most] = [(1e3 * at_least).floor() / 10.0, (1e3 * at_most).ceil() / 10.0];
+    format!("Proved: with best play from {since}, the chance of a capture is {least:.1}% to {most:.1}%.")
+}
+
+/// What the turn does at once, and how often its strategy takes it or how it fared in simulation.
 pub(crate) fn reason(advice: &Advice) -> String {
     let effect = match advice.effect {
         Effect::Hider { lead, possible } => {
@@ -41,6 +50,9 @@ pub(crate) fn reason(advice: &Advice) -> String {
                     .map_or(".".into(), |exits| format!(", and leave him {} to move to.", vertices(exits)))
         }
     };
+    if let Some(mix) = advice.mix {
+        return format!("{effect} The strategy does this {}.", how_often(mix.odds));
+    }
     let won = if advice.side == Side::Hider { "He got away" } else { "They caught him" };
     let games = counted(advice.tally.games, "simulated game");
     let share = advice.tally.share().filter(|_| !is_certain(advice));
@@ -49,6 +61,9 @@ pub(crate) fn reason(advice: &Advice) -> String {
 
 /// How a runner-up fared, in a few words.
 pub(crate) fn record(advice: &Advice) -> String {
+    if let Some(mix) = advice.mix {
+        return how_often(mix.odds);
+    }
     let simulated = advice
         .tally
         .share()

@@ -4,6 +4,7 @@ mod bad_input;
 mod bench;
 mod browser;
 mod chain;
+mod chance;
 mod check;
 mod checkpoint;
 mod compare;

@@ -77,13 +77,13 @@ impl Match<'_> {
         }
         if !self.doubling && self.tracker.to_move().is_some_and(|side| side != self.tracker.side()) {
             let Some(advice) = self.advice() else { return Ok(()) };
-            for event in advice.events {
-                self.tracker.play(event)?;
+            for event in &advice.events {
+                self.tracker.play(event.clone())?;
                 console::print(text::tracking::state(&self.tracker))?;
             }
             self.keeper.keep(&self.tracker);
             if self.tracker.ending().is_none() {
-                console::print(crate::view::captions::standing(advice.verdict) + "\n")?;
+                console::print(crate::view::reasons::outlook(&advice) + "\n")?;
             }
         }
         match self.tracker.ending() {

@@ -4,17 +4,24 @@ use serde_json::{Value, json};
 
 use super::columns::columns;
 use super::nulls;
+use crate::chance::Bounds;
 use crate::files::wording::counted;
 use crate::game::Side;
 use crate::graphs::Board;
 use crate::proof::certificate::Name;
 use crate::proof::{Established, Rejection};
+use crate::view::odds;
 
-type Judged = Result<Established, Rejection>;
+pub(crate) enum Proved {
+    Winner(Established),
+    Chance(Bounds),
+}
+
+type Judged = Result<Proved, Rejection>;
 
 /// `valid` is null when a limit ended the check. `moves` are those read off a model.
 pub(crate) fn json(board: &Board, verdict: &Judged, moves: Option<&[Vec<Name>]>) -> Value {
-    let proved = verdict.as_ref().ok();
+    let proved = if let Ok(Proved::Winner(proved)) = verdict { Some(proved) } else { None };
     let mut value = json!({
         "valid": (!matches!(verdict, Err(Rejection::Stopped(_)))).then_some(verdict.is_ok()),
         "winner": proved.map(|proved| proved.winner),
@@ -24,6 +31,9 @@ pub(crate) fn json(board: &Board, verdict: &Judged, moves: Option<&[Vec<Name>]>)
         "vertices": board.len(),
         "edges": board.edges().len(),
     });
+    if let Ok(Proved::Chance(bounds)) = verdict {
+        super::extend(&mut value, super::chance::bounds(bounds));
+    }
     if let Err(rejection) = verdict {
         value["reason"] = rejection.to_string().into();
     }
@@ -45,7 +55,8 @@ pub(crate) fn report(board: &Board, verdict: &Judged, moves: Option<&[Vec<Name>]
     let vertices = if board.len() == 1 { "1 vertex".into() } else { format!("{} vertices", board.len()) };
     let judged = format!("The board has {vertices} and {}.", counted(board.edges().len(), "edge"));
     let proved = match verdict {
-        Ok(proved) => proved,
+        Ok(Proved::Winner(proved)) => proved,
+        Ok(Proved::Chance(bounds)) => return format!("Valid: the {}.\n{judged}\n", odds::chance(bounds)),
         Err(Rejection::Wrong(reason)) => return format!("Not valid: {reason}.\n{judged}\n"),
         Err(Rejection::Stopped(stop)) => return format!("Not checked: {stop}.\n"),
     };

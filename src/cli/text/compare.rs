@@ -2,12 +2,15 @@
 
 use serde_json::{Value, json};
 
+use super::chance::bounds;
 use super::columns::columns;
 use super::outcome::result;
-use crate::compare::{Comparison, Scheduled};
+use crate::chance::Bounds;
+use crate::compare::{Chances, Comparison, Scheduled};
 use crate::game::{Round, Side};
 use crate::solve::{Engine, Outcome};
 use crate::view::captions::few;
+use crate::view::odds::range;
 
 /// The rounds in which a single show leaves this winner.
 fn singles(comparison: &Comparison, winner: Option<Side>) -> Vec<Round> {
@@ -18,24 +21,41 @@ fn singles(comparison: &Comparison, winner: Option<Side>) -> Vec<Round> {
         .collect()
 }
 
-pub(crate) fn json(comparison: &Comparison) -> Value {
-    let row = |row: &Scheduled| {
+/// The schedules in the order of the table. `names` has a name for each of the user's own.
+pub(crate) fn named<'c>(comparison: &'c Comparison, names: &'c [String]) -> Vec<(&'c str, &'c Scheduled)> {
+    let mut named = vec![("hide-only", &comparison.hide_only), ("given", &comparison.given)];
+    named.extend(names.iter().map(String::as_str).zip(&comparison.others));
+    named.push(("all-show", &comparison.all_show));
+    named
+}
+
+pub(crate) fn json(comparison: &Comparison, chances: Option<&Chances>) -> Value {
+    let row = |(place, row): (usize, &Scheduled)| {
         let mut value = result(&row.outcome);
         value["shows"] = json!(row.shows);
+        if let Some(chances) = chances {
+            let cut = |(rounds, known): (&Round, &Bounds)| {
+                let mut value = json!({"rounds": rounds});
+                super::extend(&mut value, bounds(known));
+                value
+            };
+            value["chance"] = json!(chances.bounds[place].last().map(bounds));
+            value["chance_by_rounds"] = chances.lengths.iter().zip(&chances.bounds[place]).map(cut).collect();
+        }
         value
     };
     json!({
         "rounds": comparison.last,
-        "hide_only": row(&comparison.hide_only),
-        "given": row(&comparison.given),
-        "all_show": row(&comparison.all_show),
-        "schedules": comparison.others.iter().map(row).collect::<Value>(),
+        "hide_only": row((0, &comparison.hide_only)),
+        "given": row((1, &comparison.given)),
+        "all_show": row((2 + comparison.others.len(), &comparison.all_show)),
+        "schedules": (2..).zip(&comparison.others).map(row).collect::<Value>(),
         "single_shows": singles(comparison, Some(Side::Seekers)),
         "undecided_single_shows": singles(comparison, None),
         "fewest_shows": comparison.fewest.proved(),
         "fewest_shows_found": comparison.fewest.best,
         "fewest_shows_at_least": (!comparison.fewest.impossible).then_some(comparison.fewest.at_least),
-        "complete": comparison.stopped.is_none(),
+        "complete": comparison.stopped.is_none() && chances.is_none_or(|chances| chances.stopped.is_none()),
     })
 }
 
@@ -54,12 +74,10 @@ pub(crate) fn unknown() -> Value {
 }
 
 /// `names` has a name for each of the other schedules.
-pub(crate) fn report(comparison: &Comparison, names: &[String]) -> String {
-    let mut named = vec![("hide-only", &comparison.hide_only), ("given", &comparison.given)];
-    named.extend(names.iter().map(String::as_str).zip(&comparison.others));
-    named.push(("all-show", &comparison.all_show));
+pub(crate) fn report(comparison: &Comparison, names: &[String], chances: Option<&Chances>) -> String {
+    let named = named(comparison, names);
     let mut rows = vec![["schedule", "shows", "winner", "capture round"].map(String::from).to_vec()];
-    rows.extend(named.into_iter().map(|(name, Scheduled { shows, outcome })| {
+    rows.extend(named.iter().map(|&(name, Scheduled { shows, outcome })| {
         let winner = match outcome.winner {
             Some(Side::Seekers) => "seekers",
             Some(Side::Hider) => "hider",
@@ -67,8 +85,27 @@ pub(crate) fn report(comparison: &Comparison, names: &[String]) -> String {
         };
         vec![name.into(), spans(shows), winner.into(), capture(outcome)]
     }));
+    if let Some(chances) = chances {
+        let cells = chances.bounds.iter().filter_map(|row| row.last()).map(range);
+        rows.iter_mut()
+            .zip(["chance".into()].into_iter().chain(cells))
+            .for_each(|(row, cell)| row.push(cell));
+    }
     let mut text = format!("{}\n{}\n", columns(&rows), conclusions(comparison));
-    if let Some(stop) = comparison.stopped {
+    if let Some(chances) = chances {
+        let header =
+            ["rounds"].into_iter().chain(named.iter().map(|&(name, _)| name)).map(String::from).collect();
+        let row = |(place, rounds): (usize, &Round)| {
+            [rounds.to_string()]
+                .into_iter()
+                .chain(chances.bounds.iter().map(|row| range(&row[place])))
+                .collect()
+        };
+        let rows: Vec<Vec<String>> =
+            [header].into_iter().chain(chances.lengths.iter().enumerate().map(row)).collect();
+        text += &format!("\nThe chance of a capture, if the game is cut short:\n\n{}", columns(&rows));
+    }
+    if let Some(stop) = comparison.stopped.or(chances.and_then(|chances| chances.stopped)) {
         text += &format!("The comparison is not complete: {stop}.\n");
     }
     text

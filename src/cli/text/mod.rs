@@ -2,6 +2,7 @@
 
 pub(super) mod census;
 pub(super) mod chain;
+pub(super) mod chance;
 pub(super) mod check;
 pub(super) mod columns;
 pub(super) mod compare;
@@ -15,4 +16,11 @@ mod wrap;
 /// A JSON report in which each of these fields is open.
 pub(super) fn nulls(fields: &[&str]) -> serde_json::Value {
     fields.iter().map(|&field| (field, ())).collect()
+}
+
+/// Adds the fields of one JSON object to another.
+fn extend(object: &mut serde_json::Value, more: serde_json::Value) {
+    if let (Some(object), serde_json::Value::Object(more)) = (object.as_object_mut(), more) {
+        object.extend(more);
+    }
 }

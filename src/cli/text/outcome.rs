@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::columns::columns;
-use crate::game::Game;
+use crate::game::{Game, Side};
 use crate::solve::{Engine, Outcome, PlayedRound};
 use crate::view::captions::few;
 use crate::view::captions::verdict;
@@ -37,11 +37,24 @@ pub(crate) fn unknown(engine: Engine) -> Value {
 /// The verdict, the line of best play, and who found it.
 pub(crate) fn report(game: &Game, outcome: &Outcome) -> String {
     let mut text = verdict(outcome) + "\n";
+    if outcome.winner == Some(Side::Hider) {
+        let rounds = if game.schedule().last().is_some() { "" } else { " --rounds N" };
+        text += &format!("`sy chance{rounds}` gives their chance.\n");
+    }
     if !outcome.line.is_empty() {
         text += "\n";
         text += &line_of_play(game, &outcome.line);
     }
     text + &format!("\nEngine {}, {:.3} s.\n", outcome.engine, outcome.seconds)
+}
+
+/// A table of a line of play, less the middle of a long one.
+pub(super) fn shortened(header: Vec<String>, mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
+    if rows.len() > MOST_ROWS {
+        rows.splice(MOST_ROWS / 2..rows.len() - MOST_ROWS / 2, [vec!["...".into()]]);
+    }
+    rows.insert(0, header);
+    rows
 }
 
 fn line_of_play(game: &Game, line: &[PlayedRound]) -> String {
@@ -61,15 +74,8 @@ fn line_of_play(game: &Game, line: &[PlayedRound]) -> String {
         let belief = few(position.belief.iter().map(|&vertex| board.name(vertex)), 10);
         vec![round, saw, seekers, if position.belief.is_empty() { "caught".into() } else { belief }]
     };
-    let mut rows =
-        vec![["round", "they see", "seekers go to", "the hider may be at"].map(String::from).to_vec()];
-    if line.len() > MOST_ROWS {
-        rows.extend(line[..MOST_ROWS / 2].iter().map(row));
-        rows.push(vec!["...".into()]);
-        rows.extend(line[line.len() - MOST_ROWS / 2..].iter().map(row));
-    } else {
-        rows.extend(line.iter().map(row));
-    }
+    let header = ["round", "they see", "seekers go to", "the hider may be at"].map(String::from).to_vec();
+    let mut rows = shortened(header, line.iter().map(row).collect());
     let end = &line[line.len() - 1].position;
     if !end.belief.is_empty() && game.goes_on(end) {
         rows.push(vec!["...".into()]);

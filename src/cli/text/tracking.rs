@@ -7,9 +7,9 @@ use crate::game::{Game, Round, Seeker, Side};
 use crate::graphs::{Board, Transport, Vertex};
 use crate::play::log::{write_event, write_goal, written};
 use crate::play::{Advice, Ending, Tracker};
-use crate::view::captions::{ending, few, percent, standing};
+use crate::view::captions::{ending, few, percent};
 use crate::view::page::{advice_json, paid};
-use crate::view::reasons::{reason, record};
+use crate::view::reasons::{outlook, reason, record};
 
 /// The most names in one list of text. JSON has them all.
 const MOST_NAMES: usize = 1000;
@@ -87,14 +87,14 @@ fn turn(board: &Board, advice: &Advice) -> String {
 }
 
 pub(crate) fn advice(board: &Board, advice: &Advice) -> String {
-    let kind = if advice.is_proved() { "proved" } else { "heuristic" };
+    let kind = match advice.mix {
+        Some(_) => "mixed",
+        None if advice.is_proved() => "proved",
+        None => "heuristic",
+    };
     let runner_up = |other: &Advice| format!("  Or: {} ({})\n", turn(board, other), record(other));
-    format!(
-        "Advice ({kind}): {}\n  {}\n  {}\n",
-        turn(board, advice),
-        standing(advice.verdict),
-        reason(advice)
-    ) + &advice.runners_up.iter().map(runner_up).collect::<String>()
+    format!("Advice ({kind}): {}\n  {}\n  {}\n", turn(board, advice), outlook(advice), reason(advice))
+        + &advice.runners_up.iter().map(runner_up).collect::<String>()
 }
 
 fn listed(board: &Board, vertices: &[Vertex]) -> String {

@@ -8,7 +8,7 @@ use crate::files::wording::unknown;
 use crate::game::{Rules, Tickets};
 use crate::graphs::legal_transport_name;
 
-const NAMES: [&str; 11] = [
+const NAMES: [&str; 14] = [
     "preset",
     "hider_may_pass",
     "seekers_may_pass",
@@ -20,6 +20,9 @@ const NAMES: [&str; 11] = [
     "black_only",
     "double_moves",
     "turns",
+    "sight",
+    "seekers_moving",
+    "seekers_fly",
 ];
 const MAX_TRANSPORTS: usize = u16::MAX as usize;
 
@@ -58,7 +61,10 @@ fn set_rule(rules: &mut Rules, name: &str, value: Json<'_>) -> Result<()> {
                 value.list(MAX_TRANSPORTS, "transports", |item| transport(&item.text()?, item))?;
         }
         "double_moves" => rules.double_moves = supply(value)?,
-        "turns" => rules.turns = (value.kind() != Kind::Null).then(|| supply(value)).transpose()?,
+        "turns" => rules.turns = count_or_null(value)?,
+        "sight" => rules.sight = count_or_null(value)?,
+        "seekers_moving" => rules.seekers_moving = count_or_null(value)?,
+        "seekers_fly" => rules.seekers_fly = value.boolean()?,
         _ => return Err(unknown("rule", name, &NAMES[1..])),
     }
     Ok(())
@@ -91,6 +97,10 @@ fn supply(value: Json<'_>) -> Result<u32> {
     value.count(u32::MAX.into()).map(|count| count as u32)
 }
 
+fn count_or_null(value: Json<'_>) -> Result<Option<u32>> {
+    (value.kind() != Kind::Null).then(|| supply(value)).transpose()
+}
+
 fn transport(written: &str, place: Json<'_>) -> Result<String> {
     legal_transport_name(written).map_err(|error| place.locate(error))
 }
@@ -98,7 +108,7 @@ fn transport(written: &str, place: Json<'_>) -> Result<String> {
 pub(super) fn tickets(value: Json<'_>) -> Result<Tickets> {
     let mut tickets = Tickets::new();
     for (written, count) in value.object()?.fields() {
-        let supply = if count.kind() == Kind::Null { None } else { Some(supply(count)?) };
+        let supply = count_or_null(count)?;
         if tickets.insert(transport(written, count)?, supply).is_some() {
             return Err(count.error("this transport is given twice, under two of its names"));
         }

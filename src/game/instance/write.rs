@@ -95,6 +95,9 @@ fn changes(preset: &Rules, rules: &Rules) -> Map<String, Value> {
             ("black_only", json!(rules.black_only)),
             ("double_moves", json!(rules.double_moves)),
             ("turns", json!(rules.turns)),
+            ("sight", json!(rules.sight)),
+            ("seekers_moving", json!(rules.seekers_moving)),
+            ("seekers_fly", json!(rules.seekers_fly)),
         ]
     };
     let pairs = table(rules).into_iter().zip(table(preset));

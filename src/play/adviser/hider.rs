@@ -74,8 +74,7 @@ impl Thought<'_> {
             };
             if best.iter().all(|advice| advice.events != events) {
                 let effect = Effect::Hider { lead: steps_to(game, team, at), possible };
-                let (order, runners_up) = Default::default();
-                best.push(Advice { side: Side::Hider, verdict, events, order, tally, effect, runners_up });
+                best.push(Advice::new(Side::Hider, verdict, events, tally, effect));
             }
             // Looking for a start takes long on a board that is too large to simulate.
             if best.len() > RUNNERS_UP || from.is_none() && tracker.hider_may_start() {
@@ -191,7 +190,7 @@ fn start_for(
 }
 
 /// The events of a turn, with their secret ends if the log knows where the hider stands.
-fn moves_of(tracker: &Tracker<'_>, seen: Observation, end: Vertex) -> Vec<Event> {
+pub(super) fn moves_of(tracker: &Tracker<'_>, seen: Observation, end: Vertex) -> Vec<Event> {
     let (game, now) = (tracker.game, tracker.now());
     if tracker.side == Side::Seekers || now.whereabouts.len() > 1 {
         return seen.moves().map(|sighting| Event::hider(sighting, None)).collect();

@@ -1,9 +1,12 @@
 //! The best turn found for the side to move, what is proved about it, and its runners-up.
 //!
-//! A [simulation](super::simulation) rates the turns first, and the solver has the rest of the time. Only
-//! the solver's [`Verdict`] is ever called proved.
+//! Where the chance of a capture can be bounded in time, the turn is drawn from a mixed strategy. Otherwise a
+//! [simulation](super::simulation) rates the turns first, and the solver has the rest of the time. Only
+//! the solver's [`Verdict`] and those bounds are ever called proved.
 
 mod hider;
+#[cfg(feature = "chance")]
+mod mixed;
 mod seekers;
 
 use std::hash::{BuildHasher, RandomState};
@@ -14,7 +17,7 @@ use rand::SeedableRng;
 use super::simulation::{Dice, Tally};
 use super::{Event, Tracker};
 use crate::error::Error;
-use crate::game::{Position, Side, Verdict};
+use crate::game::{Position, Round, Side, Verdict};
 use crate::limits::{Budget, Halt, Stop, Work, unless_failed};
 use crate::solve::{Goal, Options, Solver};
 
@@ -30,8 +33,20 @@ pub(crate) struct Advice {
     pub order: Vec<usize>,
     pub tally: Tally,
     pub effect: Effect,
+    pub mix: Option<Mix>,
     /// The next best turns, which have none of their own.
     pub runners_up: Vec<Advice>,
+}
+
+/// The mixed strategy that a turn is drawn from.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Mix {
+    /// The bounds on the chance of a capture, with best play from `from_round`.
+    pub at_least: f64,
+    pub at_most: f64,
+    pub from_round: Round,
+    /// How often the strategy takes this turn.
+    pub odds: f64,
 }
 
 /// What a turn does at once.
@@ -54,6 +69,10 @@ pub(crate) enum Effect {
 }
 
 impl Advice {
+    fn new(side: Side, verdict: Verdict, events: Vec<Event>, tally: Tally, effect: Effect) -> Self {
+        Self { side, verdict, events, order: Vec::new(), tally, effect, mix: None, runners_up: Vec::new() }
+    }
+
     /// Whether the turn is proved to win for its side. Any other is a heuristic choice.
     pub fn is_proved(&self) -> bool {
         matches!(
@@ -66,6 +85,8 @@ impl Advice {
 /// Advises on one game, and keeps what it has proved from one position to the next.
 pub(crate) struct Adviser {
     solver: Option<Solver>,
+    #[cfg(feature = "chance")]
+    mixer: mixed::Mixer,
     seed: u64,
     /// The work for each piece of advice, if the clock is to have no say.
     allowance: Option<Work>,
@@ -91,20 +112,30 @@ struct Thought<'a> {
 impl Default for Adviser {
     /// It plays differently in each run.
     fn default() -> Self {
-        Self { solver: None, seed: RandomState::new().hash_one(0), allowance: None }
+        Self::new(RandomState::new().hash_one(0), None)
     }
 }
 
 impl Adviser {
+    fn new(seed: u64, allowance: Option<Work>) -> Self {
+        Self {
+            solver: None,
+            #[cfg(feature = "chance")]
+            mixer: mixed::Mixer::default(),
+            seed,
+            allowance,
+        }
+    }
+
     /// One that gives the same advice in each run. It thinks on one thread, and for the work that a slow core
     /// does in `time`, whatever the clock says.
     pub fn repeatable(seed: u64, time: Duration) -> Self {
-        Self { solver: None, seed, allowance: Some((time.as_secs_f64() * PACE) as Work) }
+        Self::new(seed, Some((time.as_secs_f64() * PACE) as Work))
     }
 
     /// Forgets what was proved, for another game.
     pub fn restart(&mut self) {
-        self.solver = None;
+        *self = Self::new(self.seed, self.allowance);
     }
 
     /// A turn for the side to move, in a game that is not over. It takes the whole budget unless a
@@ -124,13 +155,26 @@ impl Adviser {
             .map_or_else(|| budget.clone(), |work| budget.timeless().with_threads(1).allowing(work));
         let dice = Dice::seed_from_u64(self.seed ^ (tracker.moments.len() as u64).reverse_bits());
         let thought = Thought { solver, tracker, dice, budget };
-        let mut turns = match tracker.position().to_move {
-            Side::Seekers => thought.for_the_seekers()?.into_iter(),
-            Side::Hider => thought.for_the_hider()?.into_iter(),
+        #[cfg(feature = "chance")]
+        let thought = {
+            let mut thought = thought;
+            if let Some(turns) = thought.by_a_mixed_strategy(&mut self.mixer)? {
+                return first_of(turns);
+            }
+            thought
         };
-        let best = turns.next().ok_or_else(|| Halt::fault("there is no turn in a game that is not over"))?;
-        Ok(Advice { runners_up: turns.collect(), ..best })
+        first_of(match tracker.position().to_move {
+            Side::Seekers => thought.for_the_seekers()?,
+            Side::Hider => thought.for_the_hider()?,
+        })
     }
+}
+
+/// The first turn, with the others as its runners-up.
+fn first_of(turns: Vec<Advice>) -> Result<Advice, Halt> {
+    let mut turns = turns.into_iter();
+    let best = turns.next().ok_or_else(|| Halt::fault("there is no turn in a game that is not over"))?;
+    Ok(Advice { runners_up: turns.collect(), ..best })
 }
 
 /// A budget with this share of the work and of the time that are left.

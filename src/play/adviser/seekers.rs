@@ -41,7 +41,7 @@ impl Thought<'_> {
         team.or_else(|_| certifier.seekers_move(position, 0, &extra))
     }
 
-    fn advice_to_go(
+    pub(super) fn advice_to_go(
         &self,
         team: Team,
         verdict: Verdict,
@@ -74,6 +74,6 @@ impl Thought<'_> {
             exits: game.goes_on(&after).then(|| is_exit.into_iter().filter(|&is_exit| is_exit).count()),
         };
         let order = steps.iter().map(|step| step.seeker).collect();
-        Ok(Advice { side: Side::Seekers, verdict, events, order, tally, effect, runners_up: Vec::new() })
+        Ok(Advice { order, ..Advice::new(Side::Seekers, verdict, events, tally, effect) })
     }
 }

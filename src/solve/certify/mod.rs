@@ -5,7 +5,6 @@
 mod invariant;
 mod line;
 mod lookup;
-mod numbering;
 mod strategy;
 
 pub use line::PlayedRound;
@@ -16,10 +15,10 @@ use super::engines::Evidence;
 use crate::game::{Bracket, FOREVER, Game, Position, Round, Side};
 use crate::limits::{Budget, Halt, Stop, Work, unless_failed};
 use crate::proof::certificate::{Document, Escape, Fact, Handover, Pace};
+use crate::proof::numbering::Numbering;
 use crate::proof::{Certificate, scopes};
 use invariant::Invariant;
 use lookup::Win;
-use numbering::Numbering;
 
 /// A solver's findings about its root, and the workspace that holds their proofs.
 pub(crate) struct Certifier<'a> {

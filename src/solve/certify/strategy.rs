@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 
 use super::lookup::Win;
-use super::numbering::Numbering;
 use super::{Certifier, hole};
 use crate::game::{Position, Round, Seeker, Ticket, sorted};
 use crate::limits::{Budget, Halt, Work};
 use crate::proof::certificate::{Handover, Name, Reply, StrategyGraph, StrategyNode};
+use crate::proof::numbering::Numbering;
 
 /// The positions of a strategy, each with the next team and the rounds that the capture needs.
 type Wins = IndexMap<Position, (Box<[Seeker]>, Round), ahash::RandomState>;

@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::ops::ControlFlow;
 
-use super::{Bid, Profile, Report, Resumable, Task, Workspace, search};
-use crate::game::{Bracket, FOREVER, Game, Position, Round, Side, Team, sorted};
+use super::{Bid, Profile, Report, Resumable, Task, Workspace};
+use crate::game::{Bracket, FOREVER, Game, Position, Round, Scope, Side, Team};
 use crate::limits::{Budget, Halt, Stop};
 use crate::solve::Engine;
 use crate::subset::{Counterpart, Set};
@@ -15,7 +14,7 @@ pub(super) struct Plain(Option<Valued>);
 
 impl<S: Set> Resumable<S> for Plain {
     fn profile(&self) -> Profile {
-        Profile { name: Engine::Plain, runs_under: &[Engine::Plain], technique: None, scope: search::SCOPE }
+        Profile { name: Engine::Plain, runs_under: &[Engine::Plain], technique: None, scope: Scope::ANY }
     }
 
     fn bid(&mut self, task: &Task, _: &Workspace<S>) -> Bid {
@@ -159,13 +158,6 @@ impl Valued {
 
     /// The sorted team `reached`, slot by slot of the team in `position`.
     fn move_to(&self, position: &Position, reached: &Team) -> Option<Team> {
-        if position.round == 0 {
-            return Some(reached.clone());
-        }
-        let found = self.game.seeker_turns(&position.team, |team, _| match sorted(team) == *reached {
-            true => ControlFlow::Break(Team::from_slice(team)),
-            false => ControlFlow::Continue(()),
-        });
-        found.break_value()
+        if position.round == 0 { Some(reached.clone()) } else { self.game.in_slots(&position.team, reached) }
     }
 }

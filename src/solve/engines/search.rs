@@ -22,7 +22,7 @@ use crate::solve::{Engine, Technique};
 use crate::subset::Set;
 
 /// It knows the rules only through [`Moves`], and needs only that dominance holds.
-pub(super) const SCOPE: Scope = Scope::PRINTED.with(&[Feature::Glimpses]);
+pub(in crate::solve) const SCOPE: Scope = Scope::PRINTED.with(&[Feature::Sight]);
 
 /// The search for one end of the rounds in question.
 pub(super) struct Search(pub End);

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use crate::game::{Game, Position, Reserve, Round, Scope, Seeker, Side, Team, Ticket, sorted};
+use crate::game::{Game, Position, Reserve, Round, Seeker, Side, Team, Ticket, sorted};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Meter, Stop};
 use crate::subset::{Relation, Set};
@@ -87,8 +87,6 @@ pub(crate) struct Moves<S> {
     pub reach: Relation<S>,
     /// For each vertex, those in whose reach it is. Most games never ask.
     reached_from: OnceLock<Vec<Vec<Vertex>>>,
-    /// Whether the seekers can see the hider after their own turn.
-    glimpses: bool,
 }
 
 pub(crate) const ORDINARY: usize = 0;
@@ -127,7 +125,6 @@ impl<S: Set> Moves<S> {
             channels,
             reach,
             reached_from: OnceLock::new(),
-            glimpses: !Scope::PRINTED.admits(game),
         })
     }
 
@@ -220,17 +217,11 @@ impl<S: Set> Moves<S> {
     /// For a loop that is compiled for each instruction set. Every other copy would only slow the build.
     #[inline(always)]
     pub fn turns_inlined(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
-        if self.glimpses {
-            self.turns_after_a_glimpse(node, meter)
-        } else {
-            self.turns_from(node, &node.set, meter)
+        if self.game.rules().sight.is_some() {
+            return self.turns_within_sight(node, meter);
         }
-    }
-
-    #[inline(always)]
-    fn turns_from(&self, node: &Node<S>, set: &S, meter: &mut Meter) -> Result<Turns<S>, Stop> {
         let mut turns = Turns::new();
-        self.moves(node.round + 1, node.reserve, set, &node.team, &mut turns);
+        self.moves(node.round + 1, node.reserve, &node.set, &node.team, &mut turns);
         if node.reserve.doubles > 0 && self.game.reaches(node.round + 2) {
             self.add_double_moves(&node.team, &mut turns, meter)?;
         }
@@ -243,18 +234,16 @@ impl<S: Set> Moves<S> {
         if S::FIXED { Ok(()) } else { meter.spend(40) }
     }
 
-    /// What the seekers saw after their turn splits the belief, and he goes on from any one part.
+    /// What the seekers see splits the belief before, between and after his moves, so these come from the rules.
     #[cold]
-    fn turns_after_a_glimpse(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
-        let (seen, mut turns) =
-            (S::of(self.vertices, self.game.in_view(&node.team)).and(&node.set), Turns::new());
-        for part in seen.iter().map(|vertex| self.only(vertex)).chain([node.set.clone().minus(&seen)]) {
-            self.book_a_set(meter)?;
-            turns.extend(
-                self.turns_from(node, &part, meter)?.into_iter().map(|turn| Turn { channel: None, ..turn }),
-            );
-        }
-        Ok(turns)
+    fn turns_within_sight(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
+        let (round, team, belief) = (node.round, node.team.clone(), node.set.iter().collect());
+        let position = Position { round, to_move: Side::Hider, team, reserve: node.reserve, belief };
+        let turn = |(_, Position { round, reserve, belief, .. })| {
+            meter.spend(200)?;
+            Ok(Turn { round, reserve, set: S::of(self.vertices, belief), shown: false, channel: None })
+        };
+        self.game.hider_turns(&position).map(turn).collect()
     }
 
     #[inline(always)]

@@ -59,7 +59,7 @@ const FORGES: [(&str, Forge); 10] = [
         Some(())
     }),
     ("the winner changed", |proof, rng| {
-        let escape = proof.escape.take().filter(|_| proof.winner == Side::Seekers)?;
+        let escape = proof.escape.take().filter(|_| proof.winner == Some(Side::Seekers))?;
         let (vertices, tickets) = (proof.vertices.clone(), proof.tickets.clone());
         let mut escape = Escape { through: None, ..escape };
         if rng.random() {

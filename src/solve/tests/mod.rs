@@ -30,7 +30,7 @@ use crate::limits::{Budget, Stop};
 use crate::play::Strategy;
 use crate::proof::{Certificate, check_within};
 use crate::subset::Bits;
-use crate::testing::{self, Kind, random_game};
+use crate::testing::{self, Kind, random_game, seeds, with_a_variant};
 
 const TINY: Kind = Kind { most_vertices: 6, most_seekers: 2, most_rounds: Some(3), tickets: false };
 const PLAIN: Kind = Kind { most_vertices: 11, most_seekers: 3, most_rounds: Some(6), tickets: false };
@@ -38,11 +38,6 @@ const TICKETS: Kind = Kind { most_vertices: 8, most_seekers: 2, most_rounds: Som
 const CROWDED: Kind = Kind { most_vertices: 7, most_seekers: 4, most_rounds: Some(2), tickets: true };
 const ENDLESS: Kind = Kind { most_vertices: 8, most_seekers: 2, most_rounds: None, tickets: false };
 const ENDLESS_TICKETS: Kind = Kind { most_vertices: 6, tickets: true, ..ENDLESS };
-
-/// The seeds to try: `quick` of them, times `SY_TEST_SCALE` in a long run.
-fn seeds(quick: u64) -> std::ops::Range<u64> {
-    0..quick * std::env::var("SY_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap())
-}
 
 fn limits(threads: usize) -> Limits {
     Limits::new().threads(threads).time(Duration::from_secs(240))
@@ -166,27 +161,30 @@ fn two_threads_search_to_the_same_value() {
     }
 }
 
-/// No rule gives the seekers a view yet. When one does, the engines that take it must be right, and
-/// all else must refuse it.
+/// The engines that take these rules must be right, and all else must refuse them.
 #[test]
-fn a_sighting_after_the_seekers_turn_is_played_or_refused() {
-    let mut helped = 0;
-    for seed in seeds(400) {
-        let unseen = random_game(seed, Kind { tickets: seed % 2 == 0, ..TINY });
-        let around = |at| unseen.board().arcs(at).iter().map(|arc| arc.0).collect();
-        let game = unseen.clone().viewing(unseen.board().vertices().map(around).collect());
+fn sight_and_lazy_or_flying_seekers_are_played_or_refused() {
+    let mut changed = 0;
+    for seed in seeds(600) {
+        let usual = random_game(seed, Kind { tickets: seed % 2 == 0, ..TINY });
+        let game = with_a_variant(&usual, seed);
+        if game.rules() == usual.rules() {
+            continue;
+        }
         let round = testing::capture_round(&game);
         for engine in [Engine::Plain, Engine::Auto] {
-            let found = solve(&game, &past_the_opening(engine), &limits(1)).unwrap();
+            let found = solve(&game, &past_the_opening(engine).line(true), &limits(1)).unwrap();
             assert!(found.winner.is_some() && found.capture_round == round, "{engine}, seed {seed}");
         }
-        assert!(ensure_engine_plays(&game, Engine::Sat).is_err());
-        let proof = proved(&unseen, Engine::Plain, 1);
+        assert!(
+            [Engine::Sat, Engine::Table].iter().all(|&engine| ensure_engine_plays(&game, engine).is_err())
+        );
+        let proof = proved(&usual, Engine::Plain, 1);
         let refusal = check_within(&game, proof.certificate.as_ref().unwrap(), &budget(1)).unwrap_err();
-        assert!(refusal.to_string().contains("a sighting after the seekers' turn"));
-        helped += u32::from(round != proof.capture_round);
+        assert!(refusal.to_string().contains("does not support `s"));
+        changed += u32::from(round != proof.capture_round);
     }
-    assert!(helped > 0);
+    assert!(changed > 0);
 }
 
 /// The same game with its vertices in reverse order, and `padding` idle ones spread among them, so

@@ -37,6 +37,8 @@ pub(super) enum Look {
     Seeker,
     /// A seeker, on a vertex where the hider may have been.
     Searched,
+    /// The hider is here with this percentage of the odds of his likeliest vertex.
+    Likely(u8),
 }
 
 /// One entry of a legend.
@@ -79,14 +81,28 @@ fn halo(pill: Pill) -> String {
 }
 
 fn glow(pill: Pill, look: Look) -> String {
-    if matches!(look, Look::Possible | Look::Searched) { halo(pill) } else { String::new() }
+    match look {
+        Look::Possible | Look::Searched => halo(pill),
+        Look::Likely(share) => {
+            let share = f64::from(share) / 100.0;
+            rectangle(
+                pill.grown(3.0 + 6.0 * share),
+                &format!(r#"fill="{GLOW}" fill-opacity="{:.2}""#, 0.15 + 0.7 * share),
+            )
+        }
+        Look::Plain | Look::Seeker => String::new(),
+    }
 }
 
 fn body(pill: Pill, look: Look) -> String {
     let (fill, outline) = match look {
-        Look::Plain => ("#fff", "#52606d"),
-        Look::Possible => (BELIEF, "#8a4b00"),
-        Look::Seeker | Look::Searched => (SEEKER, SEEKER),
+        Look::Plain => ("#fff".into(), "#52606d"),
+        Look::Possible => (BELIEF.into(), "#8a4b00"),
+        Look::Likely(share) => (
+            format!("#ff{:02x}{:02x}", 246 - u32::from(share) * 45 / 100, 221 - u32::from(share) * 170 / 100),
+            "#8a4b00",
+        ),
+        Look::Seeker | Look::Searched => (String::from(SEEKER), SEEKER),
     };
     rectangle(pill, &format!(r#"class="body" fill="{fill}" stroke="{outline}" stroke-width="1.3""#))
 }

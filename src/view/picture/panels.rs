@@ -1,17 +1,19 @@
 //! What the pictures of each game show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::paint::{Key, Look};
 use super::{Sheet, label};
+use crate::chance::{Chance, MixedRound};
 use crate::error::{Result, bail};
 use crate::files::wording::{counted, excerpt};
-use crate::game::{Game, Position, Round, Schedule, Seeker};
+use crate::game::{Game, Observation, Position, Round, Schedule, Seeker};
 use crate::geography::Analysis;
 use crate::graphs::{Board, Vertex};
 use crate::play::Tracker;
 use crate::solve::{Outcome, PlayedRound};
 use crate::view::captions::{ending, few, verdict, winner};
+use crate::view::odds;
 
 /// A strip has at most this many panels, and this many vertices in all of them unless it is asked.
 const MOST_PANELS: usize = 30;
@@ -46,13 +48,17 @@ fn sheet(title: String, subtitle: String, panels: Vec<Panel>) -> Sheet {
     let meanings = [
         (Look::Seeker, "seeker"),
         (Look::Possible, "the hider may be here"),
+        (Look::Likely(100), "the hider is here this often"),
         (Look::Searched, "caught, if he was here"),
     ];
     let shown = |wanted| {
-        panels
-            .iter()
-            .flat_map(|panel| &panel.looks)
-            .any(|&(_, look)| look == wanted || (look, wanted) == (Look::Searched, Look::Seeker))
+        panels.iter().flat_map(|panel| &panel.looks).any(|&(_, look)| {
+            look == wanted
+                || matches!(
+                    (look, wanted),
+                    (Look::Searched, Look::Seeker) | (Look::Likely(_), Look::Likely(_))
+                )
+        })
     };
     let keys =
         meanings.into_iter().filter(|&(look, _)| shown(look)).map(|(look, meaning)| Key::look(look, meaning));
@@ -109,10 +115,54 @@ pub(crate) fn strip(
     notes: &mut Vec<String>,
 ) -> Result<Sheet> {
     let line = &outcome.line;
-    let last = line.last().map_or(0, |played| played.position.round);
+    let played: Vec<Round> = line.iter().map(|played| played.position.round).collect();
+    let panel = |place: usize| match place.checked_sub(1) {
+        Some(before) => round(game, &line[before].position, &line[place]),
+        None => Panel::of(&line[0].position.team, &line[0].position.belief, "Start".into()),
+    };
+    Ok(sheet(title, verdict(outcome), chosen(game, &played, rounds, notes)?.into_iter().map(panel).collect()))
+}
+
+/// The likeliest line of mixed play, with the hider's distribution shaded and every turn of the seekers' mixture.
+pub(crate) fn shaded_strip(
+    title: String,
+    game: &Game,
+    chance: &Chance,
+    rounds: &[Round],
+    notes: &mut Vec<String>,
+) -> Result<Sheet> {
+    let line = &chance.line;
+    let played: Vec<Round> = line.iter().map(|played| played.round).collect();
+    let panel = |place: usize| {
+        let (MixedRound { round, seen, turns, hider }, before) =
+            (&line[place], &line[place.saturating_sub(1)]);
+        let mut words = if place == 0 { "Start".into() } else { caption(game, before.round, *round, *seen) };
+        words.extend((turns.len() > 1).then(|| format!(", 1 of {} turns", turns.len())));
+        let mut panel = Panel::of(&turns[0].0, &hider.iter().map(|&(at, _)| at).collect::<Vec<_>>(), words);
+        let most = hider.iter().map(|&(_, mass)| mass).fold(0.0, f64::max);
+        // The belief's looks come first, in its order.
+        for (look, &(at, mass)) in panel.looks.iter_mut().zip(hider) {
+            *look = (at, Look::Likely((100.0 * mass / most).round() as u8));
+            if mass >= 0.02 && panel.badges.iter().all(|badge| badge.0 != at) {
+                panel.badges.push((at, format!("{:.0}%", 100.0 * mass)));
+            }
+        }
+        let steps = turns.iter().flat_map(|(team, _)| before.turns[0].0.iter().zip(team));
+        let steps: BTreeSet<_> =
+            steps.map(|(from, to)| (from.at(), to.at())).filter(|(from, to)| from != to).collect();
+        Panel { trails: steps.into_iter().collect(), ..panel }
+    };
+    let mixed = odds::first_mixed_turn(game.board(), line).unwrap_or_default();
+    let subtitle = format!("The {}. {mixed}", odds::chance(&chance.bounds));
+    Ok(sheet(title, subtitle, chosen(game, &played, rounds, notes)?.into_iter().map(panel).collect()))
+}
+
+/// The places in a line, which ends in the rounds `line`, that get a panel.
+fn chosen(game: &Game, line: &[Round], rounds: &[Round], notes: &mut Vec<String>) -> Result<Vec<usize>> {
+    let last = line.last().copied().unwrap_or(0);
     let mut chosen = Vec::new();
     for &round in rounds {
-        match line.iter().position(|played| played.position.round >= round) {
+        match line.iter().position(|&played| played >= round) {
             Some(place) => chosen.push(place),
             None => bail!("--panels: there is no round {round}, since the play ends in round {last}"),
         }
@@ -129,26 +179,28 @@ pub(crate) fn strip(
                 .then(|| format!("{count} of the rounds 0 to {last} are drawn; --panels picks others")),
         );
     }
-    let panel = |place: usize| match place.checked_sub(1) {
-        Some(before) => round(game, &line[before].position, &line[place]),
-        None => Panel::of(&line[0].position.team, &line[0].position.belief, "Start".into()),
+    Ok(chosen)
+}
+
+/// The caption of the hider's turn after the round `before`.
+fn caption(game: &Game, before: Round, round: Round, seen: Option<Observation>) -> String {
+    let rounds = match round - before {
+        1 => format!("Round {round}: "),
+        _ => format!("Rounds {} and {round}: ", round - 1),
     };
-    Ok(sheet(title, verdict(outcome), chosen.into_iter().map(panel).collect()))
+    rounds
+        + &match seen.map(|seen| excerpt(&seen.describe(game.board()))) {
+            Some(words) if words == "nothing" => "hidden".into(),
+            Some(words) if words.starts_with("at ") => format!("seen {words}"),
+            Some(words) => words,
+            None => "he cannot move".into(),
+        }
 }
 
 fn round(game: &Game, before: &Position, PlayedRound { seen, position }: &PlayedRound) -> Panel {
     let turn = game.hider_turns(before).find(|(other, _)| Some(other) == seen.as_ref());
     let spread = turn.map_or_else(|| before.belief.clone(), |(_, after)| after.belief);
-    let mut caption = match position.round - before.round {
-        1 => format!("Round {}: ", position.round),
-        _ => format!("Rounds {} and {}: ", position.round - 1, position.round),
-    };
-    caption += &match seen.map(|seen| excerpt(&seen.describe(game.board()))) {
-        Some(words) if words == "nothing" => "hidden".into(),
-        Some(words) if words.starts_with("at ") => format!("seen {words}"),
-        Some(words) => words,
-        None => "he cannot move".into(),
-    };
+    let mut caption = caption(game, before.round, position.round, *seen);
     caption += if position.belief.is_empty() { ", caught" } else { "" };
     let steps = before.team.iter().zip(&position.team).map(|(from, to)| (from.at(), to.at()));
     Panel {

@@ -4,9 +4,12 @@
 //! have heard. So a node of this search is one such history, with every whole walk of the hider that
 //! fits it. Nothing is merged and nothing is remembered.
 
+#[cfg(feature = "chance")]
+pub(super) mod chance;
+
 use std::collections::BTreeMap;
 
-use crate::game::{Game, HiderStart, Round, Seeker, SeekerStart, Setup, Tickets};
+use crate::game::{Game, HiderStart, Round, SeekerStart, Setup, Tickets};
 
 #[derive(Clone)]
 struct Hider {
@@ -37,40 +40,15 @@ struct Oracle<'g> {
     setup: &'g Setup,
     /// From, to and transport, in both directions if the board has none.
     rides: Vec<(String, String, String)>,
-    /// Where a seeker stands, and a vertex that it sees from there after its turn.
+    /// Where a seeker stands, and a vertex that it sees from there.
     views: Vec<(String, String)>,
     deadline: Round,
 }
 
 /// The least capture round of a game with a last round, if the seekers win.
 pub(crate) fn capture_round(game: &Game) -> Option<Round> {
-    let (setup, board) = (game.setup(), game.board());
-    let mut rides = Vec::new();
-    for edge in board.edges() {
-        let (from, to, by) =
-            (board.name(edge.from), board.name(edge.to), board.transport_name(edge.transport));
-        rides.push((from.into(), to.into(), by.into()));
-        if !board.is_directed() {
-            rides.push((to.into(), from.into(), by.into()));
-        }
-    }
-    let everywhere: Vec<String> = board.vertices().map(|vertex| board.name(vertex).into()).collect();
-    let starts = if let HiderStart::Among(starts) = &setup.hider { starts } else { &everywhere };
-    let hider = |at: &String| Hider {
-        walk: vec![at.clone()],
-        black: setup.rules.black_tickets,
-        doubles: setup.rules.double_moves,
-        turns: 0,
-    };
-    let hiders: Vec<Hider> = starts.iter().map(hider).collect();
-    let teams = starting_teams(setup, &everywhere);
-    let seen_from = |at| game.in_view(&[Seeker::on(at)]).into_iter().map(move |seen| (at, seen));
-    let views = board
-        .vertices()
-        .flat_map(seen_from)
-        .map(|(at, seen)| (board.name(at).into(), board.name(seen).into()));
-    let mut oracle = Oracle { setup, rides, views: views.collect(), deadline: 0 };
-    (0..=setup.schedule.last().expect("a last round")).find(|&deadline| {
+    let (mut oracle, teams, hiders) = Oracle::new(game);
+    (0..=game.schedule().last().expect("a last round")).find(|&deadline| {
         oracle.deadline = deadline;
         teams.iter().any(|team| oracle.wins_after_move(team, &hiders))
     })
@@ -104,7 +82,45 @@ fn starting_teams(setup: &Setup, everywhere: &[String]) -> Vec<Vec<Detective>> {
     teams
 }
 
-impl Oracle<'_> {
+impl<'g> Oracle<'g> {
+    /// The oracle, the teams that may start, and a hider on each of his starts.
+    fn new(game: &'g Game) -> (Self, Vec<Vec<Detective>>, Vec<Hider>) {
+        let (setup, board) = (game.setup(), game.board());
+        let mut rides: Vec<(String, String, String)> = Vec::new();
+        for edge in board.edges() {
+            let (from, to, by) =
+                (board.name(edge.from), board.name(edge.to), board.transport_name(edge.transport));
+            rides.push((from.into(), to.into(), by.into()));
+            if !board.is_directed() {
+                rides.push((to.into(), from.into(), by.into()));
+            }
+        }
+        rides.sort();
+        rides.dedup();
+        let everywhere: Vec<String> = board.vertices().map(|vertex| board.name(vertex).into()).collect();
+        let starts = if let HiderStart::Among(starts) = &setup.hider { starts } else { &everywhere };
+        let hider = |at: &String| Hider {
+            walk: vec![at.clone()],
+            black: setup.rules.black_tickets,
+            doubles: setup.rules.double_moves,
+            turns: 0,
+        };
+        let hiders: Vec<Hider> = starts.iter().map(hider).collect();
+        let teams = starting_teams(setup, &everywhere);
+        let mut views: Vec<(String, String)> = Vec::new();
+        if let Some(sight) = setup.rules.sight {
+            views.extend(everywhere.iter().map(|at| (at.clone(), at.clone())));
+            for _ in 0..sight {
+                let further = |(at, seen): &(String, String)| {
+                    let onward = rides.iter().filter(|ride| ride.0 == *seen);
+                    onward.map(|ride| (at.clone(), ride.1.clone())).collect::<Vec<_>>()
+                };
+                views.extend(views.iter().flat_map(further).collect::<Vec<_>>());
+            }
+        }
+        (Self { setup, rides, views, deadline: 0 }, teams, hiders)
+    }
+
     /// The seekers have just moved to `team`. Do they catch every one of these hiders in time?
     fn wins_after_move(&self, team: &[Detective], hiders: &[Hider]) -> bool {
         let free: Vec<&Hider> =
@@ -114,27 +130,43 @@ impl Oracle<'_> {
             return false;
         }
         let mut histories = BTreeMap::<Vec<String>, Vec<Hider>>::new();
-        for hider in free {
-            let sees = |one: &Detective| self.views.contains(&(one.at.clone(), hider.at().into()));
-            let glimpse = if team.iter().any(sees) { hider.at() } else { "?" };
-            for (heard, moved) in self.hider_moves(hider, team) {
-                let (heard, moved) =
-                    (format!("{glimpse} {heard}"), Hider { turns: moved.turns + 1, ..moved });
-                let seconds = if moved.doubles > 0 { self.hider_moves(&moved, team) } else { Vec::new() };
-                for (also_heard, again) in seconds {
-                    let again = Hider { doubles: again.doubles - 1, ..again };
-                    histories.entry(vec![heard.clone(), also_heard]).or_default().push(again);
-                }
-                histories.entry(vec![heard]).or_default().push(moved);
-            }
+        for (heard, moved) in free.into_iter().flat_map(|hider| self.hider_turns(hider, team)) {
+            histories.entry(heard).or_default().push(moved);
         }
-        let mut turns = Vec::new();
-        self.seeker_turns(team, &(0..team.len()).collect::<Vec<_>>(), &mut turns);
-        turns.sort();
-        turns.dedup();
+        let turns = self.distinct_turns(team);
         histories.values().all(|hiders| {
             hiders[0].round() <= self.deadline && turns.iter().any(|team| self.wins_after_move(team, hiders))
         })
+    }
+
+    /// Each legal turn, with what the seekers hear of each of its moves.
+    fn hider_turns(&self, hider: &Hider, team: &[Detective]) -> Vec<(Vec<String>, Hider)> {
+        let (glimpse, mut turns) = (if self.sees(team, hider.at()) { hider.at() } else { "?" }, Vec::new());
+        for (heard, moved) in self.hider_moves(hider, team) {
+            let (heard, moved) = (format!("{glimpse} {heard}"), Hider { turns: moved.turns + 1, ..moved });
+            let seconds = if moved.doubles > 0 { self.hider_moves(&moved, team) } else { Vec::new() };
+            for (also_heard, again) in seconds {
+                turns.push((vec![heard.clone(), also_heard], Hider { doubles: again.doubles - 1, ..again }));
+            }
+            turns.push((vec![heard], moved));
+        }
+        turns
+    }
+
+    fn distinct_turns(&self, team: &[Detective]) -> Vec<Vec<Detective>> {
+        let mut turns = Vec::new();
+        self.seeker_turns(team, &(0..team.len()).collect::<Vec<_>>(), &mut turns);
+        let movers =
+            |next: &[Detective]| next.iter().zip(team).filter(|(after, before)| after != before).count();
+        turns.retain(|next| self.setup.rules.seekers_moving.is_none_or(|most| movers(next) <= most as usize));
+        turns.iter_mut().for_each(|next| next.sort());
+        turns.sort();
+        turns.dedup();
+        turns
+    }
+
+    fn sees(&self, team: &[Detective], vertex: &str) -> bool {
+        team.iter().any(|one| self.views.iter().any(|(at, seen)| *at == one.at && seen == vertex))
     }
 
     /// Each legal move, with what the seekers hear of it.
@@ -152,7 +184,7 @@ impl Oracle<'_> {
         });
         let play = |(to, ticket): (&str, &str)| {
             let said = if rules.transport_visible || ticket == "black" { ticket } else { "?" };
-            let seen = if self.setup.schedule.shows(round) { to } else { "?" };
+            let seen = if self.setup.schedule.shows(round) || self.sees(team, to) { to } else { "?" };
             let walk = [hider.walk.clone(), vec![to.into()]].concat();
             (
                 format!("{said} {seen}"),
@@ -170,6 +202,14 @@ impl Oracle<'_> {
         let rules = &self.setup.rules;
         for &mover in waiting {
             let rest: Vec<usize> = waiting.iter().copied().filter(|&other| other != mover).collect();
+            if rules.seekers_fly {
+                for to in self.setup.board.vertices() {
+                    let mut after = team.to_vec();
+                    after[mover].at = self.setup.board.name(to).into();
+                    self.seeker_turns(&after, &rest, turns);
+                }
+                continue;
+            }
             let mut stuck = true;
             for (_, to, by) in self.rides.iter().filter(|ride| ride.0 == team[mover].at) {
                 let taken = team.iter().enumerate().any(|(other, one)| other != mover && one.at == *to);

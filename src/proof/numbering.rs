@@ -8,7 +8,7 @@ use crate::proof::Certificate;
 use crate::proof::certificate::{Cycles, Document, Index, Name, Purse, Seen};
 
 /// The certificate's own lists of vertices and tickets, filled as they are used.
-pub(super) struct Numbering<'g> {
+pub(crate) struct Numbering<'g> {
     game: &'g Game,
     vertices: IndexSet<Vertex, ahash::RandomState>,
     /// The transports that some seeker pays for come first, so that purses are short.
@@ -27,7 +27,7 @@ impl<'g> Numbering<'g> {
         }
     }
 
-    fn vertex(&mut self, vertex: Vertex) -> Index {
+    pub fn vertex(&mut self, vertex: Vertex) -> Index {
         self.vertices.insert_full(vertex).0 as Index
     }
 
