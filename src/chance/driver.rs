@@ -17,13 +17,13 @@ use crate::proof::{Certificate, Rejection};
 
 /// The first slice of work, which runs on one thread. Each later one is twice as long.
 const FIRST_SLICE: Work = 4_000_000;
-/// The searches that move one bound begin after this much work, since most games are over by then.
-const PATIENCE: Work = 4_000_000_000;
+/// A slice of this much work that leaves the hider's bound where it was is followed by searches that move one bound.
+const PATIENCE: Work = 1_000_000_000;
 /// A game that took no more than the first gets the second, to find its exact fraction.
 const SMALL_GAME: Work = 8_000_000;
 const FOR_A_FRACTION: Work = 50_000_000;
-/// Regret matching does not pay for a smaller gap than this.
-const FINEST_GAP: f64 = 1e-5;
+/// A smaller gap than this is within the tolerances of the linear programs, and needs an exacting search.
+const FINEST_GAP: f64 = 1e-7;
 /// Bounds that are closer than this are taken to differ only by rounding.
 const CLOSED: f64 = 1e-10;
 /// How long after a limit the certificate and the line may still take.
@@ -176,7 +176,7 @@ fn search(
 }
 
 fn status(bounds: Bounds) -> String {
-    format!("the chance is from {} to {}", bounds.at_least, bounds.at_most)
+    format!("the chance of a capture is from {} to {}", bounds.at_least, bounds.at_most)
 }
 
 /// Searches until the gap is reached, and asks the sure questions between its slices.

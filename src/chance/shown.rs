@@ -16,7 +16,7 @@ use super::strategies::rounding;
 
 /// How often the seekers of the guess make any turn in place of the best.
 const BLUNDER: f32 = 0.2;
-/// The most operations on one vertex of one row that a table may take.
+/// The most operations on one vertex of one row that a table may take. Each is about a unit of work.
 const MOST_OPERATIONS: f64 = 2e10;
 const MOST_TEAMS: usize = 200_000;
 const BYTES_FOR_A_VERTEX: usize = size_of::<f64>() + size_of::<f32>();
@@ -85,6 +85,8 @@ impl Table {
         }
         self.teams.extend(game.starting_teams().take(MOST_TEAMS + 1));
         let last_turn = moments.iter().map(|&(.., turns)| turns).max().unwrap_or(0);
+        let time = budget.remaining().map_or(f64::MAX, |time| time.as_nanos() as f64);
+        let operations = MOST_OPERATIONS.min(time).min(budget.work_left() as f64);
         let (mut rows, mut turns_listed) = (0.0, 0);
         for turn in 0..=last_turn {
             self.reached.push(self.teams.len());
@@ -94,7 +96,7 @@ impl Table {
             let fits = |teams: usize, branching: f64| {
                 let values = (rows + later * teams as f64) * self.vertices as f64;
                 teams <= MOST_TEAMS
-                    && values * (branching + 50.0) <= MOST_OPERATIONS
+                    && values * (branching + 50.0) <= operations
                     && values * BYTES_FOR_A_VERTEX as f64 <= room
             };
             if !fits(self.teams.len(), 0.0) {
@@ -122,6 +124,7 @@ impl Table {
         budget: &Budget,
     ) -> Result<Layer, Stop> {
         let size = teams * self.vertices;
+        budget.count(30 * size as u64);
         let mut layer = Layer { floors: vec![0.0; size], guesses: vec![0.0; size] };
         let rows = layer.floors.chunks_mut(self.vertices).zip(layer.guesses.chunks_mut(self.vertices));
         let budget = if size < 1 << 15 { &budget.with_threads(1) } else { budget };

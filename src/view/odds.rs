@@ -7,6 +7,8 @@ use crate::graphs::Board;
 
 /// The most turns of a mixture that a sentence names.
 const MOST_TURNS: usize = 6;
+/// Odds that are this close get the same words.
+const ALIKE: f64 = 0.004;
 
 /// The fraction, or the bounds, rounded outwards to a digit more than tells them apart.
 pub(crate) fn range(bounds: &Bounds) -> String {
@@ -22,7 +24,7 @@ pub(crate) fn range(bounds: &Bounds) -> String {
     format!("{:.2$} to {:.2$}", least.max(0.0), most.min(1.0), decimals as usize)
 }
 
-/// A sentence with no full stop, which begins in lower case after its first word.
+/// A sentence, less its first word and its full stop.
 pub(crate) fn chance(bounds: &Bounds) -> String {
     let hider = if bounds.against == Against::Best { "the best hider" } else { "a random hider" };
     let value = match bounds.exact {
@@ -36,7 +38,7 @@ pub(crate) fn chance(bounds: &Bounds) -> String {
 /// How often something with these odds is done.
 pub(crate) fn how_often(odds: f64) -> String {
     let names = ["all", "half", "a third", "a quarter", "a fifth", "a sixth"];
-    let named = (1..).zip(names).find(|&(parts, _)| (odds - 1.0 / f64::from(parts)).abs() < 1e-3);
+    let named = (1..).zip(names).find(|&(parts, _)| (odds - 1.0 / f64::from(parts)).abs() < ALIKE);
     format!("{} of the time", named.map_or_else(|| percent(odds), |(_, name)| name.into()))
 }
 
@@ -49,26 +51,25 @@ fn mixture(board: &Board, turns: &[(Vec<Seeker>, f64)]) -> String {
     let name = |seekers: &[Seeker]| {
         if seekers.len() == 1 { team(board, seekers) } else { format!("({})", team(board, seekers)) }
     };
-    let is_even = turns.iter().all(|(_, odds)| (odds - turns[0].1).abs() < 1e-3);
+    let named = if turns.len() > MOST_TURNS { MOST_TURNS - 1 } else { turns.len() };
+    let others = (named < turns.len()).then(|| format!("one of {} others", turns.len() - named));
+    let is_even = turns.iter().all(|(_, odds)| (odds - turns[0].1).abs() < 2.0 * ALIKE);
     let word = |(seekers, odds): &(Vec<Seeker>, f64)| match is_even {
         true => name(seekers),
-        false => format!("to {} {}", name(seekers), how_often(*odds)),
+        false => format!("{} to {}", how_often(*odds), name(seekers)),
     };
-    let mut words: Vec<String> = turns.iter().take(MOST_TURNS).map(word).collect();
-    if turns.len() > MOST_TURNS {
-        words[MOST_TURNS - 1] =
-            format!("{}one of {} others", if is_even { "" } else { "to " }, turns.len() + 1 - MOST_TURNS);
-    }
+    let rest = others.map(|others| if is_even { others } else { format!("otherwise to {others}") });
+    let mut words: Vec<String> = turns[..named].iter().map(word).chain(rest).collect();
     let last = words.pop().unwrap_or_default();
     match is_even {
         true => format!("to {} or {last}, each {}", words.join(", "), how_often(turns[0].1)),
-        false => format!("{}, or {last}", words.join(", ")),
+        false => format!("{}, and {last}", words.join(", ")),
     }
 }
 
 /// The first turn of a line in which the seekers toss a coin.
 pub(crate) fn first_mixed_turn(board: &Board, line: &[MixedRound]) -> Option<String> {
-    let mixed = line.iter().find(|played| played.turns.len() > 1)?;
+    let mixed = line.iter().find(|played| played.turns[0].1 < 1.0 - ALIKE)?;
     Some(format!(
         "The seekers' first mixed move is in round {}: {}.",
         mixed.round,
@@ -96,7 +97,7 @@ mod tests {
             mixture(&board, &turns)
         };
         assert_eq!(words(&[0.5, 0.5]), "to 0 or 1, each half of the time");
-        assert_eq!(words(&[0.75, 0.25]), "to 0 75% of the time, or to 1 a quarter of the time");
+        assert_eq!(words(&[0.75, 0.25]), "75% of the time to 0, and a quarter of the time to 1");
         assert_eq!(words(&[0.125; 8]), "to 0, 1, 2, 3, 4 or one of 3 others, each 13% of the time");
     }
 }

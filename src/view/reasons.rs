@@ -51,7 +51,7 @@ pub(crate) fn reason(advice: &Advice) -> String {
         }
     };
     if let Some(mix) = advice.mix {
-        return format!("{effect} The strategy does this {}.", how_often(mix.odds));
+        return format!("{effect} The strategy takes this turn {}.", how_often(mix.odds));
     }
     let won = if advice.side == Side::Hider { "He got away" } else { "They caught him" };
     let games = counted(advice.tally.games, "simulated game");

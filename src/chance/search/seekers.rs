@@ -12,8 +12,10 @@ use crate::chance::strategies::{
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 
-/// How much the guess counts beside the known plans, when the seekers' turns are put in order.
+/// How much the guess counts beside the known plans, when the seekers' turns are put in order. It comes from seekers
+/// who see him, and says less about those who never do.
 const GUESS_WEIGHT: f64 = 10.0;
+const BLIND_GUESS_WEIGHT: f64 = 0.5;
 
 /// The hider's lot after one turn of the seekers.
 struct Lot<'n> {
@@ -38,7 +40,8 @@ impl Search {
     ) -> Result<Found<Spread>, Stop> {
         let next = self.arena.next(node, budget)?;
         budget.spend(next.len() as u64 * (200 + 30 * masses.len() as u64))?;
-        let mut lots: Vec<Lot<'_>> = next.iter().map(|node| Lot::new(node, masses)).collect();
+        let guess_weight = if self.arena.game.is_blind() { BLIND_GUESS_WEIGHT } else { GUESS_WEIGHT };
+        let mut lots: Vec<Lot<'_>> = next.iter().map(|node| Lot::new(node, masses, guess_weight)).collect();
         let is_reached = lots.iter().all(|lot| lot.at_most > window.high)
             && self.answer_all(node, masses, &mut lots, window, budget)?;
         let best = lots
@@ -119,7 +122,7 @@ impl Search {
 }
 
 impl<'n> Lot<'n> {
-    fn new(node: &'n HiderNode, masses: &Masses) -> Self {
+    fn new(node: &'n HiderNode, masses: &Masses, guess_weight: f64) -> Self {
         let (mut live, mut safe, mut at_least, mut guess) = (Vec::with_capacity(masses.len()), 0.0, 0.0, 0.0);
         for &(vertex, mass) in masses {
             let floor = node.floors[vertex as usize];
@@ -132,6 +135,6 @@ impl<'n> Lot<'n> {
             }
         }
         let at_most = safe + if live.is_empty() { 0.0 } else { node.at_most(&live).min(mass_of(&live)) };
-        Self { node, live, safe, at_most, at_least, answer: None, rank: at_most + GUESS_WEIGHT * guess }
+        Self { node, live, safe, at_most, at_least, answer: None, rank: at_most + guess_weight * guess }
     }
 }
