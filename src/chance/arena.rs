@@ -10,6 +10,8 @@ use std::sync::{Arc, OnceLock};
 use ahash::AHashMap;
 use parking_lot::{Mutex, RwLock};
 
+use super::outlook::{Distances, Outlook};
+use super::rack::Rack;
 use super::shelf::Shelf;
 use super::shown::Table;
 use super::strategies::{Flight, Masses, Plan, Spread, rounding};
@@ -21,6 +23,7 @@ pub(super) struct Arena {
     pub game: Game,
     pub against: Against,
     pub table: Option<Arc<Table>>,
+    pub distances: Distances,
     hiders: Mutex<AHashMap<Arc<Spot>, Arc<HiderNode>>>,
     seekers: Mutex<AHashMap<Arc<Spot>, Arc<SeekerNode>>>,
 }
@@ -28,9 +31,7 @@ pub(super) struct Arena {
 /// A spot with the hider to move.
 pub(super) struct HiderNode {
     pub spot: Arc<Spot>,
-    /// For each vertex, at most his chance to escape from there, and a guess at it.
-    pub floors: Box<[f64]>,
-    pub guesses: Box<[f32]>,
+    pub outlook: Outlook,
     pub routes: OnceLock<Routes>,
     pub plans: RwLock<Shelf>,
     idle: OnceLock<Arc<Plan>>,
@@ -71,8 +72,8 @@ pub(super) struct SeekerNode {
 pub(super) struct Known {
     /// Plans of the next nodes that were the best for some distribution, the oldest first.
     pub plans: Vec<Arc<Plan>>,
-    /// Those with several vertices, the oldest first.
-    pub spreads: Vec<Arc<Spread>>,
+    /// The spreads with several vertices.
+    pub rack: Rack,
     /// For each vertex, the plan and the spread that give the bounds of `alone`. Each is empty until it has one.
     lone_plans: Vec<Option<Arc<Plan>>>,
     lone_spreads: Vec<Option<Arc<Spread>>>,
@@ -80,39 +81,18 @@ pub(super) struct Known {
 
 impl Arena {
     pub fn new(game: &Game, against: Against, table: Option<Arc<Table>>) -> Self {
-        Self { game: game.clone(), against, table, hiders: Mutex::default(), seekers: Mutex::default() }
+        let (distances, (hiders, seekers)) = (Distances::new(game), Default::default());
+        Self { game: game.clone(), against, table, distances, hiders, seekers }
     }
 
     pub fn hider_node(&self, spot: Spot) -> Arc<HiderNode> {
         if let Some(node) = self.hiders.lock().get(&spot) {
             return node.clone();
         }
-        let (floors, guesses) = match self.table.as_ref().and_then(|table| table.row(&spot)) {
-            Some(row) => (row.floors.into(), row.guesses.into()),
-            None => {
-                let is_over = self.game.is_over_at(&spot);
-                let floor = |vertex| f64::from(u8::from(is_over && !spot.holds(vertex)));
-                (self.game.board().vertices().map(floor).collect(), self.guesses_by_distance(&spot))
-            }
-        };
-        let node = HiderNode::new(Arc::new(spot), floors, guesses);
+        let row = self.table.as_ref().and_then(|table| table.row(&spot));
+        let outlook = row.map_or_else(|| self.distances.outlook(&self.game, &spot), Outlook::from);
+        let node = HiderNode::new(Arc::new(spot), outlook);
         self.hiders.lock().entry(node.spot.clone()).or_insert_with(|| Arc::new(node)).clone()
-    }
-
-    /// Guesses that rise with the distance from the nearest seeker.
-    fn guesses_by_distance(&self, spot: &Spot) -> Box<[f32]> {
-        let mut guesses = vec![1.0; self.game.board().len()];
-        let mut rim: Vec<Vertex> = spot.team.iter().map(|seeker| seeker.at()).collect();
-        let mut danger = 1.0;
-        while !rim.is_empty() && danger > 1e-4 {
-            rim.iter().for_each(|&at| guesses[at as usize] = 1.0 - danger);
-            let ends = rim.iter().flat_map(|&at| self.game.board().arcs(at)).map(|&(to, _)| to);
-            rim = ends.filter(|&to| guesses[to as usize] == 1.0).collect();
-            rim.sort_unstable();
-            rim.dedup();
-            danger *= 0.4;
-        }
-        guesses.into()
     }
 
     pub fn seeker_node(&self, spot: Spot) -> Arc<SeekerNode> {
@@ -215,7 +195,7 @@ impl Arena {
 
     /// At most the chance to escape of a hider who is known to stand on `vertex`.
     pub fn alone(&self, node: &HiderNode, vertex: Vertex) -> f64 {
-        let floor = node.floors[vertex as usize];
+        let floor = node.outlook.floor(vertex);
         let Some(routes) = node.routes.get() else { return floor };
         let ends = &routes.ends[routes.from(vertex)];
         let worths = ends.iter().map(|&landing| routes.at_least(landing));
@@ -259,9 +239,9 @@ impl Routes {
 }
 
 impl HiderNode {
-    pub fn new(spot: Arc<Spot>, floors: Box<[f64]>, guesses: Box<[f32]>) -> Self {
+    pub fn new(spot: Arc<Spot>, outlook: Outlook) -> Self {
         let (routes, idle, plans, flights) = Default::default();
-        Self { spot, floors, guesses, routes, plans, idle, flights, visitors: AtomicU32::new(0) }
+        Self { spot, outlook, routes, plans, idle, flights, visitors: AtomicU32::new(0) }
     }
 
     /// The least that some known plan lets escape.
@@ -274,7 +254,8 @@ impl HiderNode {
     /// That plan. If none is known, it is to give up.
     pub fn best_plan(&self, masses: &Masses) -> Arc<Plan> {
         let idle = || {
-            let escape = (0..self.floors.len() as Vertex).map(|at| f64::from(u8::from(!self.spot.holds(at))));
+            let escape =
+                (0..self.outlook.vertices() as Vertex).map(|at| f64::from(u8::from(!self.spot.holds(at))));
             Arc::new(Plan { spot: self.spot.clone(), escape: escape.collect(), replies: Box::default() })
         };
         self.plans.read().best(masses).map_or_else(|| self.idle.get_or_init(idle), |(plan, _)| plan).clone()
@@ -318,7 +299,7 @@ impl SeekerNode {
                 self.alone[vertex as usize][0].store(spread.escape.to_bits(), Relaxed);
             }
             [_] => {}
-            _ => known.spreads.push(spread.clone()),
+            _ => known.rack.add(spread.clone(), self.alone.len()),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::shown::Table;
 use super::sure::{Questions, Sure};
 use super::{Bounds, Chance, Options, certify, line};
 use crate::error::{Error, Result, bail};
-use crate::game::Game;
+use crate::game::{Against, Game};
 use crate::limits::{Budget, Halt, Stop, Work, drop_in_background, unless_failed};
 use crate::proof::chance::{MOST_ROUNDS, exact_bounds};
 use crate::proof::{Certificate, Rejection};
@@ -188,23 +188,35 @@ fn narrow(
     budget: &Budget,
 ) -> std::result::Result<Option<Sure>, Halt> {
     let report = || budget.report(|| status(precision.bounds(root)));
+    report();
+    let has_a_table = root.search.arena.table.is_some();
+    let mut least_sketched = (!has_a_table && root.search.arena.against == Against::Random).then_some(0.01);
     for slice in (0..).map(|doublings: u32| FIRST_SLICE << doublings.min(13)) {
         let crew = if slice == FIRST_SLICE { budget.with_threads(1) } else { budget.clone() };
-        let before = root.escape();
-        let run = |aim, work| match root.narrow(gap, aim, &report, &crew.allowing(work)) {
+        let is_done = |ending| match ending {
             Err(Stop::Work) if budget.work_left() > 0 => Ok(false),
             ending => ending.map(|()| true),
         };
-        let is_stuck = || slice >= PATIENCE && root.escape().0 == before.0;
-        if run(Aim::Both, slice)?
-            || is_stuck() && (run(Aim::Plans, slice / 8)? || run(Aim::Spreads, slice / 4)?)
+        let sketching = crew.allowing(4 * slice);
+        while let Some(least) = least_sketched.filter(|&least| least > FINEST_GAP && root.gap() > gap)
+            && is_done(root.sketch(least, &sketching))?
         {
+            least_sketched = Some(least / 2.0);
+            report();
+        }
+        let before = root.escape().0;
+        if is_done(root.narrow(gap, Aim::Both, &report, &crew.allowing(slice)))? {
             break;
+        } else if slice >= PATIENCE && root.escape().0 == before {
+            for (aim, work) in [(Aim::Plans, slice / 16), (Aim::Spreads, slice / 8)] {
+                // Whatever ends these for good also ends the next slice.
+                let _ = root.narrow(gap, aim, &report, &crew.allowing(work));
+            }
         }
         questions.rule_out(root.escape());
         // With no table the search has little hope, and the sure answers get most of the work.
-        let work = if root.search.arena.table.is_some() { slice / 16 } else { 2 * slice };
-        if let Some(sure) = questions.ask(work, budget)? {
+        let work = if has_a_table { slice / 16 } else { 2 * slice };
+        if let Some(sure) = questions.ask(work, &budget.silent())? {
             return Ok(Some(sure));
         }
     }

@@ -16,6 +16,8 @@ mod certify;
 mod course;
 mod driver;
 mod line;
+mod outlook;
+mod rack;
 mod root;
 mod search;
 mod shelf;

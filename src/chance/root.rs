@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::arena::{Arena, HiderNode};
 use super::search::{Search, Style};
 use super::stage::{Crowd, Window};
-use super::strategies::{Flight, Plan, escaping_alone, rounding};
+use super::strategies::{Flight, Plan, escaping_alone, rounded_up};
 use crate::game::{Against, Observation, Position, Side, Sighting, Spot, Ticket};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
@@ -36,6 +36,14 @@ pub(super) struct Standing {
     pub at_most: f64,
     pub flight: Option<Arc<Flight>>,
     pub plan: Option<Arc<Plan>>,
+}
+
+impl Standing {
+    fn improve(&mut self, at_most: f64, plan: Option<Arc<Plan>>) {
+        if at_most < self.at_most {
+            (self.at_most, self.plan) = (at_most, plan);
+        }
+    }
 }
 
 /// Which bound a search is to move.
@@ -70,18 +78,16 @@ impl Root {
                 budget.check()
             })?,
             (Side::Seekers, _) => {
-                let (spot, vertices) = (Spot::of(position), game.board().len());
+                let spot = Spot::of(position);
                 let stays = position.belief.iter().map(|&vertex| (vertex, NO_TURN, vertex)).collect();
                 let routes = arena.index(stays, |_| spot.clone());
-                let node =
-                    HiderNode::new(Arc::new(spot), vec![0.0; vertices].into(), vec![0.0; vertices].into());
+                let node = HiderNode::new(Arc::new(spot), arena.distances.unknown());
                 node.routes.get_or_init(|| routes);
                 nodes.push(Arc::new(node));
             }
         }
-        let guess = |node: &HiderNode| {
-            position.belief.iter().map(|&at| node.guesses[at as usize].powi(4)).sum::<f32>()
-        };
+        let guess =
+            |node: &HiderNode| position.belief.iter().map(|&at| node.outlook.guess(at).powi(4)).sum::<f32>();
         nodes.sort_by_cached_key(|node| guess(node).to_bits());
         let search = Search { arena, style, progress: AtomicU64::new(0) };
         let mut root = Self {
@@ -108,7 +114,7 @@ impl Root {
 
     fn at_a_glance(&self, node: &HiderNode) -> Standing {
         let free = self.free(node);
-        let floors: Vec<f64> = free.iter().map(|&vertex| node.floors[vertex as usize]).collect();
+        let floors: Vec<f64> = free.iter().map(|&vertex| node.outlook.floor(vertex)).collect();
         let at_least = match self.search.arena.against {
             Against::Best => floors.iter().copied().fold(0.0, f64::max),
             Against::Random => escaping_alone(&even(&free), &floors)
@@ -175,12 +181,26 @@ impl Root {
         })
     }
 
+    /// Sketches a plan against a random hider from the best start, which leaves out the branches in which less than
+    /// `least` of the mass escapes.
+    pub fn sketch(&self, least: f64, budget: &Budget) -> Result<(), Stop> {
+        let Start { node, known } = self.best_start();
+        let masses = even(&self.free(node));
+        let plan = budget.race(|budget| self.search.sketch(node, &masses, least, budget))?;
+        let at_most = rounded_up(plan.escaping(&masses), 2 * masses.len());
+        known.lock().improve(at_most, Some(plan));
+        self.update();
+        Ok(())
+    }
+
     fn window(&self, gap: f64, aim: Aim) -> Window {
         let (at_least, at_most) = self.escape();
         let open = at_most - at_least;
         let reach = match aim {
             _ if self.search.style.is_exacting => EXACTING_REACH.min(0.5 * open),
-            Aim::Both => (REACH * open).max(0.95 * gap),
+            // A proof that leaves little more than the gap costs nearly as much as the last.
+            Aim::Both if REACH * open < 2.0 * gap => 0.95 * gap,
+            Aim::Both => REACH * open,
             Aim::Plans => (NUDGE * open).max(0.5 * gap),
             Aim::Spreads => return Window { low: at_least + 0.3 * open, high: at_least + 0.6 * open },
         };
@@ -204,18 +224,12 @@ impl Root {
                 window,
                 budget,
             )?;
-            let at_most = if is_best || found.at_most == 0.0 {
-                found.at_most
-            } else {
-                found.at_most + rounding(free.len())
-            };
+            let at_most = if is_best { found.at_most } else { rounded_up(found.at_most, 2 * free.len()) };
             let mut known = known.lock();
             if found.at_least > known.at_least {
                 (known.at_least, known.flight) = (found.at_least, found.guarantee);
             }
-            if at_most < known.at_most {
-                (known.at_most, known.plan) = (at_most, found.plan);
-            }
+            known.improve(at_most, found.plan);
             if known.at_least < window.low {
                 break;
             }

@@ -17,6 +17,11 @@ pub(super) fn rounding(terms: usize) -> f64 {
     4.0 * f64::EPSILON * (terms + 4) as f64
 }
 
+/// At least the chance of which `computed` is a sum of so many products. It is 0 or far from underflow.
+pub(super) fn rounded_up(computed: f64, terms: usize) -> f64 {
+    if computed == 0.0 { 0.0 } else { (computed * (1.0 + rounding(terms))).clamp(1e-100, 1.0) }
+}
+
 pub(super) fn mass_of(masses: &Masses) -> f64 {
     masses.iter().map(|&(_, mass)| mass).sum()
 }

@@ -81,6 +81,9 @@ fn regret_matching_with_no_table_is_sound_and_certified_at_every_moment() {
         let root =
             Root::new(Arena::new(&game, against, None), &game.first_position(), style, &budget).unwrap();
         for work in [10_000, 100_000, 1_000_000, u64::MAX] {
+            if against == Against::Random && root.gap() > 0.0 {
+                let _ = root.sketch(0.1, &budget.allowing(work));
+            }
             let _ = root.narrow(0.01, Aim::Both, &|| (), &budget.allowing(work));
             let checked =
                 check(&game, &certify::certificate(&root, 12, &budget).unwrap(), &limits()).unwrap();

@@ -33,6 +33,7 @@ pub(crate) struct Budget {
     /// The workers of which this budget's is one.
     crew: Work,
     cancelled: Option<Arc<Cancel>>,
+    is_silent: bool,
 }
 
 struct Shared {
@@ -80,7 +81,8 @@ impl Budget {
     fn on_pool(limits: &Limits, threads: usize, pool: Arc<Pool>) -> Self {
         let run = Arc::new(Shared::new(limits, pool));
         let deadline = limits.time.and_then(|time| run.started.checked_add(time));
-        let budget = Self { run, deadline, allowance: None, threads, crew: 1, cancelled: None };
+        let budget =
+            Self { run, deadline, allowance: None, threads, crew: 1, cancelled: None, is_silent: false };
         limits.work.map_or_else(|| budget.clone(), |work| budget.allowing(work))
     }
 
@@ -217,9 +219,14 @@ impl Budget {
         self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
+    /// The same budget for work whose status would only hide that of its caller.
+    pub fn silent(&self) -> Self {
+        Self { is_silent: true, ..self.clone() }
+    }
+
     /// Tells the listener, if there is one, what the work is doing now.
     pub fn report(&self, status: impl FnOnce() -> String) {
-        if let Some(listener) = &self.run.listener {
+        if let Some(listener) = self.run.listener.as_ref().filter(|_| !self.is_silent) {
             listener(&status());
         }
     }

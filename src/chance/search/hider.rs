@@ -54,11 +54,8 @@ impl Search {
             node.visitors.fetch_sub(1, Relaxed);
             let found = plan.insert(stage.plan(&hope?));
             at_most = crowd.escaping(found);
-            if let Crowd::Given(masses) = crowd
-                && at_most < node.at_most(masses) - 1e-12
-            {
-                node.plans.write().add(found.clone());
-                self.progress.fetch_add(1, Relaxed);
+            if let Crowd::Given(masses) = crowd {
+                self.shelve(node, found, masses);
             }
         }
         let at_least = refuge.at_least;
@@ -201,7 +198,7 @@ impl Search {
             let (mass, node) = (normalise(&mut masses), group.node);
             let (known, alone): (_, Vec<f64>) =
                 (node.known.read(), masses.iter().map(|&(at, _)| node.at_least(at)).collect());
-            let latest = known.spreads.iter().rev().take(if stage.groups.len() > 1 { 16 } else { 0 });
+            let latest = known.rack.spreads.iter().rev().take(if stage.groups.len() > 1 { 16 } else { 0 });
             let (part, at_least) = best_cover(latest, &masses, &alone);
             let at_most = match masses[..] {
                 [] => return None,

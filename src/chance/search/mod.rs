@@ -7,12 +7,13 @@
 
 mod hider;
 mod seekers;
+mod sketch;
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::arena::Arena;
-use super::strategies::Plan;
+use super::arena::{Arena, HiderNode};
+use super::strategies::{Masses, Plan};
 
 /// What a search is for.
 #[derive(Clone, Copy)]
@@ -43,4 +44,14 @@ pub(super) struct Found<G> {
     /// There is none if he does as well alone, or if a spread would fall short of the window.
     pub guarantee: Option<Arc<G>>,
     pub at_least: f64,
+}
+
+impl Search {
+    /// Keeps a plan if it is the best that is known for this distribution.
+    fn shelve(&self, node: &HiderNode, plan: &Arc<Plan>, masses: &Masses) {
+        if plan.escaping(masses) < node.at_most(masses) - 1e-12 {
+            node.plans.write().add(plan.clone());
+            self.progress.fetch_add(1, Relaxed);
+        }
+    }
 }

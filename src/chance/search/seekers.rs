@@ -30,6 +30,24 @@ struct Lot<'n> {
 }
 
 impl Search {
+    fn lots<'n>(&self, node: &'n SeekerNode, masses: &Masses, budget: &Budget) -> Result<Vec<Lot<'n>>, Stop> {
+        let next = self.arena.next(node, budget)?;
+        budget.spend(next.len() as u64 * (200 + 30 * masses.len() as u64))?;
+        let guess_weight = if self.arena.game.is_blind() { BLIND_GUESS_WEIGHT } else { GUESS_WEIGHT };
+        Ok(next.iter().map(|node| Lot::new(node, masses, guess_weight)).collect())
+    }
+
+    /// The turn that would be searched first, and the mass that may still be caught after it.
+    pub(super) fn likeliest_turn<'n>(
+        &self,
+        node: &'n SeekerNode,
+        masses: &Masses,
+        budget: &Budget,
+    ) -> Result<(&'n HiderNode, Vec<(Vertex, f64)>), Stop> {
+        let best = self.lots(node, masses, budget)?.into_iter().min_by(|a, b| a.rank.total_cmp(&b.rank));
+        Ok(best.map(|lot| (lot.node, lot.live)).expect("the seekers always have a turn"))
+    }
+
     /// Searches from the seekers' turn. It may end before the window is answered.
     pub(super) fn seekers(
         &self,
@@ -38,10 +56,7 @@ impl Search {
         window: Window,
         budget: &Budget,
     ) -> Result<Found<Spread>, Stop> {
-        let next = self.arena.next(node, budget)?;
-        budget.spend(next.len() as u64 * (200 + 30 * masses.len() as u64))?;
-        let guess_weight = if self.arena.game.is_blind() { BLIND_GUESS_WEIGHT } else { GUESS_WEIGHT };
-        let mut lots: Vec<Lot<'_>> = next.iter().map(|node| Lot::new(node, masses, guess_weight)).collect();
+        let mut lots = self.lots(node, masses, budget)?;
         let is_reached = lots.iter().all(|lot| lot.at_most > window.high)
             && self.answer_all(node, masses, &mut lots, window, budget)?;
         let best = lots
@@ -124,13 +139,13 @@ impl Search {
 impl<'n> Lot<'n> {
     fn new(node: &'n HiderNode, masses: &Masses, guess_weight: f64) -> Self {
         let (mut live, mut safe, mut at_least, mut guess) = (Vec::with_capacity(masses.len()), 0.0, 0.0, 0.0);
-        for &(vertex, mass) in masses {
-            let floor = node.floors[vertex as usize];
+        for &(vertex, mass) in masses.iter().filter(|&&(vertex, _)| !node.spot.holds(vertex)) {
+            let floor = node.outlook.floor(vertex);
             at_least += mass * floor;
-            guess += mass * f64::from(node.guesses[vertex as usize]);
+            guess += mass * f64::from(node.outlook.guess(vertex));
             if floor >= 1.0 {
                 safe += mass;
-            } else if !node.spot.holds(vertex) {
+            } else {
                 live.push((vertex, mass));
             }
         }

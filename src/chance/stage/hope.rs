@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::network::{Block, Proposal, tidy};
 use super::{Group, STEPS_IN_A_PROGRAM, Stage, Window, programs, regret};
 use crate::chance::arena::HiderNode;
-use crate::chance::strategies::{Masses, Plan, Reply, normalise, rounding};
+use crate::chance::strategies::{Masses, Plan, Reply, normalise, rounded_up};
 use crate::game::Against;
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
@@ -227,11 +227,6 @@ impl Stage<'_> {
         let escape = self.search.arena.game.board().vertices().map(escape).collect();
         Arc::new(Plan { spot: self.node.spot.clone(), escape, replies: replies.into() })
     }
-}
-
-/// At least the chance of which `computed` is a sum of so many products. It is 0 or far from underflow.
-fn rounded_up(computed: f64, terms: usize) -> f64 {
-    if computed == 0.0 { 0.0 } else { (computed * (1.0 + rounding(terms))).clamp(1e-100, 1.0) }
 }
 
 /// Writes at least the chance to escape from each vertex, if there are replies.

@@ -93,6 +93,11 @@ pub(super) struct Mover {
     /// The masses of each eight sources, and their number of rows.
     groups: Vec<(Lanes, usize)>,
     ends: Vec<[u32; LANES]>,
+    /// The same edges by their columns: for each eight columns a number of rows, in which each lane has an edge's place
+    /// in `moved`, or else the place after the last.
+    depths: Vec<usize>,
+    inlets: Vec<[u32; LANES]>,
+    moved: Vec<Lanes>,
     regrets: Vec<Lanes>,
     utilities: Vec<Lanes>,
     play: Vec<Lanes>,
@@ -114,8 +119,34 @@ impl Mover {
             }
             groups.push((from_fn(|lane| sources.get(lane).map_or(0.0, |source| source.0 as f32)), rows));
         }
-        let blank = || zeros(ends.len() * LANES);
-        Self { groups, regrets: blank(), utilities: blank(), played: blank(), play, ends }
+        let mut counts = vec![0; network.columns];
+        network.ends.iter().for_each(|&end| counts[end as usize] += 1);
+        let depths: Vec<usize> =
+            counts.chunks(LANES).map(|counts| counts.iter().copied().max().unwrap_or(0)).collect();
+        let mut inlets = Vec::with_capacity(depths.iter().sum());
+        // From here on a column's count is its next free row.
+        for (counts, depth) in counts.chunks_mut(LANES).zip(&depths) {
+            counts.fill(inlets.len());
+            inlets.resize(inlets.len() + depth, [(ends.len() * LANES) as u32; LANES]);
+        }
+        for (place, &end) in (0..).zip(ends.as_flattened()) {
+            if let Some(row) = counts.get_mut(end as usize) {
+                inlets[*row][end as usize % LANES] = place;
+                *row += 1;
+            }
+        }
+        let (blank, moved) = (|| zeros(ends.len() * LANES), zeros(ends.len() * LANES + 1));
+        Self {
+            groups,
+            depths,
+            inlets,
+            moved,
+            regrets: blank(),
+            utilities: blank(),
+            played: blank(),
+            play,
+            ends,
+        }
     }
 
     /// Takes in what each column is worth.
@@ -138,14 +169,18 @@ impl Mover {
 
     /// The mass that the latest play brings to each column.
     #[inline(always)]
-    pub fn land(&self, landed: &mut [f32]) {
-        landed.fill(0.0);
-        let mut rows = self.play.iter().zip(&self.ends);
+    pub fn land(&mut self, landed: &mut [Lanes]) {
+        let mut rows = self.moved.iter_mut().zip(&self.play);
         for (masses, count) in &self.groups {
-            for (play, ends) in rows.by_ref().take(*count) {
-                let flow: Lanes = from_fn(|lane| play[lane] * masses[lane]);
-                ends.iter().zip(flow).for_each(|(&end, mass)| landed[end as usize] += mass);
-            }
+            rows.by_ref()
+                .take(*count)
+                .for_each(|(moved, play)| *moved = from_fn(|lane| play[lane] * masses[lane]));
+        }
+        let (moved, mut inlets) = (self.moved.as_flattened(), self.inlets.iter());
+        for (landed, &depth) in landed.iter_mut().zip(&self.depths) {
+            let add =
+                |sum: Lanes, places: &[u32; LANES]| from_fn(|lane| sum[lane] + moved[places[lane] as usize]);
+            *landed = inlets.by_ref().take(depth).fold([0.0; LANES], add);
         }
     }
 
@@ -206,18 +241,36 @@ impl Matrix {
     /// Adds the rows, so weighted, to a number for each column. `sums` must have a lane's room after the last.
     #[inline(always)]
     pub fn add_rows(&self, weights: &[Lanes], sums: &mut [f32]) {
-        let sums = sums[self.first_column..].as_chunks_mut().0;
-        let rows = self.by_rows.chunks_exact(self.columns.div_ceil(LANES)).zip(weights.as_flattened());
-        rows.filter(|&(_, &weight)| weight > 1e-7).for_each(|(row, &weight)| add_scaled(sums, weight, row));
+        let sums = &mut sums[self.first_column..].as_chunks_mut().0[..self.columns.div_ceil(LANES)];
+        add_product(sums, 1.0, weights.as_flattened(), &self.by_rows);
     }
 
     /// Takes each row's product with a number for each column from its utility.
     #[inline(always)]
     pub fn charge(&self, numbers: &[f32], utilities: &mut [Lanes]) {
-        let columns =
-            self.by_columns.chunks_exact(self.rows.div_ceil(LANES)).zip(&numbers[self.first_column..]);
-        columns
-            .filter(|&(_, &number)| number > 1e-7)
-            .for_each(|(column, &number)| add_scaled(utilities, -number, column));
+        add_product(utilities, -1.0, &numbers[self.first_column..], &self.by_columns);
+    }
+}
+
+/// Adds `sign` times each factor times its row of `matrix`, whose rows are as long as `sums`.
+#[inline(always)]
+fn add_product(sums: &mut [Lanes], sign: f32, factors: &[f32], matrix: &[Lanes]) {
+    /// So many sums stay in registers for one pass over the rows.
+    #[inline(always)]
+    fn pass<const N: usize>(sums: &mut [Lanes], first: usize, sign: f32, factors: &[f32], matrix: &[Lanes]) {
+        let mut own = [[0.0; LANES]; N];
+        for (row, &factor) in matrix.chunks_exact(sums.len()).zip(factors) {
+            add_scaled(&mut own, factor, &row[first..first + N]);
+        }
+        add_scaled(&mut sums[first..], sign, &own);
+    }
+    for first in (0..sums.len()).step_by(5) {
+        match sums.len() - first {
+            1 => pass::<1>(sums, first, sign, factors, matrix),
+            2 => pass::<2>(sums, first, sign, factors, matrix),
+            3 => pass::<3>(sums, first, sign, factors, matrix),
+            4 => pass::<4>(sums, first, sign, factors, matrix),
+            _ => pass::<5>(sums, first, sign, factors, matrix),
+        }
     }
 }

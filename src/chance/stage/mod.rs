@@ -11,6 +11,7 @@ mod programs;
 mod refuge;
 mod regret;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::arena::{HiderNode, Routes, SeekerNode};
@@ -65,11 +66,16 @@ impl Window {
     }
 }
 
+/// The column of a landing that no edge leads to.
+const UNREACHED: u32 = u32::MAX;
+
 /// The columns of one branch.
 pub(super) struct Group<'a> {
     pub branch: u32,
     pub node: &'a SeekerNode,
     pub columns: Range<usize>,
+    /// The column of each vertex, once it is needed.
+    by_vertex: OnceCell<Vec<u32>>,
 }
 
 pub(super) struct Stage<'a> {
@@ -111,7 +117,6 @@ impl<'a> Stage<'a> {
                 add_source(1.0, &mut all.into_iter());
             }
         }
-        const UNREACHED: u32 = u32::MAX;
         let mut columns = vec![UNREACHED; routes.landings.len()];
         edges.iter().for_each(|&route| columns[routes.ends[route as usize] as usize] = 0);
         let (mut landings, mut groups) = (Vec::with_capacity(edges.len()), Vec::<Group<'a>>::new());
@@ -123,6 +128,7 @@ impl<'a> Stage<'a> {
                     branch,
                     node: &routes.branches[branch as usize].node,
                     columns: place..place + 1,
+                    by_vertex: OnceCell::new(),
                 }),
             }
             *column = place as u32;
@@ -150,6 +156,15 @@ impl<'a> Stage<'a> {
     #[inline]
     pub fn vertex(&self, column: usize) -> Vertex {
         self.routes.landings[self.landings[column] as usize].1
+    }
+
+    /// The column of each vertex in a group.
+    fn columns_of<'g>(&self, group: &'g Group<'_>) -> &'g [u32] {
+        group.by_vertex.get_or_init(|| {
+            let mut columns = vec![UNREACHED; self.node.outlook.vertices()];
+            group.columns.clone().for_each(|column| columns[self.vertex(column) as usize] = column as u32);
+            columns
+        })
     }
 
     /// The masses of a group's vertices, given one for each column.

@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use super::network::{Block, Proposal};
-use super::{Crowd, Group, STEPS_IN_A_PROGRAM, Stage, Window, programs, regret};
+use super::{Crowd, Group, STEPS_IN_A_PROGRAM, Stage, UNREACHED, Window, programs, regret};
+use crate::chance::rack::Opening;
 use crate::chance::strategies::{Answers, Flight, Part, Spread, Turn, rounding};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Stop};
 
 /// Of a node's latest spreads, those are tried that his mass can most nearly supply.
-const LATEST: usize = 256;
+const LATEST: usize = 512;
 const MOST_TRIED: usize = 40;
+/// The share of the mass that can reach a vertex which counts as its supply.
+const SUPPLY: f32 = 0.5;
 /// Regret matching is too coarse for a narrower window.
 const NARROW: f64 = 1e-3;
 
@@ -64,11 +67,11 @@ impl Stage<'_> {
     /// Calls `visit` with each column of a group on which the spread has mass, and that mass.
     #[inline]
     fn for_each_share(&self, group: &Group<'_>, spread: &Spread, mut visit: impl FnMut(usize, f64)) {
-        let mut columns = group.columns.clone().peekable();
+        let columns = self.columns_of(group);
         for &(vertex, share) in &spread.masses {
-            while columns.next_if(|&column| self.vertex(column) < vertex).is_some() {}
-            if let Some(column) = columns.next_if(|&column| self.vertex(column) == vertex) {
-                visit(column, share);
+            let column = columns[vertex as usize];
+            if column != UNREACHED {
+                visit(column as usize, share);
             }
         }
     }
@@ -127,50 +130,26 @@ impl Stage<'_> {
 
     /// Up to `most` spreads that do better on a group's columns than hiders who are alone.
     fn useful_spreads(&self, group: &Group<'_>, floors: &[f64], most: usize) -> (Vec<Arc<Spread>>, Block) {
-        const OUTSIDE: u32 = u32::MAX;
-        let (known, first) = (group.node.known.read(), group.columns.start);
-        let mut block = Block { columns: group.columns.clone(), cells: Vec::new(), worths: Vec::new() };
-        if known.spreads.is_empty() {
-            return (Vec::new(), block);
-        }
-        // For each vertex: its column, half the mass that can reach it, and its floor.
-        let mut places = vec![(OUTSIDE, 0.0, 1.0); self.search.arena.game.board().len()];
-        group
-            .columns
-            .clone()
-            .for_each(|column| places[self.vertex(column) as usize] = (column as u32, 0.0, floors[column]));
+        let (first, width) = (group.columns.start, group.columns.len());
+        let opening =
+            |column| Opening { vertex: self.vertex(column), supply: 0.0, floor: floors[column] as f32 };
+        let mut openings: Vec<Opening> = group.columns.clone().map(opening).collect();
         for (mass, edges) in &self.network.sources {
             let ends = self.network.ends[edges.clone()].iter().map(|&end| end as usize);
             ends.filter(|end| group.columns.contains(end))
-                .for_each(|end| places[self.vertex(end) as usize].1 += 0.5 * mass);
+                .for_each(|end| openings[end - first].supply += SUPPLY * *mass as f32);
         }
-        let shortfall = |spread: &Spread| {
-            let (mut short, mut alone) = (0.0, 0.0);
-            for &(vertex, share) in &spread.masses {
-                let (_, supply, floor) = places[vertex as usize];
-                short += if share > supply { share - supply } else { 0.0 };
-                alone += share * floor;
-            }
-            (spread.escape > alone + 1e-9).then_some(short - spread.escape)
-        };
-        let latest = known.spreads.iter().rev().take(most.max(LATEST));
-        let mut ranked: Vec<_> = latest.filter_map(|spread| Some((shortfall(spread)?, spread))).collect();
-        if ranked.len() > most {
-            ranked.select_nth_unstable_by(most, |a, b| a.0.total_cmp(&b.0));
-            ranked.truncate(most);
+        let spreads = group.node.known.read().rack.most_useful(&openings, most.max(LATEST), most);
+        let (mut cells, mut worths) = (vec![0.0; spreads.len() * width], Vec::with_capacity(spreads.len()));
+        for (spread, row) in spreads.iter().zip(cells.chunks_exact_mut(width)) {
+            let mut worth = spread.escape - 1.0;
+            self.for_each_share(group, spread, |column, share| {
+                row[column - first] = share;
+                worth += share;
+            });
+            worths.push(worth);
         }
-        block.cells = vec![0.0; ranked.len() * group.columns.len()];
-        for ((_, spread), row) in ranked.iter().zip(block.cells.chunks_exact_mut(group.columns.len())) {
-            let mut worth = spread.escape;
-            for &(vertex, share) in &spread.masses {
-                match places[vertex as usize].0 {
-                    OUTSIDE => worth -= share,
-                    column => row[column as usize - first] = share,
-                }
-            }
-            block.worths.push(worth);
-        }
-        (ranked.into_iter().map(|(_, spread)| spread.clone()).collect(), block)
+        (spreads, Block { columns: group.columns.clone(), cells, worths })
     }
 
     /// The flight that takes a refuge, unless no mass moves.

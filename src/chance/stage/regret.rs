@@ -60,7 +60,7 @@ pub(super) fn against_plans(
     let (mut landed, mut worths, mut all_worths) = (blank(), blank(), blank());
     let (mut steps, mut all, mut all_fixed, mut weight) = (0, 0.0, 0.0, 0.0);
     loop {
-        mover.land(landed.as_flattened_mut());
+        mover.land(&mut landed);
         all_fixed += weight * dot(&landed, &fixed);
         for (matrix, _, utilities, all_utilities, open) in &mut sides {
             utilities.copy_from_slice(open);
@@ -116,7 +116,8 @@ pub(super) fn into_spreads(
     let mut pricers = vec![Pricer::NEW; floors.len()];
     let (mut steps, mut all, mut weight) = (0, 0.0, 0.0);
     loop {
-        mover.land(rest.as_flattened_mut());
+        rest.fill([0.0; LANES]);
+        mover.land(&mut rest);
         taken.fill([0.0; LANES]);
         matrices.iter().for_each(|(matrix, rows)| {
             matrix.add_rows(&chooser.play[rows.clone()], taken.as_flattened_mut())
