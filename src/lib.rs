@@ -25,6 +25,7 @@
 //! | verify a list of moves | [`check_moves`] |
 //! | turn a formula into a board, and a win into an assignment | [`reduce`] |
 //! | see best play | [`Outcome::line`], [`play::Strategy`] |
+//! | say why the hider escapes, or draw a game | [`explain`], `pictures` |
 //! | follow a game at the table | [`play::Tracker`] |
 //! | bound the chance of a capture when none is certain | `chance` |
 //! | compare schedules, or find the least team | [`compare`], [`census`] |
@@ -32,14 +33,15 @@
 //!
 //! # Features
 //!
-//! All four are on by default. Without them the library needs no C++ compiler.
+//! All five are on by default. Without them the library needs no C++ compiler.
 //!
 //! | feature | what it adds |
 //! |---|---|
 //! | `chance` | the module `chance` |
+//! | `pictures` | the module `pictures`, with `chance` and `siblings` |
 //! | `sat` | [`Engine::Sat`], which builds CaDiCaL. Its refutations are checked without it |
 //! | `siblings` | the modules `geography` and `chain` |
-//! | `cli` | the command `sy`, `chance` and `siblings` |
+//! | `cli` | the command `sy`, and `pictures` |
 #![warn(missing_docs)]
 // Much that is private serves only a feature. CI builds with all of them, where nothing may be unused.
 #![cfg_attr(not(all(feature = "cli", feature = "sat")), allow(dead_code, unused_imports))]
@@ -57,6 +59,7 @@ pub mod chance;
 mod cli;
 pub mod compare;
 mod error;
+mod explain;
 pub mod families;
 mod files;
 #[cfg(fuzzing)]
@@ -66,6 +69,8 @@ mod game;
 pub mod geography;
 mod graphs;
 mod limits;
+#[cfg(feature = "pictures")]
+pub mod pictures;
 pub mod play;
 mod proof;
 pub mod reduce;
@@ -76,13 +81,14 @@ pub mod subset;
 #[cfg(test)]
 mod testing;
 mod threads;
-#[cfg(feature = "cli")]
+#[cfg(feature = "pictures")]
 mod view;
 
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command;
 pub use error::{Error, ErrorKind};
+pub use explain::explain;
 pub use files::Loaded;
 pub use game::{
     Game, GameBuilder, Observation, Position, Round, Rules, Schedule, Seeker, Side, Sighting, Step, Ticket,

@@ -17,8 +17,9 @@ const LAYERS: &[&[&str]] = &[
     &["reduce"],
     &["families", "geography", "solve"],
     &["chance"],
-    &["chain", "compare", "census", "split", "play"],
+    &["chain", "compare", "census", "explain", "split", "play"],
     &["view"],
+    &["pictures"],
     &["cli"],
     &["fuzzing", "testing"],
 ];

@@ -129,6 +129,15 @@ const steps = {
     }
   },
 
+  async "an exported page under sight"(tab) {
+    const instance = join(SCRATCH, "sight.json");
+    writeFileSync(instance, sy("gen", "spider", "--length", "3", "--rule", "sight=1", "--show", "none"));
+    const round = JSON.parse(sy("solve", instance, "--json")).capture_round;
+    await tab.openExport(instance);
+    for (let turn = 0; turn < 2 * round + 1; turn++) await tab.press("ArrowRight");
+    await tab.expect("prompt", `caught in round ${round}.`);
+  },
+
   async "names that are markup"(tab) {
     const instance = join(SCRATCH, "hostile.json");
     const { name } = JSON.parse(readFileSync(instance, "utf8"));

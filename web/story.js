@@ -4,8 +4,8 @@ import { element, enable, game, listenToMap, offer, shortcuts, show, shows } fro
 /**
  * @typedef {[to: number, ticket: string | null]} Ride
  * @typedef {[at: number | null, ticket: string | null]} Sighting
- * @typedef {{seen: Sighting[], possible: number[], next: number}} Turn
- * @typedef {{position: import("./view.js").Position, turns: Turn[] | null}} Scene Its turns are null if it was left out.
+ * @typedef {{glimpse: number | null, seen: Sighting[], possible: number[], next: number}} Turn
+ * @typedef {{position: import("./view.js").Position, view: number[], turns: Turn[] | null}} Scene Its turns are null if it was left out.
  * @typedef {{verdict: string, won: boolean, blocks: boolean, rides: Ride[][], scenes: Scene[]}} Story
  *
  * @typedef {object} Frame One step of the reader's game.
@@ -23,16 +23,17 @@ const frames = [];
 /** The best fate of the hider in each scene, by his vertex. @type {Map<number, Fate>[]} */
 const fates = [];
 /** Each scene's turns, by what is seen of them. */
-const turns = story.scenes.map((scene) => new Map(scene.turns?.map((turn) => [JSON.stringify(turn.seen), turn])));
+const turns = story.scenes.map((scene) => new Map(scene.turns?.map((turn) => [JSON.stringify([turn.glimpse, ...turn.seen]), turn])));
 
 /** The frames that a move of the hider leads to, with its ticket. @param {Frame} frame */
 function moves({ scene, at, turn }) {
-  const { round, seekers } = story.scenes[scene].position;
+  const { position: { round, seekers }, view } = story.scenes[scene];
   const before = turn?.seen ?? [];
   if (at === null || before.length > 1) return [];
   const shown = shows(round + before.length + 1);
+  const glimpse = turn ? turn.glimpse : view.includes(at) ? at : null;
   return story.rides[at].flatMap(([to, ticket]) => {
-    const next = turns[scene].get(JSON.stringify([...before, [shown ? to : null, ticket]]));
+    const next = turns[scene].get(JSON.stringify([glimpse, ...before, [shown || view.includes(to) ? to : null, ticket]]));
     return next && !(story.blocks && seekers.includes(to)) ? [{ scene, at: to, turn: next, ticket, line: "" }] : [];
   });
 }

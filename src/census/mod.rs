@@ -8,9 +8,12 @@ mod ascent;
 mod blind;
 mod filter;
 pub(crate) mod ordered;
+mod proofs;
 mod shown;
+mod sighted;
 mod small;
 mod tally;
+mod teams;
 #[cfg(test)]
 mod tests;
 
@@ -113,6 +116,16 @@ impl LeastTeam {
     /// The least capture round of [`LeastTeam::seekers`], if it is proved.
     pub fn capture_round(&self) -> Option<Round> {
         self.rounds.capture_round().filter(|_| self.is_decided())
+    }
+
+    /// A round by which the team of [`LeastTeam::at_most`] is proved to capture.
+    pub fn capture_by(&self) -> Option<Round> {
+        self.rounds.capture_by()
+    }
+
+    /// The last round by which it is proved that it cannot be sure of that.
+    pub fn safe_through(&self) -> Option<Round> {
+        self.rounds.safe_through(None)
     }
 
     /// Takes in what is proved about `count` seekers, no more than [`LeastTeam::team`].

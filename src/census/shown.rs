@@ -18,6 +18,8 @@ pub(super) struct Shown {
     safe: Vec<u64>,
     /// What is safe whichever way the first few seekers move.
     held: Vec<u64>,
+    /// For a lazy team, the same if at most one, two and so on of them move.
+    lazily_held: Vec<Vec<u64>>,
     scratch: Vec<u64>,
     origins: Union,
 }
@@ -35,10 +37,9 @@ impl Shown {
         let cost = teams * (8 + seekers * steps / graph.len());
         let unblocked = if graph.variant.seekers_block { 0 } else { u64::MAX };
         for round in 1..=(FUEL / cost) as Round {
-            self.held.clone_from(&self.safe);
-            for seeker in 0..seekers {
-                move_one(graph, graph.len().pow(seeker as u32), &self.held, &mut self.scratch);
-                std::mem::swap(&mut self.held, &mut self.scratch);
+            match graph.variant.most_movers(seekers) {
+                Some(most) => self.move_some(graph, seekers, most),
+                None => self.move_all(graph, seekers),
             }
             let mut changed = false;
             for ((safe, held), free) in self.safe.iter_mut().zip(&self.held).zip(&self.free) {
@@ -53,6 +54,32 @@ impl Shown {
             }
         }
         None
+    }
+
+    fn move_all(&mut self, graph: &Small, seekers: usize) {
+        self.held.clone_from(&self.safe);
+        for seeker in 0..seekers {
+            move_one(graph, graph.len().pow(seeker as u32), &self.held, &mut self.scratch);
+            std::mem::swap(&mut self.held, &mut self.scratch);
+        }
+    }
+
+    fn move_some(&mut self, graph: &Small, seekers: usize, most: usize) {
+        self.lazily_held.resize(most, Vec::new());
+        self.lazily_held.iter_mut().for_each(|held| held.clone_from(&self.safe));
+        for seeker in 0..seekers {
+            for movers in (0..most).rev() {
+                let (fewer, held) = self.lazily_held.split_at_mut(movers);
+                move_one(
+                    graph,
+                    graph.len().pow(seeker as u32),
+                    fewer.last().unwrap_or(&self.safe),
+                    &mut self.scratch,
+                );
+                held[0].iter_mut().zip(&self.scratch).for_each(|(held, safe)| *held &= safe);
+            }
+        }
+        std::mem::swap(&mut self.held, &mut self.lazily_held[most - 1]);
     }
 
     fn list_teams(&mut self, graph: &Small, seekers: usize) {

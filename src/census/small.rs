@@ -4,6 +4,8 @@
 
 use super::blind::Blind;
 use super::shown::Shown;
+use super::sighted::Sighted;
+use super::teams::Numberings;
 use crate::game::{FOREVER, HiderStart, Round, Rules, Setup};
 use crate::graphs::Vertex;
 
@@ -17,12 +19,15 @@ pub(super) fn members(mut set: u64) -> impl Iterator<Item = usize> {
 }
 
 /// The games that the kernels play: the hider starts anywhere and is always or never shown, and
-/// only the rules of passing and blocking are set.
+/// no rule of the board game is set.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct KernelRules {
     hider_may_pass: bool,
     seekers_may_pass: bool,
     pub seekers_block: bool,
+    sight: Option<u32>,
+    seekers_moving: Option<u32>,
+    seekers_fly: bool,
     shown: bool,
     /// [`FOREVER`] if there is no last round.
     pub last: Round,
@@ -30,11 +35,28 @@ pub(super) struct KernelRules {
 
 impl KernelRules {
     pub fn of(setup: &Setup) -> Option<Self> {
-        let Rules { hider_may_pass, seekers_may_pass, seekers_block, .. } = setup.rules;
-        let plain = Rules { hider_may_pass, seekers_may_pass, seekers_block, ..Rules::default() };
+        let Rules {
+            hider_may_pass, seekers_may_pass, seekers_block, sight, seekers_moving, seekers_fly, ..
+        } = setup.rules;
+        let moves = Rules { hider_may_pass, seekers_may_pass, seekers_block, ..Rules::default() };
+        let is_plain = setup.rules == Rules { sight, seekers_moving, seekers_fly, ..moves };
         let (shown, last) = (setup.schedule.always_shows(), setup.schedule.last().unwrap_or(FOREVER));
-        (setup.rules == plain && setup.hider == HiderStart::Any && (shown || setup.schedule.never_shows()))
-            .then_some(Self { hider_may_pass, seekers_may_pass, seekers_block, shown, last })
+        let suits = is_plain && setup.rules.conflict(false).is_none() && setup.hider == HiderStart::Any;
+        (suits && (shown || setup.schedule.never_shows())).then_some(Self {
+            hider_may_pass,
+            seekers_may_pass,
+            seekers_block,
+            sight,
+            seekers_moving,
+            seekers_fly,
+            shown,
+            last,
+        })
+    }
+
+    /// As [`Game::most_movers`](crate::Game).
+    pub fn most_movers(self, seekers: usize) -> Option<usize> {
+        self.seekers_moving.map(|most| most as usize).filter(|most| (1..seekers).contains(most))
     }
 }
 
@@ -49,6 +71,8 @@ pub(super) struct Small {
     pub backward: Vec<u64>,
     /// Where a seeker can be a round later.
     pub reach: Vec<u64>,
+    /// Under `sight`, what a seeker sees.
+    pub views: Vec<u64>,
     /// Whether this is Cops and Robbers: edges run both ways, and both sides may pass.
     classical: bool,
 }
@@ -67,18 +91,32 @@ impl Small {
             self.forward[from as usize] |= 1 << to;
             self.backward[to as usize] |= 1 << from;
         }
+        (self.variant, self.all) = (variant, u64::MAX >> (64 - vertices));
+        let is_frozen = variant.seekers_moving == Some(0);
         self.reach.clear();
         for (vertex, (forward, backward)) in self.forward.iter_mut().zip(&mut self.backward).enumerate() {
             if !directed {
                 *forward |= *backward;
                 *backward = *forward;
             }
-            self.reach.push(*forward | u64::from(variant.seekers_may_pass || *forward == 0) << vertex);
+            let rides = if is_frozen {
+                0
+            } else if variant.seekers_fly {
+                self.all
+            } else {
+                *forward
+            };
+            self.reach.push(rides | u64::from(variant.seekers_may_pass || rides == 0) << vertex);
             *forward |= u64::from(variant.hider_may_pass) << vertex;
             *backward |= u64::from(variant.hider_may_pass) << vertex;
         }
-        (self.variant, self.all) = (variant, u64::MAX >> (64 - vertices));
-        self.classical = !directed && variant.hider_may_pass && variant.seekers_may_pass;
+        self.views.clear();
+        if let Some(sight) = variant.sight {
+            let grown = |view: u64, _| members(view).fold(view, |view, from| view | self.forward[from]);
+            self.views.extend((0..vertices).map(|at| (0..sight.min(vertices as u32)).fold(1 << at, grown)));
+        }
+        let follows_edges = !directed && !is_frozen && !variant.seekers_fly;
+        self.classical = follows_edges && variant.hider_may_pass && variant.seekers_may_pass;
     }
 
     /// Whether the graph shrinks to one vertex by dropping corners: vertices whose closed
@@ -141,6 +179,8 @@ pub(super) struct Kernels {
     graph: Small,
     shown: Shown,
     blind: Blind,
+    sighted: Sighted,
+    numberings: Numberings,
 }
 
 impl Kernels {
@@ -170,7 +210,11 @@ impl Kernels {
         } else if variant.last == 0 || seekers == 0 && variant.hider_may_pass || escapes() {
             Some(FOREVER)
         } else if !variant.shown {
-            self.blind.capture_round(graph, seekers)
+            match variant.sight {
+                Some(_) => self.sighted.capture_round(graph, self.numberings.of(graph.len(), seekers)?),
+                None if variant.seekers_fly && !variant.seekers_block => self.blind.hunt(graph, seekers),
+                None => self.blind.capture_round(graph, self.numberings.of(graph.len(), seekers)?),
+            }
         } else if graph.dominates(graph.all, seekers, &mut 4096) {
             // Wherever his first move ends, a seeker steps there; and too few are there for round 0.
             Some(1)

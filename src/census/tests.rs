@@ -7,7 +7,7 @@ use crate::game::{Rules, Schedule};
 use crate::graphs::graph6::PlainGraph;
 use crate::limits::Limits;
 use crate::solve::{Engine, Options, solve};
-use crate::testing::{Kind, random_game, rng};
+use crate::testing::{Kind, random_game, rng, with_a_variant};
 
 fn capture_round(setup: &Setup, seekers: usize, engine: Engine) -> Round {
     let game = Game::new(Setup { seekers: SeekerStart::Anywhere(seekers), ..setup.clone() }).unwrap();
@@ -58,6 +58,22 @@ fn the_kernels_agree_with_the_engines(
             }
         }
     }
+}
+
+#[rstest]
+fn the_kernels_play_sight_and_lazy_or_flying_seekers(#[values(true, false)] shown: bool) {
+    let (mut kernels, mut wins) = (Kernels::default(), 0);
+    for seed in 0..500 {
+        let (graph, setup) = kernel_game(seed, 2..=if seed % 10 == 0 { 10 } else { 7 }, shown);
+        let setup = with_a_variant(&Game::new(setup).unwrap(), seed).setup().clone();
+        assert!(kernels.load(KernelRules::of(&setup).unwrap(), graph.vertices, graph.directed, &graph.edges));
+        for seekers in 0..=if graph.vertices > 7 { 2 } else { 3 } {
+            let expected = capture_round(&setup, seekers, Engine::Plain);
+            assert_eq!(kernels.capture_round(seekers), Some(expected), "seed {seed}, {seekers} seekers");
+            wins += u32::from((2..FOREVER).contains(&expected));
+        }
+    }
+    assert!(wins > 30, "{wins}");
 }
 
 fn answer(setup: &Setup, one_team: bool, time: Option<Duration>) -> LeastTeam {

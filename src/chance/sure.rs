@@ -6,8 +6,8 @@ use super::Bounds;
 use crate::error::Error;
 use crate::game::{Against, Game, Side};
 use crate::limits::{Budget, Halt, Stop, unless_failed};
+use crate::proof::Certificate;
 use crate::proof::odds::Odds;
-use crate::proof::{Certificate, scopes};
 use crate::solve::{Goal, Options, PlayedRound, Solver};
 
 /// A game, and the winner of it who would settle the chance.
@@ -36,7 +36,6 @@ impl Questions {
         if against == Against::Best && !has_a_table {
             open.push(Question { game: game.always_showing(), settled_by: Side::Hider, solver: None });
         }
-        open.retain(|_| scopes::CERTIFICATE.admits(game));
         Self { open, against, options: Options::new().decide(true).certificate(certificate).line(true) }
     }
 

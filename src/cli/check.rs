@@ -51,9 +51,9 @@ pub(super) fn run(args: Args) -> Result<Status> {
             .while_reading(unknown(), || read_model(&game, path, args.instance.graph.strictness))?,
         None => unless_failed(file::read(path, &budget))?.map_err(Rejection::Stopped),
     };
-    let judge = |proof: &Certificate| match proof.0.chance {
-        Some(_) => check_bounds(&game, proof, &budget).map(Proved::Chance),
-        None => check_within(&game, proof, &budget).map(Proved::Winner),
+    let judge = |proof: &Certificate| match proof.bounds_a_chance() {
+        true => check_bounds(&game, proof, &budget).map(Proved::Chance),
+        false => check_within(&game, proof, &budget).map(Proved::Winner),
     };
     let verdict = proof.as_ref().map_err(Clone::clone).and_then(judge);
     let moves =

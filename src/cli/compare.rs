@@ -36,6 +36,9 @@ pub(super) struct Args {
     /// Print the comparison as JSON
     #[arg(long)]
     json: bool,
+    /// Print CSV: a row for each schedule, each single show, and the fewest shows that win
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     #[command(flatten)]
     instance: InstanceArgs,
     #[command(flatten)]
@@ -67,6 +70,9 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     match args.svg.as_deref() {
         Some(path) if files::is_standard(path) => {}
         _ if args.json => console::print_json(text::compare::json(&comparison, chances.as_ref()))?,
+        _ if args.csv => console::stream(|out| {
+            text::compare::write_csv(&comparison, &args.schedule, chances.as_ref(), out)
+        })?,
         _ => console::print(text::compare::report(&comparison, &args.schedule, chances.as_ref()))?,
     }
     if let Some(path) = &args.svg {

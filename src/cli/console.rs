@@ -1,6 +1,7 @@
 //! Results go to standard output; messages and progress go to standard error. Neither panics on a
 //! closed pipe.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
@@ -63,6 +64,12 @@ pub(super) fn assumed(assumptions: impl IntoIterator<Item = String>) {
         say("note", &assumption);
         ASSUMED.lock().push(assumption);
     }
+}
+
+/// [`assumed`], for what may hold of many inputs.
+pub(super) fn assumed_once(assumption: Option<String>) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    assumed(assumption.filter(|assumption| SAID.lock().insert(assumption.clone())));
 }
 
 /// Remarks on anything else.

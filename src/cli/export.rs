@@ -11,7 +11,7 @@ use crate::files;
 use crate::game::Game;
 use crate::reduce::{self, Export, dimacs};
 
-/// Write a game as DIMACS CNF, or as QDIMACS if the hider is ever shown
+/// Write a game as DIMACS CNF, or as QDIMACS if the hider can be seen
 ///
 /// The formula is true exactly when the seekers win. Its comments say which variable stands for
 /// which move.
@@ -55,11 +55,17 @@ fn write(out: &mut dyn Write, game: &Game, export: &Export) -> io::Result<()> {
     if !export.shows.is_empty() {
         writeln!(out, "c show ROUND LITERALS VERTEX: the hider is seen there in that round")?;
     }
+    if game.rules().sight.is_some() {
+        writeln!(
+            out,
+            "c glimpse ROUND LITERALS VERTEX: he is seen there before his move; null is out of view"
+        )?;
+    }
     for show in &export.shows {
         for (place, &vertex) in show.vertices.iter().enumerate() {
-            write!(out, "c show {}", show.round)?;
+            write!(out, "c {} {}", if show.is_glimpse { "glimpse" } else { "show" }, show.round)?;
             show.spelling(place).try_for_each(|literal| write!(out, " {literal}"))?;
-            writeln!(out, " {}", name(vertex))?;
+            writeln!(out, " {}", vertex.map(name).unwrap_or_default())?;
         }
     }
     if export.quantified {

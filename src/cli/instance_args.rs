@@ -118,7 +118,9 @@ impl Overrides {
         }
         for rule in &self.rule {
             let Some((name, value)) = rule.split_once('=') else {
-                bail!("--rule {rule}: expected NAME=VALUE, such as seekers_block=true");
+                let plain = || Error::new("expected NAME=VALUE, such as seekers_block=true");
+                let error = instance::by_its_usual_name("rule", rule).unwrap_or_else(plain);
+                return Err(error.at(format_args!("--rule {rule}")));
             };
             instance::set_rule_from_text(&mut setup.rules, name.trim(), value.trim())
                 .map_err(|error| error.at(format_args!("--rule {rule}")))?;

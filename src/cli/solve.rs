@@ -1,17 +1,22 @@
 //! `sy solve`
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::instance_args::InstanceArgs;
 use super::limit_args::LimitArgs;
 use super::outputs::Lock;
 use super::text;
 use super::{Status, console, draw};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
+use crate::explain::explain_within;
 use crate::files;
+use crate::game::Game;
+use crate::limits::Budget;
 use crate::play::story::Story;
+use crate::proof::Rejection;
 use crate::solve::checkpoint::Checkpoint;
-use crate::solve::{Engine, Options, Technique, drive};
+use crate::solve::{Engine, Options, Outcome, Technique, drive};
 use crate::view;
 use crate::view::picture::{Layout, Plan};
 
@@ -19,7 +24,8 @@ use crate::view::picture::{Layout, Plan};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   sy solve instances/fork.json
-  sy solve instances/fork.json --show none --certificate escape.json")]
+  sy solve instances/fork.json --show none --certificate escape.json
+  sy solve instances/petersen.json --seekers 2 --explain")]
 pub(super) struct Args {
     /// Ask only who wins, not for the least capture round
     #[arg(long)]
@@ -30,6 +36,12 @@ pub(super) struct Args {
     /// Write a proof that `sy check` verifies; a name that ends in .gz or .xz is compressed
     #[arg(long, value_name = "FILE")]
     certificate: Option<PathBuf>,
+    /// Say why the hider wins, or why the seekers cannot win sooner
+    #[arg(long)]
+    explain: bool,
+    /// Write the winner's strategy as JSON, with the names of the vertices
+    #[arg(long, value_name = "FILE")]
+    strategy: Option<PathBuf>,
     /// Save progress in this file as the search goes on, and resume from it if it exists
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
@@ -48,23 +60,55 @@ pub(super) struct Args {
     limits: LimitArgs,
 }
 
+/// How long after a limit the reason may still take.
+const EXPLAINING: Duration = Duration::from_millis(600);
+
+impl Args {
+    fn options(&self) -> Options {
+        let (named, mut without) = (self.strategy.is_some(), self.without.clone());
+        // A table has no names to write.
+        without.extend(named.then_some(Technique::Handover));
+        let options = Options { without, ..Options::new() }.engine(self.engine).decide(self.decide);
+        let options = options.certificate(self.certificate.is_some() || self.explain || named);
+        if self.json && !self.explain && self.html.is_none() {
+            options.brief_line()
+        } else {
+            options.line(true)
+        }
+    }
+}
+
+fn reason(game: &Game, outcome: &Outcome, budget: &Budget) -> Result<Option<String>> {
+    match outcome.certificate.as_ref().map(|proof| explain_within(game, proof, &budget.grace(EXPLAINING))) {
+        Some(Err(Rejection::Stopped(stop))) => {
+            console::notes([format!("no reason was written: {stop}")]);
+            Ok(None)
+        }
+        reason => reason.transpose().map_err(Error::fault),
+    }
+}
+
 pub(super) fn run(args: Args) -> Result<Status> {
     let game = args
         .limits
-        .while_reading(args.json.then(|| text::outcome::unknown(args.engine)), || args.instance.load())?;
+        .while_reading(args.json.then(|| text::outcome::unread(args.engine)), || args.instance.load())?;
     if args.html.as_deref().is_some_and(files::is_standard) {
         bail!("--html needs a file of its own");
+    } else if [&args.strategy, &args.certificate]
+        .iter()
+        .all(|path| path.as_deref().is_some_and(files::is_standard))
+    {
+        bail!("the strategy and the certificate cannot both go to standard output");
     }
     let claims = args.instance.claims(game.board()).writing(&args.checkpoint, "checkpoint")?;
-    claims.writing(&args.certificate, "certificate")?.writing(&args.html, "page")?;
+    let claims = claims.writing(&args.certificate, "certificate")?.writing(&args.strategy, "strategy")?;
+    claims.writing(&args.html, "page")?;
     let map = |path| {
         draw::map(game.board(), Plan::for_game(&game, Layout::Auto), "leave out --html")
             .map(|map| (path, map))
     };
     let page = args.html.as_ref().map(map).transpose()?;
-    let (engine, decide, certificate) = (args.engine, args.decide, args.certificate.is_some());
-    let options =
-        Options { engine, decide, certificate, line: !args.json || page.is_some(), without: args.without };
+    let (options, certificate) = (args.options(), args.certificate.is_some());
     let budget = args.limits.limits().start();
     let tell = |kind: &str, message| console::say(kind, message);
     let (outcome, solver) = match &args.checkpoint {
@@ -76,14 +120,29 @@ pub(super) fn run(args: Args) -> Result<Status> {
     };
     let written =
         args.certificate.as_ref().zip(outcome.certificate.as_ref()).map(|(path, proof)| proof.save(path));
-    match args.certificate.as_deref() {
-        Some(path) if files::is_standard(path) => console::notes([view::captions::verdict(&outcome)]),
-        _ if args.json => console::print_json(text::outcome::result(&outcome))?,
-        _ => console::print(text::outcome::report(&game, &outcome))?,
+    let reason = if args.explain { reason(&game, &outcome, &budget)? } else { None };
+    if args.certificate.iter().chain(&args.strategy).any(|path| files::is_standard(path)) {
+        console::notes([view::captions::verdict(&outcome)].into_iter().chain(reason));
+    } else if args.json {
+        console::print_json(text::outcome::json(&game, &outcome, args.explain.then_some(reason)))?;
+    } else {
+        console::print(text::outcome::report(&game, &outcome, reason.as_deref()))?;
     }
-    let unproved = certificate && written.transpose()?.is_none();
+    written.transpose()?;
+    if let Some((path, proof)) = args.strategy.as_ref().zip(outcome.certificate.as_ref()) {
+        let named = text::strategy::named(&game, proof).map_err(Error::fault)?;
+        files::write_whole(path, |out| text::strategy::write(&named, out))?;
+    }
+    let unproved = options.certificate && outcome.certificate.is_none();
     if let Some(stop) = outcome.stopped.filter(|_| unproved) {
-        console::notes([format!("no certificate was written: {stop}")]);
+        let wanted = if certificate {
+            "certificate"
+        } else if args.explain {
+            "reason"
+        } else {
+            "strategy"
+        };
+        console::notes([format!("no {wanted} was written: {stop}")]);
     }
     if let Some(stop) =
         outcome.stopped.filter(|_| certificate && !unproved && outcome.capture_round.is_some())

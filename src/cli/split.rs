@@ -38,7 +38,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args) -> Result<Status> {
     let in_instance = |error: crate::error::Error| error.in_file(&args.instance.instance);
     let game = args.instance.load()?;
-    Scope::PRINTED.ensure(&game, "a split")?;
+    Scope::PUBLISHED.ensure(&game, "a split")?;
     let split = Split::plan(game, args.parts as usize, args.decide).map_err(in_instance)?;
     let (folder, manifest) = (&args.out, args.out.join(job::MANIFEST));
     std::fs::create_dir_all(folder).map_err(|error| files::io_error(folder, &error))?;

@@ -1,6 +1,6 @@
 //! Families of boards and formulas. The same arguments and seed give the same result on every
 //! platform, and a size past the limits is refused before anything is built. The graphs' vertices are
-//! named by their numbers, from 0.
+//! named by their numbers, from 0, but for a product's.
 //!
 //! ```
 //! let fork = sy::families::fork(3, 5)?;
@@ -14,10 +14,12 @@ pub(crate) mod cards;
 mod city;
 mod fork;
 pub(crate) mod named;
+mod product;
 mod random;
 mod streets;
 #[cfg(test)]
 mod tests;
+mod trees;
 
 pub use city::city;
 pub use fork::fork;
@@ -25,8 +27,10 @@ pub use named::{
     complete, complete_bipartite, cycle, generalized_petersen, grid, heawood, hypercube, path, robertson,
     torus, tutte,
 };
+pub use product::product;
 pub use random::{cubic, formula};
 pub use streets::town;
+pub use trees::{complete_tree, spider, tree};
 
 use crate::error::{Result, bail};
 use crate::graphs::{Board, BoardBuilder, MAX_EDGES, MAX_VERTICES, Transport, Vertex};

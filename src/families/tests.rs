@@ -124,3 +124,36 @@ fn absurd_sizes_are_refused() {
         assert!(error.unwrap().to_string().contains("limit"));
     }
 }
+
+fn degrees(board: &Board) -> Vec<usize> {
+    let mut degrees = Vec::from_iter(board.vertices().map(|vertex| board.arcs(vertex).len()));
+    degrees.sort_unstable();
+    degrees
+}
+
+#[test]
+fn random_trees_are_connected_and_every_one_comes() {
+    let mut seen = std::collections::BTreeSet::new();
+    for (n, seed) in (1..=9).flat_map(|n| (0..200).map(move |seed| (n, seed))) {
+        let (board, mut parts) = (tree(n, seed).unwrap(), disjoint::DisjointSet::with_len(n as usize));
+        assert_eq!(board.edges().len(), n as usize - 1);
+        assert!(board.edges().iter().all(|edge| parts.join(edge.from as usize, edge.to as usize)));
+        seen.extend(
+            (n == 4).then(|| Vec::from_iter(board.vertices().map(|vertex| board.arcs(vertex).to_vec()))),
+        );
+    }
+    assert_eq!(seen.len(), 16);
+}
+
+#[test]
+fn spiders_complete_trees_and_products_have_their_degrees() {
+    assert_eq!(degrees(&spider(&[1, 2, 3]).unwrap()), [1, 1, 1, 2, 2, 2, 3]);
+    assert_eq!(degrees(&complete_tree(2, 2).unwrap()), [1, 1, 1, 1, 2, 3, 3]);
+    let strip = product(&path(3).unwrap(), &path(4).unwrap()).unwrap();
+    assert!(strip.vertices().all(|vertex| strip.arcs(vertex) == grid(3, 4).unwrap().arcs(vertex)));
+    assert!(
+        spider(&[2, 0]).is_err()
+            && complete_tree(2, 40).is_err()
+            && complete_tree(u32::MAX, u32::MAX).is_err()
+    );
+}

@@ -65,6 +65,36 @@ pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
+/// `text` for a cell of a Markdown table.
+pub(crate) fn markdown_text(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '~' | '&' | '$' | '@' | '^' => {
+            format!("\\{letter}")
+        }
+        _ if letter.is_control() => " ".into(),
+        _ => letter.into(),
+    };
+    text.chars().map(letter).collect()
+}
+
+/// `text` for LaTeX, with no package. A bracket or a star after `\\` would be read as a part of that command.
+pub(crate) fn latex_text(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{letter}"),
+        '[' | ']' | '*' | '-' => format!("{{{letter}}}"),
+        '\\' => "\\textbackslash{}".into(),
+        '~' => "\\textasciitilde{}".into(),
+        '^' => "\\textasciicircum{}".into(),
+        '`' => "\\textasciigrave{}".into(),
+        '<' => "\\textless{}".into(),
+        '>' => "\\textgreater{}".into(),
+        '|' => "\\textbar{}".into(),
+        _ if letter.is_control() => " ".into(),
+        _ => letter.into(),
+    };
+    text.chars().map(letter).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -89,6 +119,12 @@ mod tests {
         write!(shown, "\"{name}\"").unwrap();
         assert!(!str::from_utf8(&shown.0).unwrap().contains(char::is_control));
         assert_eq!(serde_json::from_slice::<String>(&shown.0).unwrap(), name);
+    }
+
+    #[test]
+    fn a_name_cannot_leave_its_cell_in_a_table() {
+        assert_eq!(markdown_text("a|b\n<i>*"), r"a\|b \<i\>\*");
+        assert_eq!(latex_text("[a&b\\input{x}%"), r"{[}a\&b\textbackslash{}input\{x\}\%");
     }
 
     #[test]

@@ -40,6 +40,21 @@ impl<'a> Json<'a> {
         Ok(Self { document: Some(document), raw: value.get(), field: "" })
     }
 
+    /// The values of a document that opens with two objects in a row, as JSON Lines does, each with its first line.
+    pub fn parse_several(document: &'a str) -> Option<Result<Vec<(usize, Self)>>> {
+        let mut values = serde_json::Deserializer::from_str(document).into_iter::<&RawValue>();
+        let first = values.next()?.ok().filter(|first| first.get().starts_with('{'))?;
+        let has_a_second = document[values.byte_offset()..].trim_start().starts_with('{');
+        let (mut line, mut counted) = (1, 0);
+        let placed = |value: serde_json::Result<&'a RawValue>| {
+            let raw = value.map_err(|error| syntax_error(document, &error))?.get();
+            let offset = raw.as_ptr().addr() - document.as_ptr().addr();
+            line += document[std::mem::replace(&mut counted, offset)..offset].matches('\n').count();
+            Ok((line, Self { document: Some(document), raw, field: "" }))
+        };
+        has_a_second.then(|| std::iter::once(Ok(first)).chain(values).map(placed).collect())
+    }
+
     /// A value whose errors name no line.
     pub fn parse_fragment(text: &'a str) -> Option<Self> {
         Self::parse(text).ok().map(|value| Self { document: None, ..value })

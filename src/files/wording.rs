@@ -1,4 +1,4 @@
-//! Pieces of the readers' messages.
+//! Pieces of messages.
 
 use crate::error::Error;
 
@@ -29,6 +29,17 @@ pub(crate) fn on_line(line: usize) -> impl Fn(Error) -> Error {
 /// A number and a noun that takes `s` in the plural.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Up to `most` names with commas between, and a count of the rest.
+pub(crate) fn few<'n>(names: impl ExactSizeIterator<Item = &'n str>, most: usize) -> String {
+    let count = names.len();
+    let shown = names.take(most).collect::<Vec<_>>().join(", ");
+    match count {
+        0 => "none".into(),
+        _ if count <= most => shown,
+        _ => format!("{shown} and {} more", count - most),
+    }
 }
 
 /// Refuses a file whose header disagrees with its body, or with `force` notes it.

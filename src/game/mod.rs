@@ -2,6 +2,7 @@
 
 mod builder;
 mod hider;
+mod hunters;
 pub(crate) mod instance;
 mod length;
 mod player;
@@ -33,6 +34,7 @@ pub(crate) use spot::Spot;
 pub(crate) use verdict::Bracket;
 
 use crate::graphs::Vertex;
+use setup::teams_among;
 
 pub(crate) const MAX_SEEKERS: usize = 4_096;
 pub(crate) const MAX_ROUNDS: usize = 100_000;

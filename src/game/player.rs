@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::seekers::rides;
 use super::{Game, Observation, Position, Round, Seeker, Side, Start, Step, Team};
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::graphs::Vertex;
@@ -101,7 +102,8 @@ impl Game {
     }
 
     /// Calls `visit` with the steps of every legal turn of the seekers, in an order that works, until
-    /// it breaks. Their number is exponential in the team, and two may have the same outcome.
+    /// it breaks. Their number is exponential in the team, and two may have the same outcome. Seekers
+    /// who fly are all alike, so they land in the order of their vertices.
     pub fn for_each_seeker_turn<B>(
         &self,
         position: &Position,
@@ -146,13 +148,17 @@ impl Game {
     /// Steps that take each seeker of `team` to its slot in `next`, if some order of play does.
     pub(crate) fn steps_between(&self, team: &[Seeker], next: &[Seeker]) -> Option<Vec<Step>> {
         let mut steps = Vec::new();
-        self.finish_steps(&mut Team::from_slice(team), next, &mut steps).then_some(steps)
+        let is_legal = self.finish_steps(&mut Team::from_slice(team), next, &mut steps)
+            && self.most_movers().is_none_or(|most| rides(&steps) <= most);
+        is_legal.then_some(steps)
     }
 
     fn finish_steps(&self, team: &mut Team, next: &[Seeker], steps: &mut Vec<Step>) -> bool {
         steps.len() == team.len()
             || self.next_movers(team, steps).into_iter().any(|slot| {
-                let mut found = None;
+                // A lazy seeker does not spend the turn on a loop.
+                let mut found =
+                    (self.rules().seekers_moving.is_some() && team[slot] == next[slot]).then_some(None);
                 self.seeker_steps(team, slot, |by, after| {
                     found = found.or((after == next[slot]).then_some(by))
                 });

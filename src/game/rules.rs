@@ -97,7 +97,7 @@ impl Rules {
     }
 
     /// The rule that needs what another forbids, if there is one. `pays` says whether some seeker has tickets.
-    pub(super) fn conflict(&self, pays: bool) -> Option<&'static str> {
+    pub(crate) fn conflict(&self, pays: bool) -> Option<&'static str> {
         if self.seekers_moving.is_some() && !(self.seekers_may_pass && self.seekers_share) {
             Some("`seekers_moving` needs `seekers_may_pass` and `seekers_share`")
         } else if self.seekers_fly && (!self.seekers_share || pays || self.seekers_moving.is_some()) {

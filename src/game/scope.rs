@@ -44,10 +44,16 @@ impl Scope {
         Feature::NoLastRound,
         Feature::SeekersApart,
         Feature::SeekerTickets,
+        Feature::LazySeekers,
+        Feature::FlyingSeekers,
     ]);
 
     /// Any schedule, with any of the board game's rules. A new feature never joins this list.
-    pub const BOARD_GAME: Self = Self::BLIND.with(&[
+    pub const BOARD_GAME: Self = Self::BASIC.with(&[
+        Feature::HiddenRounds,
+        Feature::NoLastRound,
+        Feature::SeekersApart,
+        Feature::SeekerTickets,
         Feature::Shows,
         Feature::VisibleTickets,
         Feature::BlackTickets,
@@ -56,6 +62,10 @@ impl Scope {
 
     /// The same, and the length of the printed game.
     pub const PRINTED: Self = Self::BOARD_GAME.with(&[Feature::UnevenEnd]);
+
+    /// The same, and the variants of the papers on pursuit.
+    pub const PUBLISHED: Self =
+        Self::PRINTED.with(&[Feature::Sight, Feature::LazySeekers, Feature::FlyingSeekers]);
 
     /// Every rule, for work that knows the game only by the moves that `game` itself gives.
     pub const ANY: Self = Self(u32::MAX);

@@ -149,6 +149,11 @@ pub(crate) fn sorted(team: &[Seeker]) -> Team {
     team
 }
 
+/// How many of the steps `seekers_moving` counts.
+pub(super) fn rides(steps: &[Step]) -> usize {
+    steps.iter().filter(|step| step.by.is_some()).count()
+}
+
 impl Position {
     /// The position after the seekers have moved to `team`: their vertices leave the belief.
     pub(crate) fn after_seekers(&self, team: Team) -> Self {
@@ -221,6 +226,8 @@ impl Game {
         let seeker = team[slot];
         if self.rules().seekers_fly {
             return self.board().vertices().for_each(|to| visit(None, seeker.moved(to)));
+        } else if self.rules().seekers_moving == Some(0) {
+            return visit(None, seeker);
         }
         let open =
             |to| self.rules().seekers_share || to == seeker.at() || team.iter().all(|other| other.at() != to);
@@ -239,6 +246,11 @@ impl Game {
     /// The vertices on which any seeker that stands on `from` can be a round later, sorted. If
     /// tickets or team-mates can leave it stuck, that includes `from`.
     pub(crate) fn seeker_reach(&self, from: Vertex) -> Vec<Vertex> {
+        if self.rules().seekers_fly {
+            return self.board().vertices().collect();
+        } else if self.rules().seekers_moving == Some(0) {
+            return vec![from];
+        }
         let open = self.board().arcs(from).iter().filter(|&&(_, by)| !self.fares.is_black_only(by));
         let mut ends: Vec<Vertex> = open.map(|&(to, _)| to).collect();
         if ends.is_empty() || self.rules().seekers_may_pass || !self.seekers_are_simple() {
@@ -268,10 +280,11 @@ impl Game {
         self.board().arcs(from).iter().filter(move |(_, by)| is_open(by)).map(|&(to, _)| to)
     }
 
-    /// Whether `seekers_moving` allows as many rides as these steps have.
-    fn may_all_move(&self, steps: &[Step]) -> bool {
-        let rides = || steps.iter().filter(|step| step.by.is_some()).count();
-        self.rules().seekers_moving.is_none_or(|most| rides() <= most as usize)
+    /// How many seekers may move in a turn, if that is some of them but not all.
+    #[inline]
+    pub(crate) fn most_movers(&self) -> Option<usize> {
+        let most = self.rules().seekers_moving? as usize;
+        (1..self.seeker_count()).contains(&most).then_some(most)
     }
 
     /// The team after `steps`, taken in their order, or the rule that they break.
@@ -279,8 +292,8 @@ impl Game {
         if steps.len() != team.len() {
             return Err(format!("{} seekers move, but there are {}", steps.len(), team.len()));
         }
-        if !self.may_all_move(steps) {
-            return Err("more seekers move than `seekers_moving` allows".into());
+        if let Some(most) = self.rules().seekers_moving.filter(|&most| rides(steps) > most as usize) {
+            return Err(format!("`seekers_moving` is {most}, but the turn moves {}", rides(steps)));
         }
         let mut team = Team::from_slice(team);
         let mut moved = vec![false; team.len()];
@@ -301,7 +314,8 @@ impl Game {
     }
 
     /// Calls `visit` with every legal turn of the team: the seekers afterwards, each in its old
-    /// slot, and the steps in an order that works. The same team may come more than once.
+    /// slot, and the steps in an order that works. The same team may come more than once, but
+    /// seekers who fly land in the order of their vertices.
     pub(crate) fn seeker_turns<B>(
         &self,
         team: &[Seeker],
@@ -325,18 +339,22 @@ impl Game {
         steps: &mut Vec<Step>,
         visit: &mut impl FnMut(&[Seeker], &[Step]) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        if !self.may_all_move(steps) {
-            return ControlFlow::Continue(());
-        } else if steps.len() == team.len() {
+        if steps.len() == team.len() {
             return visit(team, steps);
         }
         for slot in self.next_movers(team, steps) {
             let before = team[slot];
             let mut options = SmallVec::<[_; 16]>::new();
-            self.seeker_steps(team, slot, |by, after| options.push((by, after)));
-            // Of a loop and a stay, which come to the same, only the stay leaves the move to another seeker.
-            let is_lazy = self.rules().seekers_moving.is_some();
-            options.retain(|&mut (by, after)| !(is_lazy && by.is_some() && after == before));
+            match self.most_movers() {
+                Some(most) if rides(steps) == most => options.push((None, before)),
+                _ => self.seeker_steps(team, slot, |by, after| options.push((by, after))),
+            }
+            if let Some(last) = steps.last().filter(|_| self.rules().seekers_fly) {
+                options.retain(|(_, after)| after.at() >= last.to);
+            } else if self.most_movers().is_some() {
+                // Of a loop and a stay, which come to the same, only the stay leaves the move to another seeker.
+                options.retain(|&mut (by, after)| by.is_none() || after != before);
+            }
             options.dedup_by_key(|&mut (_, after)| after);
             for (by, after) in options {
                 team[slot] = after;

@@ -247,19 +247,27 @@ impl Game {
 
     /// Every team that may start, each sorted.
     pub(crate) fn starting_teams(&self) -> Box<dyn Iterator<Item = Team> + Send + '_> {
-        let (count, places, gap) = match &self.start {
-            Start::Fixed(team) => return Box::new(std::iter::once(sorted(team))),
-            Start::Chosen { count, places, distinct } => (*count, places, usize::from(*distinct)),
-        };
-        let first: Vec<usize> = (0..count).map(|slot| slot * gap).collect();
-        let choices = std::iter::successors(Some(first), move |choice| {
-            let slot =
-                (0..count).rfind(|&slot| choice[slot] + (count - 1 - slot) * gap + 1 < places.len())?;
-            let raised = (0..count - slot).map(|later| choice[slot] + 1 + later * gap);
-            Some(choice[..slot].iter().copied().chain(raised).collect())
-        });
-        Box::new(choices.map(|choice| choice.iter().map(|&index| places[index]).collect()))
+        match &self.start {
+            Start::Fixed(team) => Box::new(std::iter::once(sorted(team))),
+            Start::Chosen { count, places, distinct } => Box::new(teams_among(places, *count, *distinct)),
+        }
     }
+}
+
+/// Every choice of `count` of the `places`, in their order; different ones if `distinct`.
+pub(super) fn teams_among(
+    places: impl AsRef<[Seeker]>,
+    count: usize,
+    distinct: bool,
+) -> impl Iterator<Item = Team> {
+    let (gap, end) = (usize::from(distinct), places.as_ref().len());
+    let first: Vec<usize> = (0..count).map(|slot| slot * gap).collect();
+    let choices = std::iter::successors(Some(first), move |choice| {
+        let slot = (0..count).rfind(|&slot| choice[slot] + (count - 1 - slot) * gap + 1 < end)?;
+        let raised = (0..count - slot).map(|later| choice[slot] + 1 + later * gap);
+        Some(choice[..slot].iter().copied().chain(raised).collect())
+    });
+    choices.map(move |choice| choice.iter().map(|&index| places.as_ref()[index]).collect())
 }
 
 fn vertex_set(board: &Board, names: &[String]) -> Result<Vec<Vertex>> {

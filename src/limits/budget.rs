@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::memory::{default_memory, resident};
+use super::memory::{default_memory, default_memory_beyond, resident};
 use super::{Limits, Listener, Stop};
 use crate::threads::{self, Pool};
 
@@ -39,6 +39,8 @@ pub(crate) struct Budget {
 struct Shared {
     started: Instant,
     memory: u64,
+    /// The part of the resident size that does not count.
+    baseline: u64,
     next_poll: AtomicU64,
     full: AtomicBool,
     interrupt: Option<Arc<AtomicBool>>,
@@ -59,10 +61,16 @@ struct Cancel {
 }
 
 impl Shared {
-    fn new(limits: &Limits, pool: Arc<Pool>) -> Self {
+    fn used_memory(&self) -> u64 {
+        resident().saturating_sub(self.baseline)
+    }
+
+    fn new(limits: &Limits, baseline: u64, pool: Arc<Pool>) -> Self {
+        let default = || if limits.own_memory { default_memory_beyond(baseline) } else { default_memory() };
         Self {
             started: Instant::now(),
-            memory: limits.memory.unwrap_or_else(default_memory),
+            memory: limits.memory.unwrap_or_else(default),
+            baseline,
             next_poll: AtomicU64::new(MEMORY_POLL),
             full: AtomicBool::new(false),
             interrupt: limits.interrupt.clone(),
@@ -75,11 +83,12 @@ impl Shared {
 impl Budget {
     pub(super) fn new(limits: &Limits) -> Self {
         let threads = limits.threads.unwrap_or_else(threads::cores);
-        Self::on_pool(limits, threads, Arc::new(Pool::new(threads)))
+        let baseline = if limits.own_memory { resident() } else { 0 };
+        Self::on_pool(limits, threads, baseline, Arc::new(Pool::new(threads)))
     }
 
-    fn on_pool(limits: &Limits, threads: usize, pool: Arc<Pool>) -> Self {
-        let run = Arc::new(Shared::new(limits, pool));
+    fn on_pool(limits: &Limits, threads: usize, baseline: u64, pool: Arc<Pool>) -> Self {
+        let run = Arc::new(Shared::new(limits, baseline, pool));
         let deadline = limits.time.and_then(|time| run.started.checked_add(time));
         let budget =
             Self { run, deadline, allowance: None, threads, crew: 1, cancelled: None, is_silent: false };
@@ -102,7 +111,7 @@ impl Budget {
         let micros = (now - run.started).as_micros() as u64;
         if micros >= run.next_poll.load(Relaxed) {
             run.next_poll.store(micros + MEMORY_POLL, Relaxed);
-            run.full.store(resident() > run.memory, Relaxed);
+            run.full.store(run.used_memory() > run.memory, Relaxed);
         }
         if run.full.load(Relaxed) { Err(Stop::Memory) } else { Ok(()) }
     }
@@ -183,7 +192,7 @@ impl Budget {
             listener: self.run.listener.clone(),
             ..Limits::new()
         };
-        Self::on_pool(&limits, self.threads, self.run.pool.clone())
+        Self::on_pool(&limits, self.threads, self.run.baseline, self.run.pool.clone())
     }
 
     /// A budget that also ends, with [`Stop::Interrupted`], when the returned flag is set.
@@ -207,7 +216,7 @@ impl Budget {
 
     /// The bytes left under the memory limit.
     pub fn spare_memory(&self) -> u64 {
-        self.run.memory.saturating_sub(resident())
+        self.run.memory.saturating_sub(self.run.used_memory())
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -376,6 +385,15 @@ mod tests {
         assert_eq!((part.spend(29), part.spend(5), whole.spend(0)), (Ok(()), Err(Stop::Work), Ok(())));
         assert_eq!((part.spent(), part.check(), whole.work_left()), (34, Ok(()), 66));
         assert_eq!(whole.allowing(1000).spend(66), Err(Stop::Work));
+    }
+
+    #[test]
+    fn own_memory_leaves_out_what_the_caller_holds() {
+        let held = std::hint::black_box(vec![1_u8; 256 << 20]);
+        let spare =
+            |own_memory| Limits::new().memory(200 << 20).own_memory(own_memory).start().spare_memory();
+        assert!(spare(false) == 0 && spare(true) > 0);
+        drop(held);
     }
 
     #[test]

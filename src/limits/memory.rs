@@ -10,13 +10,19 @@ pub(crate) fn resident() -> u64 {
 /// Three quarters of the least of: free memory, the control group's limit, and `ulimit -v`.
 pub(super) fn default_memory() -> u64 {
     static BYTES: OnceLock<u64> = OnceLock::new();
-    *BYTES.get_or_init(|| {
-        let mut system = sysinfo::System::new();
-        system.refresh_memory();
-        let group = super::cgroup::memory_limit("/".as_ref());
-        let known = [Some(system.available_memory()), group, address_space()];
-        known.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(4 << 30) / 4 * 3
-    })
+    *BYTES.get_or_init(|| default_memory_beyond(0))
+}
+
+/// The same as it is now, for a process that already holds `baseline`.
+pub(super) fn default_memory_beyond(baseline: u64) -> u64 {
+    static CEILING: OnceLock<Option<u64>> = OnceLock::new();
+    let ceilings = || [super::cgroup::memory_limit("/".as_ref()), address_space()].into_iter().flatten();
+    let ceiling = *CEILING.get_or_init(|| ceilings().filter(|&bytes| bytes > 0).min());
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    let free = Some(system.available_memory()).filter(|&bytes| bytes > 0);
+    free.into_iter().chain(ceiling.map(|bytes| bytes.saturating_sub(baseline))).min().unwrap_or(4 << 30) / 4
+        * 3
 }
 
 /// Half the limit on the address space, since allocators map much more than they touch.

@@ -24,6 +24,7 @@ use crate::error::Error;
 pub struct Limits {
     time: Option<Duration>,
     memory: Option<u64>,
+    own_memory: bool,
     work: Option<Work>,
     threads: Option<usize>,
     interrupt: Option<Arc<AtomicBool>>,
@@ -48,6 +49,12 @@ impl Limits {
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
+    }
+
+    /// Counts only the memory that the process gains after the work starts, for a caller that holds much itself.
+    #[must_use]
+    pub fn own_memory(self, own_memory: bool) -> Self {
+        Self { own_memory, ..self }
     }
 
     /// Stops a search after this much counted work. On one thread it stops at the same place in every

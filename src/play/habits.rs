@@ -151,6 +151,16 @@ impl Odds {
         self.rescale()
     }
 
+    /// The seekers look over the sorted `view`, and see him `at` a vertex of it, or not at all.
+    pub fn after_a_look(&mut self, view: &[Vertex], at: Option<Vertex>) -> f64 {
+        if view.is_empty() {
+            return 1.0;
+        }
+        self.0
+            .retain(|(vertex, _)| at.map_or_else(|| view.binary_search(vertex).is_err(), |at| at == *vertex));
+        self.rescale()
+    }
+
     /// The seekers have moved to `team`, and have not found him.
     pub fn after_a_miss(&mut self, team: &[Seeker]) -> f64 {
         self.0.retain(|&(vertex, _)| team.iter().all(|seeker| seeker.at() != vertex));

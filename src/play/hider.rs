@@ -16,18 +16,22 @@ impl Event {
 }
 
 impl Tracker<'_> {
-    /// Every move of the hider that the log could take next, as a first or a second one.
+    /// Every move of the hider that the log could take next, as a first or a second one, and every glimpse.
     pub(crate) fn hider_options(&self) -> Vec<Event> {
         if self.seekers_must_start() || self.ensure_hider_may_move().is_err() {
             return Vec::new();
         }
-        let moves = self.game.hider_moves(&self.now().private());
+        let (moves, mut options) =
+            (self.game.hider_moves(&self.before_his_move().private()), self.glimpses());
         match self.side {
-            Side::Seekers => moves.map(|(seen, _)| Event::hider(seen, None)).collect(),
-            Side::Hider => moves
-                .flat_map(|(seen, own)| own.belief.into_iter().map(move |to| Event::hider(seen, Some(to))))
-                .collect(),
+            Side::Seekers => options.extend(moves.map(|(seen, _)| Event::hider(seen, None))),
+            Side::Hider => {
+                options.extend(moves.flat_map(|(seen, own)| {
+                    own.belief.into_iter().map(move |to| Event::hider(seen, Some(to)))
+                }))
+            }
         }
+        options
     }
 
     /// Whether the hider is to move, and could make it a double move.
@@ -56,11 +60,14 @@ impl Tracker<'_> {
         self.ensure_hider_may_move()?;
         ticket.map_or(Ok(()), |ticket| self.ensure_usable(ticket))?;
         self.ensure_told_as_seen(ticket, at)?;
-        let now = self.now();
+        let now = &self.before_his_move();
+        if now.whereabouts.is_empty() {
+            bail!("he is in sight wherever he is, so first say where, with `seen` and his vertex");
+        }
         let mut public = self.game.hider_moves(&now.position);
         let mut fitting = Vec::new();
         for (seen, own) in self.game.hider_moves(&now.private()) {
-            let whereabouts = self.ends(seen, own.belief, ticket, at);
+            let whereabouts = self.ends(&now.whereabouts, (seen, own.belief), ticket, at);
             if !whereabouts.is_empty()
                 && let Some((_, known)) = public.find(|(other, _)| *other == seen)
             {
@@ -76,19 +83,23 @@ impl Tracker<'_> {
             fitting.pop().ok_or_else(|| self.why_unreachable(ticket, at))?;
         let doubled = now.position.to_move == Side::Seekers;
         position.reserve.doubles -= u32::from(doubled);
-        Ok(Moment { doubled, seen: Some(seen), ..Moment::knowing(whereabouts, position) })
+        Ok(Moment {
+            doubled,
+            seen: Some(seen),
+            glimpse: now.glimpse,
+            ..Moment::knowing(whereabouts, position)
+        })
     }
 
     /// Those `ends` of a move seen as `seen` that agree with what the log says of it.
     fn ends(
         &self,
-        seen: Sighting,
-        mut ends: Vec<Vertex>,
+        from: &[Vertex],
+        (seen, mut ends): (Sighting, Vec<Vertex>),
         ticket: Option<Ticket>,
         at: Option<Vertex>,
     ) -> Vec<Vertex> {
-        let from = &self.now().whereabouts;
-        ends.retain(|&to| at.is_none_or(|at| at == to));
+        ends.retain(|&to| at.map_or(seen.at.is_none(), |at| at == to));
         match (ticket, seen.ticket) {
             (Some(Ticket::Pass), Ticket::Unseen) => ends.retain(|to| from.binary_search(to).is_ok()),
             (Some(Ticket::Ride(by)), Ticket::Unseen) if !ends.is_empty() => {
@@ -137,13 +148,15 @@ impl Tracker<'_> {
     fn ensure_told_as_seen(&self, ticket: Option<Ticket>, at: Option<Vertex>) -> Result<()> {
         let round = self.now().position.round + 1;
         let shown = self.game.schedule().shows(round);
+        let is_out_of_view = |at| !self.game.in_view(&self.position().team).contains(&at);
         let telling =
             ticket.is_some_and(|ticket| ![Ticket::Black, Ticket::Ride(Transport::NONE)].contains(&ticket));
         if shown && at.is_none() {
             bail!("round {round} shows the hider, so add `at` and his vertex");
-        } else if self.side == Side::Seekers && !shown && at.is_some() {
+        } else if self.side == Side::Seekers && !shown && at.is_some_and(is_out_of_view) {
+            let far = if self.game.rules().sight.is_some() { " and he is out of sight" } else { "" };
             bail!(
-                "round {round} is hidden, so the seekers do not see where he is; his own log needs --side hider"
+                "round {round} is hidden{far}, so the seekers do not see where he is; his own log needs --side hider"
             );
         } else if self.side == Side::Seekers && telling && !self.game.rules().transport_visible {
             bail!("these rules hide the hider's ticket: leave it out, or set --rule transport_visible=true");
@@ -152,7 +165,7 @@ impl Tracker<'_> {
     }
 
     fn why_unreachable(&self, ticket: Option<Ticket>, at: Option<Vertex>) -> Error {
-        let (board, now) = (self.game.board(), self.now());
+        let (board, now) = (self.game.board(), self.before_his_move());
         let blocked =
             |at| self.game.rules().seekers_block && now.position.team.iter().any(|seeker| seeker.at() == at);
         let ride = match ticket {
@@ -163,12 +176,19 @@ impl Tracker<'_> {
             [only] => board.name(only).to_owned(),
             ref many => format!("any of the {} vertices where he can be", many.len()),
         };
-        Error::new(match at {
+        let error = Error::new(match at {
             Some(at) if blocked(at) => {
                 format!("the hider cannot move to {}: a seeker stands there", board.name(at))
             }
             Some(at) => format!("the hider has no {ride} to {} from {from}", board.name(at)),
+            None if self.game.rules().sight.is_some() => {
+                format!("the hider has no {ride} from {from} that ends out of sight")
+            }
             None => format!("the hider has no {ride} from {from}"),
-        })
+        });
+        match self.glimpses()[..] {
+            [] => error,
+            _ => error.and("If he was in sight before this move, a `seen` line must say where"),
+        }
     }
 }

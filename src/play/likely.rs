@@ -39,7 +39,15 @@ impl Estimate {
         if let Some(seen) = after.seen {
             let (threats, scratch) = (&threats(game, &before.position.team), &mut Scratch::new(game));
             let scene = Scene { game, position: &before.position, threats };
-            self.learn(|temperament, odds| odds.after_a_move(temperament, scene, seen, scratch));
+            let view = game.in_view(&before.position.team);
+            self.learn(|temperament, odds| {
+                let first = if after.doubled { 1.0 } else { odds.after_a_look(&view, after.glimpse) };
+                first
+                    * odds.after_a_move(temperament, scene, seen, scratch)
+                    * odds.after_a_look(&view, seen.at)
+            });
+        } else if let Some(Event::Seen(at)) = after.event {
+            self.learn(|_, odds| odds.after_a_look(&[at], Some(at)));
         } else if let Some(Event::Seekers(_)) = after.event {
             self.learn(|_, odds| odds.after_a_miss(&after.position.team));
         }

@@ -59,6 +59,9 @@ pub(crate) fn read_line(text: &str, game: &Game, mover: Option<Side>) -> Result<
     } else if words.keyword(&["start"]) {
         words.keyword(&["at", "on"]);
         Event::Start(words.vertex()?)
+    } else if words.keyword(&["seen"]) {
+        words.keyword(&["at", "on"]);
+        Event::Seen(words.vertex()?)
     } else if words.keyword(&["save"]) {
         if words.rest.is_empty() {
             bail!("expected the name of a file after `save`");
@@ -69,7 +72,7 @@ pub(crate) fn read_line(text: &str, game: &Game, mover: Option<Side>) -> Result<
     } else if let Some(side) = mover {
         words.event(side)?
     } else {
-        return Err(unknown("event", words.word(), &["hider", "seekers", "start", "undo"]));
+        return Err(unknown("event", words.word(), &["hider", "seekers", "start", "seen", "undo"]));
     };
     words.end(Some(Line::Event(event)))
 }
@@ -82,6 +85,7 @@ pub(crate) fn is_title(text: &str, game: &Game) -> bool {
     let word = words.word().to_lowercase();
     let alike = |keyword: &&str| keyword.len() > 3 && strsim::osa_distance(&word, keyword) <= 2;
     let is_event = HIDER.iter().chain(&SEEKERS).chain(&["start"]).any(alike)
+        || word == "seen"
         || words.keyword(&HIDER)
         || words.keyword(&SEEKERS)
         || words.ticket().is_some();
@@ -236,6 +240,7 @@ pub(crate) fn write_event(event: &Event, board: &Board) -> String {
     let place = |vertex: Vertex| format!(" at {}", written(board.name(vertex)));
     match event {
         Event::Start(at) => format!("start{}", place(*at)),
+        Event::Seen(at) => format!("seen{}", place(*at)),
         Event::Hider { ticket, at } => {
             format!("hider{}{}", write_ticket(' ', *ticket, board), at.map_or(String::new(), place))
         }
@@ -298,7 +303,12 @@ mod tests {
         let tickets = board.transports().map(|by| Some(Ticket::Ride(by))).chain([None, Some(Ticket::Pass)]);
         for (ticket, to) in tickets.flat_map(|ticket| board.vertices().map(move |to| (ticket, to))) {
             let goals = vec![Destination { to, ticket }; 2];
-            for event in [Event::Start(to), Event::Hider { ticket, at: Some(to) }, Event::Seekers(goals)] {
+            for event in [
+                Event::Start(to),
+                Event::Seen(to),
+                Event::Hider { ticket, at: Some(to) },
+                Event::Seekers(goals),
+            ] {
                 let line = write_event(&event, board);
                 assert_eq!(read_line(&line, &game, None), Ok(Some(Line::Event(event))), "{line}");
             }

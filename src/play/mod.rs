@@ -10,6 +10,7 @@ mod hider;
 mod likely;
 pub(crate) mod log;
 mod seekers;
+mod sight;
 mod simulation;
 pub(crate) mod story;
 mod strategy;
@@ -30,7 +31,7 @@ use likely::Estimate;
 
 /// Fails unless a log has words for all that happens in the game.
 pub(crate) fn ensure_playable(game: &Game) -> Result<()> {
-    Scope::PRINTED.ensure(game, "a game in progress")
+    Scope::PUBLISHED.ensure(game, "a game in progress")
 }
 
 /// One line of a log.
@@ -46,6 +47,8 @@ pub enum Event {
         /// Where he ends, if he is shown or he tells it.
         at: Option<Vertex>,
     },
+    /// Under `sight`, where the seekers see him after their turn or their start. Without it, they do not.
+    Seen(Vertex),
     /// The seekers' turn, or their choice of start, in the instance's order.
     Seekers(Vec<Destination>),
 }
@@ -83,6 +86,8 @@ pub(crate) struct Moment {
     doubled: bool,
     /// What the seekers saw of the event, if it was a move of the hider.
     seen: Option<Sighting>,
+    /// Where he was in sight before that move, if it began his turn.
+    glimpse: Option<Vertex>,
     estimate: OnceLock<Estimate>,
 }
 
@@ -92,7 +97,8 @@ impl Moment {
     }
 
     fn knowing(whereabouts: Vec<Vertex>, position: Position) -> Self {
-        Self { event: None, whereabouts, position, doubled: false, seen: None, estimate: OnceLock::new() }
+        let (event, seen, glimpse) = (None, None, None);
+        Self { event, whereabouts, position, doubled: false, seen, glimpse, estimate: OnceLock::new() }
     }
 
     /// The position as the keeper of the log knows it.
@@ -213,8 +219,7 @@ impl<'g> Tracker<'g> {
     /// Plays an event.
     ///
     /// # Errors
-    /// An [`IllegalMove`](ErrorKind::IllegalMove) that says why it cannot have happened, or a refusal of
-    /// `sight`, `seekers_moving` and `seekers_fly`. Nothing changes.
+    /// An [`IllegalMove`](ErrorKind::IllegalMove) that says why it cannot have happened. Nothing changes.
     pub fn play(&mut self, event: Event) -> Result<()> {
         ensure_playable(self.game)?;
         let next = self.after(&event).map_err(|error| error.of_kind(ErrorKind::IllegalMove))?;
@@ -229,7 +234,7 @@ impl<'g> Tracker<'g> {
                 && !matches!(ticket, Some(Ticket::Ride(by)) if board.transports().all(|known| known != by))
         };
         let on_board = match event {
-            &Event::Start(at) => fits(Some(at), None),
+            &(Event::Start(at) | Event::Seen(at)) => fits(Some(at), None),
             &Event::Hider { ticket, at } => fits(at, ticket),
             Event::Seekers(goals) => goals.iter().all(|goal| fits(Some(goal.to), goal.ticket)),
         };
@@ -250,6 +255,7 @@ impl<'g> Tracker<'g> {
                 bail!("the seekers choose where to start, so the log begins with a `seekers` line")
             }
             &Event::Start(at) => self.after_start(at),
+            &Event::Seen(at) => self.after_a_glimpse(at),
             &Event::Hider { ticket, at } => self.after_hider(ticket, at),
         }
     }

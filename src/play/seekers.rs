@@ -21,6 +21,12 @@ impl Tracker<'_> {
     pub(super) fn seeker_options(&self, slot: usize) -> Vec<(Destination, Seeker)> {
         let team = &self.now().position.team;
         let mut steps = self.lone_steps(team[slot]);
+        if self.game.rules().seekers_fly {
+            return steps
+                .into_iter()
+                .map(|(_, after)| (Destination { to: after.at(), ticket: None }, after))
+                .collect();
+        }
         let contested = |to: Vertex| {
             let mut others = team.iter().filter(|other| other.at() != team[slot].at());
             to != team[slot].at() && others.any(|other| self.game.seeker_reach(other.at()).contains(&to))
@@ -73,7 +79,12 @@ impl Tracker<'_> {
             self.seeker_after(slot, goal).map_err(|error| error.at(format_args!("seeker {}", slot + 1)))
         };
         let next: Team = goals.iter().enumerate().map(step).collect::<Result<_>>()?;
-        if !self.game.rules().seekers_share {
+        let movers = next.iter().zip(team).filter(|(after, before)| after != before).count();
+        if let Some(most) = self.game.most_movers().filter(|&most| movers > most) {
+            bail!(
+                "`seekers_moving` is {most}, but the turn moves {movers}: give the others their own vertices"
+            );
+        } else if !self.game.rules().seekers_share {
             self.ensure_room(team, &next)?;
             if self.game.steps_between(team, &next).is_none() {
                 bail!("no order of play allows this: a seeker may stay only if it has no move at its turn");

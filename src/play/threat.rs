@@ -31,6 +31,9 @@ impl<'g> Explorer<'g> {
 
     /// The vertices that `seeker` can get to, each with its steps, until `most_edges` have been followed.
     pub fn reach(&mut self, seeker: Seeker, most_edges: usize) -> Vec<(Vertex, u8)> {
+        if self.game.rules().seekers_fly {
+            return self.game.board().vertices().map(|to| (to, u8::from(to != seeker.at()))).collect();
+        }
         let spent: Vec<_> = self.game.spent_transports(seeker).collect();
         let (mut reached, mut done, mut edges) = (vec![(seeker.at(), 0_u8)], 0, 0);
         self.is_reached[seeker.at() as usize] = true;

@@ -20,6 +20,13 @@ pub(crate) type Index = u32;
 #[derive(Debug, Clone)]
 pub struct Certificate(pub(crate) Document);
 
+impl Certificate {
+    /// Whether it is for `chance::check`.
+    pub fn bounds_a_chance(&self) -> bool {
+        self.0.chance.is_some()
+    }
+}
+
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Document {
@@ -142,13 +149,25 @@ pub(crate) struct StrategyNode {
 /// The ticket and the vertex that the seekers see of one move, each null if they do not.
 pub(crate) type Seen = (Option<Index>, Option<Index>);
 
-/// The node to play next, after seeing one move or the two of a double move.
-#[derive(Debug, Clone, Serialize, Deserialize)]
+/// The node to play next, after seeing one move or the two of a double move, and last the vertex on which
+/// he was in sight before them.
+#[derive(Debug, Clone, Deserialize)]
 pub(crate) struct Reply(
     pub u32,
     pub Seen,
-    #[serde(default, skip_serializing_if = "Option::is_none")] pub Option<Seen>,
+    #[serde(default)] pub Option<Seen>,
+    #[serde(default)] pub Option<Index>,
 );
+
+impl Serialize for Reply {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self(node, first, None, None) => (node, first).serialize(out),
+            Self(node, first, second, None) => (node, first, second).serialize(out),
+            Self(node, first, second, glimpse) => (node, first, second, glimpse).serialize(out),
+        }
+    }
+}
 
 /// A proof that no capture can be forced by round `through`, or ever if that is null.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

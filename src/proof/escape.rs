@@ -40,7 +40,7 @@ fn signature(vertices: impl IntoIterator<Item = Vertex>) -> u64 {
 
 struct Invariant<'g> {
     game: &'g Game,
-    /// By the phase of their round, and the sorted team.
+    /// By the phase of their round, and the [telling part](Game::telling_part) of the sorted team.
     claims: AHashMap<(Round, Team), Vec<ReadFact>>,
     /// For each vertex, the hider's moves into it: the ticket and where he comes from.
     ways_in: Vec<Vec<(Ticket, Vertex)>>,
@@ -64,7 +64,7 @@ pub(super) fn check<'g>(
     if let Some(proof) = &escape.refutation {
         return refutation::check(game, through, proof, budget).map(|()| None);
     } else if let Some(proof) = &escape.pace {
-        return pace::check(game, lists, proof, &escape.symmetries, through, budget).map(|()| None);
+        return pace::check(game, lists, proof, &escape.symmetries, through, budget).map(|_| None);
     } else if !escape.haunts.is_empty() {
         return haunts::check(game, lists, &escape.haunts, singly, budget).map(|()| None);
     }
@@ -125,7 +125,7 @@ impl<'g> Invariant<'g> {
                 .map_err(|wrong| wrong.at(format!("fact {index}: round {}", fact.round)))?;
             let signature = signature(belief.iter().copied());
             let claim = ReadFact { survives, reserve, belief: belief.into(), signature };
-            claims.entry((game.phase(round), team)).or_default().push(claim);
+            claims.entry((game.phase(round), game.telling_part(&team))).or_default().push(claim);
         }
         let mut ways_in = vec![Vec::new(); game.board().len()];
         let mut ways_out = vec![0; game.board().len()];
@@ -165,6 +165,9 @@ impl<'g> Invariant<'g> {
             }
             Ok(())
         };
+        if self.game.has_hunters() {
+            return self.game.volleys(position.belief.iter().copied()).try_for_each(|team| try_turn(&team));
+        }
         let walked = self.game.seeker_turns(&position.team, |team, _| {
             try_turn(team).map_or_else(ControlFlow::Break, ControlFlow::Continue)
         });
@@ -180,18 +183,19 @@ impl<'g> Invariant<'g> {
                 || self.tables.as_ref().is_some_and(|tables| tables.is_safe(position, singly))
                 || self.traps.as_ref().is_some_and(|traps| traps.is_safe(position, singly))
                 || self.regions.is_safe(position, singly)
-                || self.doubles_into_a_fact(position, left)
+                || self.turns_into_a_fact(position, left)
                 || self.walks.is_safe(position, singly, budget)?))
     }
 
     /// The claims for this team in `round` that last `left` rounds after it.
     fn claims_for(&self, round: Round, team: &Team, left: Round) -> impl Iterator<Item = &ReadFact> {
-        let claims = self.claims.get(&(self.game.phase(round), team.clone()));
+        let claims = self.claims.get(&(self.game.phase(round), self.game.telling_part(team)));
         claims.into_iter().flatten().filter(move |claim| claim.survives >= left)
     }
 
     /// Whether, on one ticket, he can reach all of some claim's belief. [`read`] has made sure that
-    /// no show splits that belief, and that no seeker blocks a vertex of it.
+    /// no show splits that belief, and that no seeker blocks a vertex of it. Sight may split any
+    /// belief of more than one vertex.
     fn moves_into_a_fact(&self, position: &Position, left: Round) -> bool {
         let reachable = position.belief.iter().fold(0, |bits, &from| bits | self.ways_out[from as usize]);
         let tickets_into = |to: Vertex| {
@@ -205,20 +209,21 @@ impl<'g> Invariant<'g> {
         };
         self.claims_for(position.round + 1, &position.team, rounds_after(left, 1).unwrap_or(0))
             .filter(|claim| claim.signature & !reachable == 0)
+            .filter(|claim| claim.belief.len() == 1 || self.game.rules().sight.is_none())
             .any(|claim| tickets_into(claim.belief[0]).any(|ticket| reaches(claim, ticket)))
     }
 
-    /// Whether a double move leads into a claim, or past the rounds that he has to survive.
-    fn doubles_into_a_fact(&self, position: &Position, left: Round) -> bool {
+    /// Whether a double move, or any turn under `sight`, leads into a claim or past the rounds that he has to survive.
+    fn turns_into_a_fact(&self, position: &Position, left: Round) -> bool {
         let covered = |after: &Position, left| {
             self.claims_for(after.round, &after.team, left).any(|claim| {
                 after.reserve.covers(claim.reserve)
                     && claim.belief.iter().all(|vertex| after.belief.binary_search(vertex).is_ok())
             })
         };
-        position.reserve.doubles > 0
-            && self.game.hider_turns(position).any(|(seen, after)| {
-                seen.second.is_some() && rounds_after(left, 2).is_none_or(|left| covered(&after, left))
+        (position.reserve.doubles > 0 || self.game.rules().sight.is_some())
+            && self.game.hider_turns(position).any(|(_, after)| {
+                rounds_after(left, after.round - position.round).is_none_or(|left| covered(&after, left))
             })
     }
 }

@@ -17,19 +17,22 @@ use crate::limits::Budget;
 
 const LARGEST: usize = 128;
 
-pub(super) struct Regions<'g> {
+pub(crate) struct Regions<'g> {
     game: &'g Game,
-    regions: Vec<Region>,
+    pub regions: Vec<Region>,
 }
 
-struct Region {
+pub(crate) struct Region {
     /// For each vertex of the board, its bit if it is in the region.
     bit: Vec<u128>,
     /// For each vertex of the board, the bits of its successors.
     successors: Vec<u128>,
     /// With `enough[d]` of the region in the belief, the hider, to move, is safe for d rounds.
     /// The last entry holds for every later d too.
-    enough: Vec<usize>,
+    pub enough: Vec<usize>,
+    pub spread: Vec<u8>,
+    /// The most vertices that the seekers take in a round.
+    pub cut: usize,
 }
 
 impl<'g> Regions<'g> {
@@ -80,7 +83,7 @@ impl Region {
         loop {
             let last = enough[enough.len() - 1];
             match spread.iter().position(|&size| usize::from(size) >= last + cut).unwrap_or(LARGEST + 1) {
-                next if next <= last => return Ok(Self { bit, successors, enough }),
+                next if next <= last => return Ok(Self { bit, successors, enough, spread, cut }),
                 next => enough.push(next),
             }
         }

@@ -161,9 +161,10 @@ pub(crate) fn by_observation(
     lists: &Lists,
     replies: &[Reply],
 ) -> Checked<Vec<(Observation, usize)>> {
-    let read = |&Reply(node, first, second): &Reply| {
+    let read = |&Reply(node, first, second, glimpse): &Reply| {
+        let glimpse = glimpse.map(|at| lists.vertex(at)).transpose()?;
         let second = second.map(|second| lists.sighting(second)).transpose()?;
-        Ok((Observation { glimpse: None, first: lists.sighting(first)?, second }, node as usize))
+        Ok((Observation { glimpse, first: lists.sighting(first)?, second }, node as usize))
     };
     let mut replies = replies.iter().map(read).collect::<Checked<Vec<_>>>()?;
     replies.sort_unstable();

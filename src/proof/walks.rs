@@ -34,22 +34,32 @@ impl<'g> Walks<'g> {
         }
     }
 
-    /// Looks for a walk of `left` moves, depth first and farthest from the seekers first.
     pub fn is_safe(&self, position: &Position, left: Round, budget: &Budget) -> Result<bool, Stop> {
+        let mut refuges = self.refuges.iter().map_while(OnceLock::get);
+        Ok(refuges.any(|refuge| left != FOREVER && refuge.is_safe(position, left))
+            || self.find(position, left, budget)?.is_some())
+    }
+
+    /// Looks for a walk of `left` moves, depth first and farthest from the seekers first.
+    pub fn find(
+        &self,
+        position: &Position,
+        left: Round,
+        budget: &Budget,
+    ) -> Result<Option<Vec<Vertex>>, Stop> {
         if left == FOREVER || !scopes::WALKS.admits(self.game) {
-            return Ok(false);
+            return Ok(None);
         }
-        if self.refuges.iter().map_while(OnceLock::get).any(|refuge| refuge.is_safe(position, left)) {
-            return Ok(true);
-        }
-        let distance = self.distances(position);
+        let (distance, mut walk) = (self.distances(position), Vec::new());
         let mut stack: Vec<(Vertex, Round)> = position.belief.iter().map(|&vertex| (vertex, 0)).collect();
         stack.sort_unstable_by_key(|&(vertex, _)| distance[vertex as usize]);
         let mut tried = AHashSet::new();
         while let Some((from, moves)) = stack.pop() {
+            walk.truncate(moves as usize);
+            walk.push(from);
             if moves == left {
                 self.remember(from);
-                return Ok(true);
+                return Ok(Some(walk));
             }
             if !tried.insert((from, moves)) {
                 continue;
@@ -65,7 +75,7 @@ impl<'g> Walks<'g> {
             });
             stack[older..].sort_unstable_by_key(|&(vertex, _)| distance[vertex as usize]);
         }
-        Ok(false)
+        Ok(None)
     }
 
     fn remember(&self, end: Vertex) {

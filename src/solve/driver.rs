@@ -6,11 +6,12 @@ use super::engines::search;
 use super::{Engine, Goal, Options, Outcome, Solver};
 use crate::error::{Result, bail};
 use crate::game::{Bracket, Game};
-use crate::limits::{Budget, Halt, Stop, unless_failed};
+use crate::limits::{Budget, Halt, Stop, Work, unless_failed};
 use crate::proof::scopes;
 
 /// How long after a limit the proof and the line of play may still take.
 const WRITING_UP: Duration = Duration::from_millis(600);
+const BRIEF_LINE: Work = 2_000_000;
 
 /// Where a solve's knowledge comes from, and where it goes. `()` is nowhere.
 pub(crate) trait Archive {
@@ -42,8 +43,11 @@ pub(crate) fn drive(
         ..Outcome::new(game, proved, engine, budget.elapsed().as_secs_f64())
     };
     let restored = Solver::new(game, options, budget).map_err(Halt::from).and_then(|solver| {
-        let needs_moves = options.certificate || options.line;
-        let mut solver = if needs_moves { solver.for_one_solve() } else { solver.for_the_verdict() };
+        let mut solver = match (options.certificate, options.line) {
+            (false, false) => solver.for_the_verdict(),
+            (false, true) if options.is_line_brief => solver.for_a_brief_line(),
+            _ => solver.for_one_solve(),
+        };
         archive.restore(&mut solver, budget)?;
         Ok(solver)
     });
@@ -80,8 +84,9 @@ pub(crate) fn drive(
         };
         (outcome.certificate, outcome.stopped) = (certificate, stopped.or(cut_short));
     }
-    if options.line && outcome.winner.is_some() && search::SCOPE.admits(game) {
-        outcome.line = solver.certifier().line(&grace)?;
+    if options.line && outcome.winner.is_some() {
+        let budget = if options.is_line_brief { grace.allowing(BRIEF_LINE) } else { grace };
+        outcome.line = solver.certifier().line(&budget)?;
     }
     archive.save(&solver, true, budget);
     Ok((outcome, Some(solver)))
@@ -98,7 +103,7 @@ pub(super) fn ensure_engine_plays(game: &Game, engine: Engine) -> Result<()> {
         Engine::Fixpoint if !endless => {
             bail!(Unsupported: "the `fixpoint` engine is for games with no last round")
         }
-        Engine::Auto | Engine::Plain => Ok(()),
+        Engine::Plain => Ok(()),
         Engine::Table => scopes::ALL_SHOW.ensure(game, "the `table` engine"),
         _ => search::SCOPE.ensure(game, &format!("the `{engine}` engine")),
     }

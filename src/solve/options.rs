@@ -63,6 +63,8 @@ pub struct Options {
     pub(crate) decide: bool,
     pub(crate) certificate: bool,
     pub(crate) line: bool,
+    /// Whether the line may end as soon as it would cost something.
+    pub(crate) is_line_brief: bool,
     pub(crate) without: Vec<Technique>,
 }
 
@@ -93,6 +95,12 @@ impl Options {
     /// Asks for a [line](crate::Outcome::line) of best play.
     #[must_use]
     pub fn line(self, line: bool) -> Self {
-        Self { line, ..self }
+        Self { line, is_line_brief: false, ..self }
+    }
+
+    /// Asks for as much of that line as costs next to no time or memory. In a small game that is all of it.
+    #[must_use]
+    pub fn brief_line(self) -> Self {
+        Self { line: true, is_line_brief: true, ..self }
     }
 }

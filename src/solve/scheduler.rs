@@ -34,8 +34,6 @@ impl<S: Set> Scheduler<S> {
         // With no seeker there is no placing to tabulate.
         let chosen = if options.engine == Engine::Table && game.seeker_count() == 0 {
             Engine::Search
-        } else if !engines::search::SCOPE.admits(game) {
-            Engine::Plain
         } else {
             options.engine
         };

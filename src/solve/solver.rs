@@ -77,6 +77,11 @@ impl Solver {
         Self { eviction: Eviction::Always, ..self }
     }
 
+    /// The same, but it knows their moves if that takes little memory.
+    pub(super) fn for_a_brief_line(self) -> Self {
+        Self { eviction: Eviction::WhenLarge, ..self }
+    }
+
     /// A solver that stays at the start. If memory runs short, its [`Certifier`] may know the seekers'
     /// moves only up to the first show.
     pub(super) fn for_one_solve(self) -> Self {

@@ -64,7 +64,7 @@ pub(crate) fn parse(text: &str) -> Result<(Split, Option<usize>)> {
     let (options, inside) = (ReadOptions::default(), object.require("instance")?.object()?);
     let game =
         Game::new(instance::instance(&inside, Source::sealed(&options), &mut Vec::new())?.complete()?)?;
-    Scope::PRINTED.ensure(&game, "a split")?;
+    Scope::PUBLISHED.ensure(&game, "a split")?;
     let opening = Opening::new(&game, depth)?;
     Ok((Split { game, opening, parts, decide }, part))
 }

@@ -4,7 +4,7 @@ use super::*;
 use crate::limits::Limits;
 use crate::proof::check;
 use crate::solve::solve;
-use crate::testing::{Kind, random_game};
+use crate::testing::{Kind, random_game, with_a_variant};
 
 /// Runs the parts for which `present` holds, each in a solver of its own, and merges them.
 fn merged(split: &Split, present: impl Fn(usize) -> bool) -> Outcome {
@@ -42,6 +42,7 @@ fn the_parts_prove_what_the_plain_engine_finds(
     let games = if most_rounds.is_some() { 200 } else { 40 };
     for seed in 0..games {
         let game = random_game(seed, Kind { most_vertices: 8, most_seekers: 2, most_rounds, tickets });
+        let game = if seed % 4 == 1 { with_a_variant(&game, seed) } else { game };
         let plain = solve(&game, &Options::new().engine(Engine::Plain), &limits).unwrap();
         let (parts, decide) = ([1, 2, 3, 5, 12][seed as usize % 5], seed % 3 == 0);
         let split = Split::plan(game.clone(), parts, decide).unwrap();

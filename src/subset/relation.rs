@@ -17,6 +17,8 @@ struct ByteTable<S>([S; 257]);
 pub(crate) struct Relation<S> {
     first: Vec<u32>,
     targets: Vec<Vertex>,
+    /// Picks a vertex's row. It is 0 where all share the first, and else all ones.
+    row_mask: Vertex,
     /// `tables[word][byte of the word][value of the byte]`; empty for wide sets, and with no pairs.
     tables: Vec<[ByteTable<S>; 8]>,
 }
@@ -53,13 +55,22 @@ impl<S: Set> Relation<S> {
         }
         first[vertices] = kept as u32;
         targets.truncate(kept);
-        let mut relation = Self { first, targets, tables: Vec::new() };
-        if S::FIXED && kept > 0 {
-            let word =
-                |word| std::array::from_fn(|byte| ByteTable(relation.byte_table(64 * word + 8 * byte)));
-            relation.tables = (0..vertices.div_ceil(64)).map(word).collect();
+        Ok(Self { first, targets, row_mask: Vertex::MAX, tables: Vec::new() }.with_tables())
+    }
+
+    /// Every pair of vertices.
+    pub fn complete(vertices: usize) -> Self {
+        let (mut first, targets) = (vec![vertices as u32; vertices + 1], (0..vertices as Vertex).collect());
+        first[0] = 0;
+        Self { first, targets, row_mask: 0, tables: Vec::new() }.with_tables()
+    }
+
+    fn with_tables(mut self) -> Self {
+        if S::FIXED && !self.targets.is_empty() {
+            let word = |word| std::array::from_fn(|byte| ByteTable(self.byte_table(64 * word + 8 * byte)));
+            self.tables = (0..self.vertices().div_ceil(64)).map(word).collect();
         }
-        Ok(relation)
+        self
     }
 
     fn byte_table(&self, base: usize) -> [S; 257] {
@@ -87,13 +98,14 @@ impl<S: Set> Relation<S> {
 
     /// The number of pairs.
     pub fn size(&self) -> usize {
-        self.targets.len()
+        self.targets.len() * if self.row_mask == 0 { self.vertices() } else { 1 }
     }
 
     /// The successors of one vertex, sorted.
     #[inline(always)]
     pub fn of(&self, vertex: Vertex) -> &[Vertex] {
-        &self.targets[self.first[vertex as usize] as usize..self.first[vertex as usize + 1] as usize]
+        let row = (vertex & self.row_mask) as usize;
+        &self.targets[self.first[row] as usize..self.first[row + 1] as usize]
     }
 
     /// The successors of every member of `set`.

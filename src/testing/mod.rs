@@ -9,4 +9,4 @@ pub(crate) use oracle::capture_round;
 #[cfg(feature = "chance")]
 pub(crate) use oracle::chance::chance;
 pub(crate) use outside::shared;
-pub(crate) use random::{Kind, random_game, rng, seeds, with_a_variant};
+pub(crate) use random::{Kind, random_game, random_variant, rng, seeds, with_a_variant};

@@ -39,11 +39,21 @@ pub(crate) fn with_a_variant(game: &Game, seed: u64) -> Game {
     setup.rules.sight = rng.random_bool(0.25).then(|| rng.random_range(0..3));
     let seeing = Game::matched(setup.clone()).unwrap();
     match rng.random_range(0..4) {
-        0 => (setup.rules.seekers_moving, setup.rules.seekers_may_pass) = (Some(1), true),
+        0 => {
+            (setup.rules.seekers_moving, setup.rules.seekers_may_pass) =
+                (Some([1, 1, 1, 2, 0][seed as usize % 5]), true)
+        }
         1 => setup.rules.seekers_fly = true,
         _ => {}
     }
     Game::matched(setup).unwrap_or(seeing)
+}
+
+/// A game with at least one of those rules.
+pub(crate) fn random_variant(seed: u64, kind: Kind) -> Game {
+    let usual = random_game(seed, kind);
+    let mut variants = (0..).map(|draw| with_a_variant(&usual, seed + (draw << 32)));
+    variants.find(|game| game.rules() != usual.rules()).expect("the draws never end")
 }
 
 fn setup(rng: &mut ChaCha8Rng, kind: Kind) -> Setup {

@@ -57,17 +57,6 @@ pub(crate) fn winner(first_player_wins: Option<bool>) -> &'static str {
     first_player_wins.map_or("unknown", |wins| if wins { "first" } else { "second" })
 }
 
-/// Up to `most` names with commas between, and a count of the rest.
-pub(crate) fn few<'n>(names: impl ExactSizeIterator<Item = &'n str>, most: usize) -> String {
-    let count = names.len();
-    let shown = names.take(most).collect::<Vec<_>>().join(", ");
-    match count {
-        0 => "none".into(),
-        _ if count <= most => shown,
-        _ => format!("{shown} and {} more", count - most),
-    }
-}
-
 /// A chance as a whole percentage. Only what is out of the question is 0%, and only what is sure is 100%.
 pub(crate) fn percent(chance: f64) -> String {
     match (100.0 * chance).round() {

@@ -1,6 +1,7 @@
 //! Pictures and pages.
 
 pub(crate) mod captions;
+#[cfg(feature = "cli")]
 pub(crate) mod chances;
 pub(crate) mod counterpart;
 pub(crate) mod curves;

@@ -1,7 +1,8 @@
 //! Chances and mixed turns in words.
 
-use super::captions::{few, percent};
+use super::captions::percent;
 use crate::chance::{Against, Bounds, MixedRound};
+use crate::files::wording::few;
 use crate::game::Seeker;
 use crate::graphs::Board;
 

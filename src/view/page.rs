@@ -44,10 +44,13 @@ pub(crate) fn story(title: &str, game: &Game, map: &Map<'_>, outcome: &Outcome, 
     };
     let sighting = |Sighting { ticket, at }| json!([at, ticket.name(board)]);
     let turn = |Branch { seen, after, next }: &Branch| {
-        let seen: Value = seen.moves().map(sighting).collect();
-        json!({"seen": seen, "possible": after.belief, "next": next})
+        let (glimpse, seen) = (seen.glimpse, seen.moves().map(sighting).collect::<Value>());
+        json!({"glimpse": glimpse, "seen": seen, "possible": after.belief, "next": next})
     };
-    let scene = |(at, turns): (&Position, &Option<Vec<Branch>>)| json!({"position": position(game, at), "turns": turns.as_ref().map(|turns| turns.iter().map(turn).collect::<Value>())});
+    let scene = |(at, turns): (&Position, &Option<Vec<Branch>>)| {
+        let turns = turns.as_ref().map(|turns| turns.iter().map(turn).collect::<Value>());
+        json!({"position": position(game, at), "view": game.in_view(&at.team), "turns": turns})
+    };
     let data = json!({
         "verdict": verdict(outcome),
         "won": outcome.winner == Some(Side::Seekers),
@@ -111,11 +114,12 @@ pub(crate) fn state(tracker: &Tracker<'_>, log: &[String]) -> Value {
     let hider_moves: Vec<Event> = starts.unwrap_or_else(|| tracker.hider_options());
     let hider_move = |event: &Event| {
         let (ticket, to) = match *event {
-            Event::Hider { ticket, at } => (ticket, at),
+            Event::Hider { ticket, at } => (ticket.and_then(|ticket| ticket.name(board)), at),
             Event::Start(at) => (None, Some(at)),
+            Event::Seen(at) => (Some("seen before he moves"), Some(at)),
             Event::Seekers(_) => (None, None),
         };
-        json!({"to": to, "ticket": ticket.and_then(|ticket| ticket.name(board)), "text": write_event(event, board)})
+        json!({"to": to, "ticket": ticket, "text": write_event(event, board)})
     };
     let seeker_moves = |slot: usize| {
         let goals = tracker.seeker_goals(slot).into_iter().map(|goal| {
@@ -139,7 +143,7 @@ pub(crate) fn state(tracker: &Tracker<'_>, log: &[String]) -> Value {
 
 pub(crate) fn advice(board: &Board, advice: &Advice) -> Value {
     let ends = |event: &Event| match event {
-        Event::Start(at) => vec![*at],
+        Event::Start(at) | Event::Seen(at) => vec![*at],
         Event::Hider { at, .. } => at.iter().copied().collect(),
         Event::Seekers(goals) => goals.iter().map(|goal| goal.to).collect(),
     };

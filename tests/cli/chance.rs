@@ -59,8 +59,6 @@ fn a_limit_leaves_bounds_a_certificate_and_status_3() {
 #[case(&["chance", "instances/fork.json", "--gap", "-1"], "a number from 0 to 1")]
 #[case(&["compare", "instances/fork.json", "--gap", "0.1"], "need --chance")]
 #[case(&["chance", "instances/fork.json", "--rule", "seekers_moving=1"], "needs `seekers_may_pass`")]
-#[case(&["track", "instances/fork.json", "--rule", "sight=1"], "does not support `sight`")]
-#[case(&["solve", "instances/fork.json", "--rules", "hunters", "--certificate", "-"], "does not support `seekers_fly`")]
 fn what_cannot_be_answered_is_refused(#[case] arguments: &[&str], #[case] cause: &str) {
     sy(arguments).assert_refused(cause);
 }

@@ -29,6 +29,28 @@ fn outside_solvers_agree_on_the_plain_cases() {
     }
 }
 
+/// The rules that cannot be exported are taken out of each case.
+#[test]
+fn outside_solvers_agree_on_sight_and_lazy_or_flying_seekers() {
+    let mut winners = Vec::new();
+    for line in include_str!("../data/variants.jsonl").lines() {
+        let mut instance = serde_json::from_str::<Value>(line).unwrap()["instance"].take();
+        if instance["rules"].is_string() || instance["schedule"].get("repeat").is_some() {
+            continue;
+        }
+        let plain = json!({"transport_visible": false, "black_tickets": 0, "double_moves": 0, "seekers_share": true,
+                           "tickets": {"taxi": null, "bus": null, "underground": null}});
+        instance["rules"].as_object_mut().unwrap().extend(plain.as_object().unwrap().clone());
+        if sy_with_input(&["export", "-"], instance.to_string()).status == Some(0) {
+            let truth =
+                sy_with_input(&["solve", "-", "--json", "--engine", "plain"], instance.to_string()).json();
+            winners.push(truth["winner"] == "seekers");
+            assert_solvers_find(&instance, truth["winner"] == "seekers");
+        }
+    }
+    assert!(winners.len() > 50 && winners.contains(&true) && winners.contains(&false), "{winners:?}");
+}
+
 #[rstest]
 #[case::no_round(json!({"seekers": [0], "schedule": ""}), false)]
 #[case::caught_at_the_start(json!({"seekers": [0, 1, 2], "schedule": ""}), true)]

@@ -101,3 +101,70 @@ fn the_census_of_connected_graphs(#[case] vertices: &str, #[case] one: u32, #[ca
         );
     }
 }
+
+#[rstest]
+#[case("petersen --rule seekers_moving=1", 3)]
+#[case("hypercube --dimension 3 --rule seekers_moving=1", 2)]
+#[case("product K3 K3 --rule seekers_moving=1", 3)]
+#[case("product K4 K4 --rule seekers_moving=1", 4)]
+#[case("hypercube --dimension 3 --rules hunters", 3)]
+#[case("hypercube --dimension 4 --rules hunters", 5)]
+#[case("hypercube --dimension 5 --rules hunters", 8)]
+#[case("petersen --rules hunters", 4)]
+#[case("spider --length 2 --rules hunters", 1)]
+#[case("spider --length 3 --rules hunters", 2)]
+#[case("petersen --rule sight=1 --show none", 3)]
+#[case("hypercube --dimension 3 --rule sight=1 --show none", 2)]
+#[case("grid --rows 3 --rule sight=1 --show none", 2)]
+#[case("spider --length 3 --rule sight=1 --show none", 1)]
+#[case("spider --length 4 --rule sight=1 --show none", 2)]
+#[case("spider --length 5 --rule sight=2 --show none", 1)]
+#[case("spider --length 6 --rule sight=2 --show none", 2)]
+fn lazy_cops_hunters_and_limited_visibility(#[case] family: &str, #[case] seekers: u32) {
+    assert_eq!(least(family, &["--decide"])["seekers"], seekers);
+}
+
+#[test]
+fn the_hunters_of_a_grid_are_one_more_than_half_its_shorter_side() {
+    for (rows, columns) in (1..=5).flat_map(|rows| (rows.max(2)..=6).map(move |columns| (rows, columns))) {
+        let grid = format!("grid --rows {rows} --columns {columns} --rules hunters");
+        assert_eq!(least(&grid, &["--decide"])["seekers"], rows / 2 + 1, "{grid}");
+    }
+}
+
+fn census(geng: &[&str], flags: &[&str]) -> Option<String> {
+    let graphs =
+        installed("nauty-geng").then(|| Command::new("nauty-geng").args(geng).output().unwrap().stdout)?;
+    Some(sy_with_input(&[&["min-seekers", "-"], flags].concat(), graphs).success())
+}
+
+/// Sullivan, Townsend and Werzanski, arXiv 1606.08485.
+#[test]
+fn the_rooks_graph_alone_needs_three_lazy_cops() {
+    for vertices in 1..=9 {
+        let flags = ["--rule", "seekers_moving=1", "--filter", "seekers>=3"];
+        let Some(found) = census(&["-cq", &vertices.to_string()], &flags) else { return };
+        assert_eq!(found.lines().count(), usize::from(vertices == 9));
+        if vertices == 9 {
+            let rooks = sy(&["gen", "product", "K3", "K3"]).success();
+            let canonical = |graph6: String| {
+                let mut labelg = assert_cmd::Command::new("nauty-labelg");
+                labelg.arg("-q").write_stdin(graph6).output().unwrap().stdout
+            };
+            assert_eq!(
+                canonical(found),
+                canonical(sy_with_input(&["convert", "-", "--to", "graph6"], rooks).success())
+            );
+        }
+    }
+}
+
+/// OEIS A331693.
+#[test]
+fn the_census_of_graphs_that_one_hunter_clears() {
+    for (vertices, expected) in (1..).zip([1, 2, 3, 6, 10, 20, 37, 76, 153]) {
+        let flags = ["--rules", "hunters", "--seekers", "1", "--filter", "winner=seekers"];
+        let Some(found) = census(&["-q", &u32::to_string(&vertices)], &flags) else { return };
+        assert_eq!(found.lines().count(), expected, "{vertices} vertices");
+    }
+}

@@ -1,27 +1,35 @@
-//! `sy gen`: an instance of a family.
+//! `sy gen`: an instance of a family, or one for each size of a range.
 
 mod deal;
+mod factor;
+mod family;
+mod ranges;
 
 use std::path::PathBuf;
 
 use super::instance_args::Overrides;
 use super::{Status, cards, console};
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::families::{self, named};
 use crate::files;
-use crate::game::instance::write_instance;
+use crate::game::instance::{write_instance, write_on_one_line};
 use crate::game::{Game, Setup};
-use crate::graphs::Board;
+use crate::graphs::{Board, MAX_EDGES, MAX_VERTICES};
 use crate::reduce::dimacs;
-use deal::Deal;
+use factor::Factor;
+use family::{Family, Formula, Legs, Sides, With};
+use ranges::{Numbers, pairs};
 
 #[derive(clap::Args, Debug)]
 #[command(subcommand_value_name = "FAMILY", subcommand_help_heading = "Families")]
 #[command(
     after_help = "A family with no game of its own gets the hider on `any`, one seeker, the `cops` rules, \
                         every round shown and no last round. Flags change that.\n\n\
+                        A size or a seed may be a range, such as 3..6, or a list. Then each game gets a line, \
+                        for `sy min-seekers`.\n\n\
                         Examples:\n  sy gen fork --j 3 --k 5\n  \
-                        sy gen grid --rows 4 --seekers 3 --show none --rounds 12 | sy solve -"
+                        sy gen grid --rows 4 --seekers 3 --show none --rounds 12 | sy solve -\n  \
+                        sy gen cycle --n 3..6 | sy min-seekers - --markdown"
 )]
 pub(super) struct Args {
     #[command(subcommand)]
@@ -31,215 +39,166 @@ pub(super) struct Args {
     output: PathBuf,
     /// The seed of a random family [default: 1, but a new one for each deal]
     #[arg(long, global = true)]
-    seed: Option<u64>,
-}
-
-#[derive(clap::Subcommand, Debug)]
-enum Family {
-    /// The fork F(j, k), with one show in round j
-    #[command(after_help = "Example:\n  sy gen fork --j 3 --k 5")]
-    Fork(With<Fork>),
-    /// The board game on a map with taxi, bus, underground and ferry lines
-    #[command(mut_arg("n", |n| n.required(false).default_value("199")))]
-    #[command(after_help = "Example:\n  sy gen city --n 60 --seed 2")]
-    City(With<Order>),
-    /// The printed game on its map of London, with dealt start cards
-    #[command(after_help = "Any map with the stations 1 to 199 will do for a trial.\n\n\
-                            Example:\n  sy gen deal --board instances/city.json --seekers 4 --bobbies 2")]
-    Deal(Box<Deal>),
-    /// A random plane street map
-    #[command(mut_arg("n", |n| n.required(false).default_value("60")))]
-    #[command(after_help = "Example:\n  sy gen town --n 40 --seekers 3")]
-    Town(With<Order>),
-    /// A random connected cubic graph
-    #[command(mut_arg("n", |n| n.required(false).default_value("24")))]
-    #[command(after_help = "Example:\n  sy gen cubic --n 24 --seekers 3")]
-    Cubic(With<Order>),
-    /// A rectangular grid
-    #[command(after_help = "Example:\n  sy gen grid --rows 3 --columns 7 --seekers 2")]
-    Grid(With<Sides>),
-    /// A grid whose rows and columns close into cycles
-    #[command(after_help = "Example:\n  sy gen torus --rows 4 --seekers 3")]
-    Torus(With<Sides>),
-    /// A path
-    #[command(mut_arg("n", |n| n.required(false).default_value("8")))]
-    #[command(after_help = "Example:\n  sy gen path --n 8 --show none")]
-    Path(With<Order>),
-    /// A cycle
-    #[command(mut_arg("n", |n| n.required(false).default_value("8")))]
-    #[command(after_help = "Example:\n  sy gen cycle --n 8 --seekers 2")]
-    Cycle(With<Order>),
-    /// A complete graph
-    #[command(mut_arg("n", |n| n.required(false).default_value("5")))]
-    #[command(after_help = "Example:\n  sy gen complete --n 5")]
-    Complete(With<Order>),
-    /// A complete bipartite graph
-    #[command(alias = "bipartite")]
-    #[command(after_help = "Example:\n  sy gen complete-bipartite --m 3 --n 4")]
-    CompleteBipartite(With<Parts>),
-    /// A hypercube
-    #[command(after_help = "Example:\n  sy gen hypercube --dimension 4 --seekers 3")]
-    Hypercube(With<Cube>),
-    /// The Petersen graph, or with --n and --k the generalized Petersen graph GP(n, k)
-    #[command(visible_alias = "generalized-petersen", alias = "gp")]
-    #[command(after_help = "Example:\n  sy gen petersen --n 10 --k 3 --seekers 3")]
-    Petersen(With<Petersen>),
-    /// The dodecahedron
-    #[command(after_help = "Example:\n  sy gen dodecahedron --seekers 3")]
-    Dodecahedron(Overrides),
-    /// The Heawood graph
-    #[command(after_help = "Example:\n  sy gen heawood --seekers 3")]
-    Heawood(Overrides),
-    /// The Robertson graph
-    #[command(after_help = "Example:\n  sy gen robertson --seekers 4")]
-    Robertson(Overrides),
-    /// The Tutte graph
-    #[command(after_help = "Example:\n  sy gen tutte --seekers 2")]
-    Tutte(Overrides),
-    /// A random formula in DIMACS, for `sy from-3sat`
-    #[command(after_help = "Example:\n  sy gen cnf --variables 8 --clauses 30 | sy from-3sat - --solve")]
-    Cnf(Formula),
-}
-
-/// A family's own flags, and those that change its game.
-#[derive(clap::Args, Debug)]
-struct With<Size: clap::Args> {
-    #[command(flatten)]
-    size: Size,
-    #[command(flatten)]
-    overrides: Overrides,
-}
-
-#[derive(clap::Args, Debug)]
-struct Fork {
-    /// The stem ends on vertex j - 2
-    #[arg(long, default_value_t = 3)]
-    j: u32,
-    /// The number of rounds; the blades end on k - 1 [default: j + 2]
-    #[arg(long)]
-    k: Option<u32>,
-}
-
-#[derive(clap::Args, Debug)]
-struct Order {
-    /// The number of vertices
-    #[arg(long, visible_alias = "vertices", alias = "stations")]
-    n: u32,
-}
-
-#[derive(clap::Args, Debug)]
-struct Sides {
-    /// The number of rows
-    #[arg(long, aliases = ["m", "height", "side"], default_value_t = 5)]
-    rows: u32,
-    /// The number of columns [default: as many as rows]
-    #[arg(long, aliases = ["cols", "width"])]
-    columns: Option<u32>,
-}
-
-#[derive(clap::Args, Debug)]
-struct Parts {
-    /// The vertices on one side
-    #[arg(long, default_value_t = 3)]
-    m: u32,
-    /// The vertices on the other side
-    #[arg(long, default_value_t = 3)]
-    n: u32,
-}
-
-#[derive(clap::Args, Debug)]
-struct Cube {
-    /// The dimension
-    #[arg(long, aliases = ["d", "n", "dim"], default_value_t = 3)]
-    dimension: u32,
-}
-
-#[derive(clap::Args, Debug)]
-struct Petersen {
-    /// The length of the outer cycle
-    #[arg(long, default_value_t = 5)]
-    n: u32,
-    /// The step between inner vertices
-    #[arg(long, default_value_t = 2)]
-    k: u32,
-}
-
-#[derive(clap::Args, Debug)]
-struct Formula {
-    /// The number of variables
-    #[arg(long, aliases = ["n", "vars"], default_value_t = 4)]
-    variables: u32,
-    /// The number of clauses [default: 4.26 for each variable]
-    #[arg(long, alias = "m")]
-    clauses: Option<u32>,
-    /// The literals in each clause
-    #[arg(long, default_value_t = 3)]
-    width: u32,
+    seed: Option<Numbers<u64>>,
 }
 
 pub(super) fn run(Args { family, output, seed }: Args) -> Result<Status> {
-    let seed =
-        seed.unwrap_or_else(|| if matches!(family, Family::Deal(_)) { cards::fresh_seed() } else { 1 });
-    let (mut setup, overrides) = match family {
-        Family::Deal(deal) => deal.setup(seed, &output)?,
+    let fresh = || vec![if matches!(family, Family::Deal(_)) { cards::fresh_seed() } else { 1 }];
+    let seeds = seed.map_or_else(fresh, |seeds| seeds.0);
+    let games = match family {
+        Family::Deal(_) | Family::Cnf(_) if seeds.len() > 1 => {
+            bail!("--seed: this family takes one seed, not a range")
+        }
+        Family::Deal(deal) => {
+            let (setup, overrides) = deal.setup(seeds[0], &output)?;
+            games([setup], &overrides, Ok)?
+        }
         Family::Cnf(Formula { variables, clauses, width }) => {
             let clauses = clauses.unwrap_or((f64::from(variables) * 4.26).round() as u32);
-            let cnf = families::formula(variables, clauses, width, seed)?;
-            let comment = format!("random {width}-SAT, seed {seed}");
+            let cnf = families::formula(variables, clauses, width, seeds[0])?;
+            let comment = format!("random {width}-SAT, seed {}", seeds[0]);
             files::write_whole(&output, |out| dimacs::write_cnf(out, &cnf, &[comment]))?;
             return Ok(Status::Answered);
         }
-        Family::Fork(With { size: Fork { j, k }, overrides }) => {
-            (families::fork(j, k.unwrap_or(j.saturating_add(2)))?.setup().clone(), overrides)
+        Family::Fork(With { size, overrides }) => {
+            let sizes = match &size.k {
+                Some(k) => pairs(&size.j.0, &k.0)?,
+                None => size.j.0.iter().map(|&j| (j, j.saturating_add(2))).collect(),
+            };
+            games(sizes, &overrides, |(j, k)| Ok(families::fork(j, k)?.setup().clone()))?
         }
-        Family::City(With { size, overrides }) => (families::city(size.n, seed)?.setup().clone(), overrides),
-        Family::Town(with) => {
-            with.bare(|Order { n }| (format!("a town of {n}, seed {seed}"), families::town(n, seed)))?
+        Family::City(With { size, overrides }) => {
+            games(pairs(&size.n.0, &seeds)?, &overrides, |(n, seed)| {
+                Ok(families::city(n, seed)?.setup().clone())
+            })?
         }
-        Family::Cubic(with) => {
-            with.bare(|Order { n }| (format!("a cubic graph of {n}, seed {seed}"), families::cubic(n, seed)))?
+        Family::Town(With { size, overrides }) => {
+            bare(pairs(&size.n.0, &seeds)?, &overrides, |(n, seed)| {
+                Ok((format!("a town of {n}, seed {seed}"), families::town(n, seed)?))
+            })?
         }
-        Family::Grid(with) => with.bare(|sides| sides.build("grid", named::grid))?,
-        Family::Torus(with) => with.bare(|sides| sides.build("torus", named::torus))?,
-        Family::Path(with) => with.bare(|Order { n }| (format!("the path P{n}"), named::path(n)))?,
-        Family::Cycle(with) => with.bare(|Order { n }| (format!("the cycle C{n}"), named::cycle(n)))?,
-        Family::Complete(with) => with.bare(|Order { n }| (format!("K{n}"), named::complete(n)))?,
-        Family::CompleteBipartite(with) => {
-            with.bare(|Parts { m, n }| (format!("K{m},{n}"), named::complete_bipartite(m, n)))?
+        Family::Cubic(With { size, overrides }) => {
+            bare(pairs(&size.n.0, &seeds)?, &overrides, |(n, seed)| {
+                Ok((format!("a cubic graph of {n}, seed {seed}"), families::cubic(n, seed)?))
+            })?
         }
-        Family::Hypercube(with) => {
-            with.bare(|Cube { dimension }| (format!("Q{dimension}"), named::hypercube(dimension)))?
+        Family::Tree(With { size, overrides }) => {
+            bare(pairs(&size.n.0, &seeds)?, &overrides, |(n, seed)| {
+                Ok((format!("a tree of {n}, seed {seed}"), families::tree(n, seed)?))
+            })?
         }
-        Family::Petersen(with) => {
-            with.bare(|Petersen { n, k }| (format!("GP({n}, {k})"), named::generalized_petersen(n, k)))?
+        Family::Grid(with) => lattices(with, "grid", named::grid)?,
+        Family::Torus(with) => lattices(with, "torus", named::torus)?,
+        Family::Path(with) => {
+            bare(with.size.n.0, &with.overrides, |n| Ok((format!("the path P{n}"), named::path(n)?)))?
         }
-        Family::Dodecahedron(flags) => bare("the dodecahedron", named::generalized_petersen(10, 2)?, flags),
-        Family::Heawood(flags) => bare("the Heawood graph", named::heawood()?, flags),
-        Family::Robertson(flags) => bare("the Robertson graph", named::robertson()?, flags),
-        Family::Tutte(flags) => bare("the Tutte graph", named::tutte()?, flags),
+        Family::Cycle(with) => {
+            bare(with.size.n.0, &with.overrides, |n| Ok((format!("the cycle C{n}"), named::cycle(n)?)))?
+        }
+        Family::Complete(with) => {
+            bare(with.size.n.0, &with.overrides, |n| Ok((format!("K{n}"), named::complete(n)?)))?
+        }
+        Family::CompleteBipartite(With { size, overrides }) => {
+            bare(pairs(&size.m.0, &size.n.0)?, &overrides, |(m, n)| {
+                Ok((format!("K{m},{n}"), named::complete_bipartite(m, n)?))
+            })?
+        }
+        Family::Hypercube(With { size, overrides }) => bare(size.dimension.0, &overrides, |dimension| {
+            Ok((format!("Q{dimension}"), named::hypercube(dimension)?))
+        })?,
+        Family::CompleteTree(With { size, overrides }) => {
+            bare(pairs(&size.branching.0, &size.depth.0)?, &overrides, |(branching, depth)| {
+                Ok((
+                    format!("the {branching}-ary tree of depth {depth}"),
+                    families::complete_tree(branching, depth)?,
+                ))
+            })?
+        }
+        Family::Spider(with) => spiders(with)?,
+        Family::Product(With { size, overrides }) => bare(
+            pairs(&Factor::read(&size.first)?, &Factor::read(&size.second)?)?,
+            &overrides,
+            |(first, second)| {
+                let ((name, first), (other, second)) = (first.build()?, second.build()?);
+                Ok((format!("{name} by {other}"), families::product(&first, &second)?))
+            },
+        )?,
+        Family::Petersen(With { size, overrides }) => {
+            bare(pairs(&size.n.0, &size.k.0)?, &overrides, |(n, k)| {
+                Ok((format!("GP({n}, {k})"), named::generalized_petersen(n, k)?))
+            })?
+        }
+        Family::Dodecahedron(flags) => one("the dodecahedron", named::generalized_petersen(10, 2)?, &flags)?,
+        Family::Heawood(flags) => one("the Heawood graph", named::heawood()?, &flags)?,
+        Family::Robertson(flags) => one("the Robertson graph", named::robertson()?, &flags)?,
+        Family::Tutte(flags) => one("the Tutte graph", named::tutte()?, &flags)?,
     };
-    overrides.apply(&mut setup)?;
-    let game = Game::new(setup)?;
-    console::notes(game.notes());
-    files::write_whole(&output, |out| write_instance(game.setup(), out))?;
+    console::notes(games.iter().flat_map(Game::notes).collect::<indexmap::IndexSet<_>>());
+    let write = if games.len() == 1 { write_instance } else { write_on_one_line };
+    files::write_whole(&output, |out| games.iter().try_for_each(|game| write(game.setup(), out)))?;
     Ok(Status::Answered)
 }
 
-/// The game that a graph with no game of its own stands for.
-fn bare(name: &str, board: Board, overrides: Overrides) -> (Setup, Overrides) {
-    (Setup { name: Some(name.into()), ..overrides.bare_setup(board) }, overrides)
+/// A game for each of `sizes`. Together they keep to the limits of one.
+fn games<Size>(
+    sizes: impl IntoIterator<Item = Size>,
+    overrides: &Overrides,
+    build: impl Fn(Size) -> Result<Setup>,
+) -> Result<Vec<Game>> {
+    let (mut vertices, mut edges) = (0, 0);
+    let game = |size| {
+        let mut setup = build(size)?;
+        (vertices, edges) = (vertices + setup.board.len(), edges + setup.board.edges().len());
+        if vertices > MAX_VERTICES || edges > MAX_EDGES {
+            bail!(TooLarge: "the boards have more than {MAX_VERTICES} vertices or {MAX_EDGES} edges in all, which is the limit");
+        }
+        overrides.apply(&mut setup)?;
+        Game::new(setup)
+    };
+    sizes.into_iter().map(game).collect()
 }
 
-impl<Size: clap::Args> With<Size> {
-    fn bare(self, build: impl FnOnce(Size) -> (String, Result<Board>)) -> Result<(Setup, Overrides)> {
-        let (name, board) = build(self.size);
-        Ok(bare(&name, board?, self.overrides))
-    }
+/// The same for named graphs that have no game of their own.
+fn bare<Size>(
+    sizes: impl IntoIterator<Item = Size>,
+    overrides: &Overrides,
+    build: impl Fn(Size) -> Result<(String, Board)>,
+) -> Result<Vec<Game>> {
+    games(sizes, overrides, |size| {
+        build(size).map(|(name, board)| Setup { name: Some(name), ..overrides.bare_setup(board) })
+    })
 }
 
-impl Sides {
-    fn build(self, kind: &str, family: fn(u32, u32) -> Result<Board>) -> (String, Result<Board>) {
-        let (rows, columns) = (self.rows, self.columns.unwrap_or(self.rows));
-        (format!("the {rows} by {columns} {kind}"), family(rows, columns))
+fn one(name: &str, board: Board, overrides: &Overrides) -> Result<Vec<Game>> {
+    bare([(name.into(), board)], overrides, Ok)
+}
+
+fn lattices(
+    With { size, overrides }: With<Sides>,
+    kind: &str,
+    family: fn(u32, u32) -> Result<Board>,
+) -> Result<Vec<Game>> {
+    let sides = match &size.columns {
+        Some(columns) => pairs(&size.rows.0, &columns.0)?,
+        None => size.rows.0.iter().map(|&side| (side, side)).collect(),
+    };
+    bare(sides, &overrides, |(rows, columns)| {
+        Ok((format!("the {rows} by {columns} {kind}"), family(rows, columns)?))
+    })
+}
+
+fn spiders(With { size, overrides }: With<Legs>) -> Result<Vec<Game>> {
+    if !size.lengths.is_empty() {
+        let lengths = Vec::from_iter(size.lengths.iter().map(u32::to_string)).join(", ");
+        return one(
+            &format!("the spider with legs of {lengths}"),
+            families::spider(&size.lengths)?,
+            &overrides,
+        );
     }
+    bare(pairs(&size.legs.0, &size.length.0)?, &overrides, |(legs, length)| {
+        // So many legs already pass the limit.
+        let lengths = vec![length; (legs as usize).min(MAX_VERTICES)];
+        Ok((format!("the spider with {legs} legs of {length}"), families::spider(&lengths)?))
+    })
 }

@@ -92,7 +92,7 @@ impl Server {
         let (mut tracker, mut lines) = (Tracker::new(&self.game, question.side), Vec::new());
         for line in &question.log {
             let Some(Line::Event(event)) = log::read_line(line, &self.game, None)? else {
-                bail!("expected a line that begins with `hider`, `seekers` or `start`");
+                bail!("expected a line that begins with `hider`, `seekers`, `start` or `seen`");
             };
             lines.push(log::write_event(&event, self.game.board()));
             tracker.play(event)?;

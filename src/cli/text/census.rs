@@ -6,7 +6,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::columns::columns;
+use super::tables::{Markup, heading};
 use crate::census::{Class, LeastTeam, Tally};
+use crate::files::escape::spreadsheet_text;
 use crate::files::wording::counted;
 use crate::game::{Round, Side};
 
@@ -17,10 +19,43 @@ pub(crate) enum Style {
     Csv,
     /// Only the graph's own line.
     Graph,
+    Table(Markup),
 }
 
-pub(crate) const CSV_HEADER: &str =
-    "line,graph6,seekers,capture_round,winner,at_least,at_most,capture_by,safe_through\n";
+/// What an answer is about.
+#[derive(Clone, Copy, Default, Serialize)]
+pub(crate) struct Subject<'a> {
+    #[serde(skip)]
+    pub line: usize,
+    #[serde(skip)]
+    pub graph6: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<&'a str>,
+    /// Only where there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<&'a str>,
+    /// As `--schedule` gave it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub certificates: Option<&'a [Value]>,
+    /// Whether text and CSV give the name and the schedule.
+    #[serde(skip)]
+    pub is_labelled: bool,
+}
+
+impl Subject<'_> {
+    /// What a table calls the graph.
+    pub fn label(&self) -> String {
+        self.name.or(self.graph6).map_or_else(|| format!("line {}", self.line), String::from)
+    }
+}
+
+const FIELDS: &str = "line,graph6,seekers,capture_round,winner,at_least,at_most,capture_by,safe_through";
+
+pub(crate) fn csv_header(is_labelled: bool) -> String {
+    format!("{FIELDS}{}\n", if is_labelled { ",name,file,schedule" } else { "" })
+}
 
 #[derive(Serialize)]
 struct GraphRow<'a> {
@@ -33,6 +68,8 @@ struct GraphRow<'a> {
     at_most: Option<usize>,
     capture_by: Option<Round>,
     safe_through: Option<Round>,
+    #[serde(flatten)]
+    subject: Subject<'a>,
     /// Empty until [`add_notes`].
     notes: [&'a str; 0],
 }
@@ -45,7 +82,7 @@ pub(crate) fn add_notes(rows: &mut Vec<u8>, notes: &Value) {
 
 /// The row of a graph that was not even read.
 pub(crate) fn unknown() -> Value {
-    let mut row = super::nulls(&CSV_HEADER.trim_end().split(',').collect::<Vec<_>>());
+    let mut row = super::nulls(&FIELDS.split(',').collect::<Vec<_>>());
     (row["line"], row["winner"], row["at_least"]) = (1.into(), "unknown".into(), 0.into());
     row
 }
@@ -54,10 +91,10 @@ pub(crate) fn unknown() -> Value {
 pub(crate) fn write_row(
     out: &mut impl Write,
     style: Style,
-    (line, graph6): (usize, Option<&str>),
+    subject: Subject<'_>,
     answer: &LeastTeam,
 ) -> io::Result<()> {
-    let winner = answer.rounds.winner();
+    let (Subject { line, graph6, .. }, winner) = (subject, answer.rounds.winner());
     let row = GraphRow {
         line,
         graph6,
@@ -70,8 +107,9 @@ pub(crate) fn write_row(
         },
         at_least: (!answer.one_team && winner != Some(Side::Hider)).then_some(answer.at_least),
         at_most: (winner == Some(Side::Seekers)).then_some(answer.team),
-        capture_by: answer.rounds.capture_by(),
-        safe_through: answer.rounds.safe_through(None),
+        capture_by: answer.capture_by(),
+        safe_through: answer.safe_through(),
+        subject,
         notes: [],
     };
     match (style, graph6) {
@@ -94,8 +132,21 @@ pub(crate) fn write_row(
                 OrBlank(capture_by),
                 OrBlank(safe_through)
             )?;
+            if subject.is_labelled {
+                let texts = [subject.name, subject.file, subject.schedule]
+                    .map(|text| spreadsheet_text(text.unwrap_or("")));
+                let mut csv = csv::Writer::from_writer(out);
+                csv.write_record([""].into_iter().chain(texts.iter().map(AsRef::as_ref)))?;
+                return csv.flush();
+            }
         }
-        (Style::Graph, _) => write!(out, "{}", OrBlank(graph6))?,
+        (Style::Graph | Style::Table(_), _) => write!(out, "{}", OrBlank(graph6))?,
+        (Style::Text, _) if subject.is_labelled => {
+            let schedule =
+                subject.schedule.map_or(String::new(), |schedule| format!(", {}", heading(schedule)));
+            write!(out, "{}{schedule}: ", subject.label().replace(char::is_control, " "))?;
+            write_words(out, answer)?
+        }
         (Style::Text, Some(graph6)) => write!(out, "{graph6}  ").and_then(|()| write_words(out, answer))?,
         (Style::Text, None) => write_words(out, answer)?,
     }
@@ -161,10 +212,10 @@ pub(crate) fn summary(tally: &Tally, bad_lines: u64, style: Style, notes: Value)
                 caught.chain(others.map(|(winner, count)| format!("{winner},,,{count}\n"))).collect();
             format!("winner,seekers,capture_round,graphs\n{rows}")
         }
-        Style::Text | Style::Graph => {
+        Style::Text | Style::Graph | Style::Table(_) => {
             let any_round = classes.clone().any(|(_, round, _)| round.is_some());
-            let heading = if any_round { "capture round: graphs" } else { "" };
-            let mut rows = vec![["seekers", "graphs", heading].map(String::from).to_vec()];
+            let title = if any_round { "capture round: graphs" } else { "" };
+            let mut rows = vec![["seekers", "graphs", title].map(String::from).to_vec()];
             rows.extend(teams.iter().map(|(team, rounds)| {
                 let by_round = rounds.iter().filter(|_| any_round).map(|(round, count)| {
                     format!("{}: {count}", round.map_or("unknown".into(), |round| round.to_string()))

@@ -5,8 +5,9 @@ use serde_json::{Map, Value, json};
 use super::columns::columns;
 use super::outcome::shortened;
 use crate::chance::{Against, Bounds, Chance, MixedRound};
+use crate::files::wording::few;
 use crate::graphs::Board;
-use crate::view::captions::{few, percent};
+use crate::view::captions::percent;
 use crate::view::odds;
 
 /// How many of the hider's likeliest vertices a row gives.

@@ -1,4 +1,6 @@
-//! A comparison of schedules as a table, and as JSON.
+//! A comparison of schedules as a table, as CSV and as JSON.
+
+use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
@@ -7,9 +9,10 @@ use super::columns::columns;
 use super::outcome::result;
 use crate::chance::Bounds;
 use crate::compare::{Chances, Comparison, Scheduled};
+use crate::files::escape::spreadsheet_text;
+use crate::files::wording::few;
 use crate::game::{Round, Side};
 use crate::solve::{Engine, Outcome};
-use crate::view::captions::few;
 use crate::view::odds::range;
 
 /// The rounds in which a single show leaves this winner.
@@ -57,6 +60,42 @@ pub(crate) fn json(comparison: &Comparison, chances: Option<&Chances>) -> Value 
         "fewest_shows_at_least": (!comparison.fewest.impossible).then_some(comparison.fewest.at_least),
         "complete": comparison.stopped.is_none() && chances.is_none_or(|chances| chances.stopped.is_none()),
     })
+}
+
+/// With `chances`, the named schedules get their bounds too.
+pub(crate) fn write_csv(
+    comparison: &Comparison,
+    names: &[String],
+    chances: Option<&Chances>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let (mut csv, width) = (csv::Writer::from_writer(out), if chances.is_some() { 8 } else { 6 });
+    let header =
+        ["schedule", "shows", "winner", "capture_round", "capture_by", "safe_through", "at_least", "at_most"];
+    csv.write_record(&header[..width])?;
+    let mut row = |name: &str, shows: &[Round], result: Value, chance: Option<&Bounds>| {
+        let mut cells =
+            vec![spreadsheet_text(name).into(), Vec::from_iter(shows.iter().map(Round::to_string)).join(" ")];
+        cells.extend(header[2..6].iter().map(|&field| match &result[field] {
+            Value::Null => String::new(),
+            value => value.as_str().map_or_else(|| value.to_string(), String::from),
+        }));
+        cells.extend(
+            chance.iter().flat_map(|known| [known.at_least, known.at_most]).map(|bound| bound.to_string()),
+        );
+        cells.resize(width, String::new());
+        csv.write_record(cells)
+    };
+    for (place, (name, Scheduled { shows, outcome })) in named(comparison, names).into_iter().enumerate() {
+        row(name, shows, result(outcome), chances.and_then(|chances| chances.bounds[place].last()))?;
+    }
+    for (round, single) in (1..).zip(&comparison.singles) {
+        row("one-show", &[round], result(single), None)?;
+    }
+    if let Some(shows) = comparison.fewest_shows() {
+        row("fewest-shows", shows, json!({"winner": "seekers"}), None)?;
+    }
+    csv.flush()
 }
 
 /// The report on a game that was not even read.

@@ -10,6 +10,8 @@ pub(super) mod gadgets;
 pub(super) mod geography;
 pub(super) mod merge;
 pub(super) mod outcome;
+pub(super) mod strategy;
+pub(super) mod tables;
 pub(super) mod tracking;
 mod wrap;
 

@@ -3,13 +3,14 @@
 use serde_json::{Value, json};
 
 use super::columns::columns;
+use crate::files::wording::few;
 use crate::game::{Game, Side};
 use crate::solve::{Engine, Outcome, PlayedRound};
-use crate::view::captions::few;
 use crate::view::captions::verdict;
 
 /// A longer line of play shows only its first and last rounds, half of this many each.
 const MOST_ROWS: usize = 60;
+const WIDTH: usize = 100;
 
 pub(crate) fn result(outcome: &Outcome) -> Value {
     json!({
@@ -20,6 +21,28 @@ pub(crate) fn result(outcome: &Outcome) -> Value {
         "engine": outcome.engine.to_string(),
         "seconds": (outcome.seconds * 1e6).round() / 1e6,
     })
+}
+
+/// The result with its start and its line of play, and with the `reason` if one was asked for.
+pub(crate) fn json(game: &Game, outcome: &Outcome, reason: Option<Option<String>>) -> Value {
+    let (board, mut value) = (game.board(), result(outcome));
+    let seekers = |played: &PlayedRound| {
+        played.position.team.iter().map(|seeker| board.name(seeker.at())).collect::<Value>()
+    };
+    let round = |played: &PlayedRound| {
+        json!({
+            "round": played.position.round,
+            "seen": played.seen.map(|seen| seen.describe(board)),
+            "seekers": seekers(played),
+            "possible": played.position.belief.iter().map(|&vertex| board.name(vertex)).collect::<Value>(),
+        })
+    };
+    value["start"] = json!(outcome.line.first().map(seekers));
+    value["line"] = outcome.line.iter().map(round).collect();
+    if let Some(reason) = reason {
+        value["reason"] = json!(reason);
+    }
+    value
 }
 
 /// The result of a game that was not even read.
@@ -34,13 +57,21 @@ pub(crate) fn unknown(engine: Engine) -> Value {
     })
 }
 
-/// The verdict, the line of best play, and who found it.
-pub(crate) fn report(game: &Game, outcome: &Outcome) -> String {
+/// The same in the form of [`json`].
+pub(crate) fn unread(engine: Engine) -> Value {
+    let mut value = unknown(engine);
+    super::extend(&mut value, json!({"start": null, "line": []}));
+    value
+}
+
+/// The verdict, any reason, the line of best play, and who found it.
+pub(crate) fn report(game: &Game, outcome: &Outcome, reason: Option<&str>) -> String {
     let mut text = verdict(outcome) + "\n";
     if outcome.winner == Some(Side::Hider) {
         let rounds = if game.schedule().last().is_some() { "" } else { " --rounds N" };
         text += &format!("`sy chance{rounds}` gives their chance.\n");
     }
+    text.extend(reason.map(|reason| format!("\n{}\n", textwrap::fill(reason, WIDTH))));
     if !outcome.line.is_empty() {
         text += "\n";
         text += &line_of_play(game, &outcome.line);

@@ -3,11 +3,12 @@
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
+use crate::files::wording::few;
 use crate::game::{Game, Round, Seeker, Side};
 use crate::graphs::{Board, Transport, Vertex};
 use crate::play::log::{write_event, write_goal, written};
 use crate::play::{Advice, Ending, Tracker};
-use crate::view::captions::{ending, few, percent};
+use crate::view::captions::{ending, percent};
 use crate::view::page::{advice_json, paid};
 use crate::view::reasons::{outlook, reason, record};
 
@@ -116,6 +117,9 @@ pub(crate) fn state(tracker: &Tracker<'_>) -> String {
         let likeliest: Vec<_> =
             likeliest.map(|(name, chance)| format!("{} ({})", written(name), percent(chance))).collect();
         lines.push(format!("likeliest: {}", likeliest.join(", ")));
+    }
+    if tracker.side() == Side::Seekers && tracker.ending().is_none() && !tracker.glimpses().is_empty() {
+        lines.push("some of those are in sight: if he is on one, say `seen` and its name".into());
     }
     if let Some(at) = tracker.hider_at() {
         lines.push(format!("you are at: {}", listed(board, &[at])));

@@ -10,9 +10,9 @@ mod write;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use rules::{preset, set_rule_from_text};
+pub(crate) use rules::{by_its_usual_name, preset, set_rule_from_text};
 pub(crate) use schedule::pattern;
-pub(crate) use write::write_instance;
+pub(crate) use write::{write_instance, write_on_one_line};
 
 use super::{Game, HiderStart, MAX_SEEKERS, Rules, Schedule, SeekerSetup, SeekerStart, Setup};
 use crate::error::{Error, Result};
@@ -102,7 +102,7 @@ pub(crate) fn parse_with_start(text: &str, source: Source<'_>, notes: &mut Vec<S
     graphs::only(parse_all(text, source.format(text, notes)?, source, notes)?)
 }
 
-/// The instance or each graph of a text in this format, with its first line.
+/// Each instance or graph of a text in this format, with its first line.
 pub(crate) fn parse_all(
     text: &str,
     format: Format,
@@ -114,12 +114,20 @@ pub(crate) fn parse_all(
     if !format.is_json() {
         return Ok(graphs::parse_graphs(text, format, source, notes)?.into_iter().map(bare).collect());
     }
-    let object = graphs::json::document(text)?;
-    Ok(vec![if REQUIRED.iter().chain(&["rules"]).any(|field| object.get(field).is_some()) {
-        (1, (Contents::Instance(instance(&object, source, notes)?), None))
-    } else {
-        bare((1, graphs::json::read(&object, source, notes)?))
-    }])
+    let mut read = |line, object: Object<'_>| {
+        Ok(if REQUIRED.iter().chain(&["rules"]).any(|field| object.get(field).is_some()) {
+            (line, (Contents::Instance(instance(&object, source, notes)?), None))
+        } else {
+            bare((line, graphs::json::read(&object, source, notes)?))
+        })
+    };
+    match graphs::json::document(text) {
+        Ok(object) => Ok(vec![read(1, object)?]),
+        Err(error) => {
+            let values = Json::parse_several(text).unwrap_or(Err(error))?;
+            values.into_iter().map(|(line, value)| read(line, value.object()?)).collect()
+        }
+    }
 }
 
 pub(crate) fn instance(object: &Object<'_>, source: Source<'_>, notes: &mut Vec<String>) -> Result<Instance> {

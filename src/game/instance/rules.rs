@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::files::json::{Json, Kind};
-use crate::files::wording::unknown;
+use crate::files::wording::{excerpt, unknown};
 use crate::game::{Rules, Tickets};
 use crate::graphs::legal_transport_name;
 
@@ -26,8 +26,35 @@ const NAMES: [&str; 14] = [
 ];
 const MAX_TRANSPORTS: usize = u16::MAX as usize;
 
+/// Words of the names that papers give to a rule, and how to ask for it here.
+const USUAL_NAMES: [(&[&str], &str); 3] = [
+    (
+        &["visibility", "vision", "radius", "view"],
+        "limited visibility is the rule `sight`, as in --rule sight=1, with --show none",
+    ),
+    (
+        &["lazy", "active"],
+        "lazy cops are the rule `seekers_moving`, as in --rules cops --rule seekers_moving=1",
+    ),
+    (
+        &["fly", "flying", "teleport", "helicopter", "helicopters", "hunter", "hunters", "rabbit"],
+        "seekers who go anywhere are the rule `seekers_fly`, and Hunters and Rabbit is the preset `hunters`",
+    ),
+];
+
+/// The refusal of a rule or a preset that was asked for by its usual name, which gives ours.
+pub(crate) fn by_its_usual_name(what: &str, name: &str) -> Option<Error> {
+    let lower = name.to_lowercase();
+    let has = |word: &&str| lower.split(|letter: char| !letter.is_alphabetic()).any(|own| own == *word);
+    let (_, advice) = USUAL_NAMES.iter().find(|(words, _)| words.iter().any(has))?;
+    let is_ours = NAMES.contains(&name.replace('-', "_").as_str());
+    (!is_ours).then(|| Error::new(format!("unknown {what} `{}`; {advice}", excerpt(name))))
+}
+
 pub(crate) fn preset(name: &str) -> Result<Rules> {
-    Rules::preset(name).ok_or_else(|| unknown("preset", name, &Rules::PRESETS))
+    let refusal =
+        || by_its_usual_name("preset", name).unwrap_or_else(|| unknown("preset", name, &Rules::PRESETS));
+    Rules::preset(name).ok_or_else(refusal)
 }
 
 pub(super) fn read(value: Json<'_>) -> Result<Rules> {
@@ -36,7 +63,8 @@ pub(super) fn read(value: Json<'_>) -> Result<Rules> {
         Kind::Text => named(value),
         Kind::Object => {
             let object = value.object()?;
-            object.allow_only("rule", &NAMES)?;
+            let usual = object.fields().find_map(|(name, _)| by_its_usual_name("rule", name));
+            usual.map_or_else(|| object.allow_only("rule", &NAMES), |error| Err(value.locate(error)))?;
             let mut rules = object.get("preset").map(named).transpose()?.unwrap_or_default();
             for (name, value) in object.fields().filter(|&(name, _)| name != "preset") {
                 set_rule(&mut rules, name, value)?;
@@ -65,7 +93,9 @@ fn set_rule(rules: &mut Rules, name: &str, value: Json<'_>) -> Result<()> {
         "sight" => rules.sight = count_or_null(value)?,
         "seekers_moving" => rules.seekers_moving = count_or_null(value)?,
         "seekers_fly" => rules.seekers_fly = value.boolean()?,
-        _ => return Err(unknown("rule", name, &NAMES[1..])),
+        _ => {
+            return Err(by_its_usual_name("rule", name).unwrap_or_else(|| unknown("rule", name, &NAMES[1..])));
+        }
     }
     Ok(())
 }

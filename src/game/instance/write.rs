@@ -23,6 +23,14 @@ pub(crate) fn write_instance(setup: &Setup, out: &mut dyn Write) -> io::Result<(
     writeln!(out, "}}")
 }
 
+/// The same as a line of JSON Lines.
+pub(crate) fn write_on_one_line(setup: &Setup, out: &mut dyn Write) -> io::Result<()> {
+    let mut text = Vec::new();
+    write_instance(setup, &mut text)?;
+    text.split(|&byte| byte == b'\n').try_for_each(|line| out.write_all(line.trim_ascii_start()))?;
+    writeln!(out)
+}
+
 /// JSON on one line, with a space after each comma and colon.
 fn spaced(value: &Value) -> String {
     match value {

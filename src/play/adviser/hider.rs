@@ -193,7 +193,11 @@ fn start_for(
 pub(super) fn moves_of(tracker: &Tracker<'_>, seen: Observation, end: Vertex) -> Vec<Event> {
     let (game, now) = (tracker.game, tracker.now());
     if tracker.side == Side::Seekers || now.whereabouts.len() > 1 {
-        return seen.moves().map(|sighting| Event::hider(sighting, None)).collect();
+        let glimpse = seen.glimpse.filter(|_| now.whereabouts.len() > 1).map(Event::Seen);
+        return glimpse
+            .into_iter()
+            .chain(seen.moves().map(|sighting| Event::hider(sighting, None)))
+            .collect();
     }
     let Some(second) = seen.second else { return vec![Event::hider(seen.first, Some(end))] };
     let halfway = game.hider_moves(&now.private()).find(|(first, _)| *first == seen.first);

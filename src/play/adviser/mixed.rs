@@ -57,9 +57,9 @@ impl Solution {
         };
         let mut seen =
             (first.position.round > 0 && first.position.to_move == Side::Seekers).then_some(NO_TURN);
-        for Moment { event, position, seen: sighting, doubled, .. } in later {
+        for Moment { event, position, seen: sighting, glimpse, doubled, .. } in later {
             match (event, *sighting, seen) {
-                (_, Some(first), None) => seen = Some(Observation { first, ..NO_TURN }),
+                (_, Some(first), None) => seen = Some(Observation { glimpse: *glimpse, first, second: None }),
                 (_, second @ Some(_), Some(half)) if *doubled => seen = Some(Observation { second, ..half }),
                 (Some(Event::Seekers(_)), _, Some(whole)) if course.allows(&whole) => {
                     (course, seen) =

@@ -27,7 +27,7 @@ pub(crate) struct Advice {
     pub side: Side,
     /// What is proved about the game if this turn is played.
     pub verdict: Verdict,
-    /// One event, or the two of a double move.
+    /// One event, or the two of a double move. A glimpse of the hider may come first.
     pub events: Vec<Event>,
     /// The seekers' places in the team, in an order in which they can move.
     pub order: Vec<usize>,

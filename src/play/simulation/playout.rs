@@ -48,6 +48,8 @@ pub(super) struct Playout<'a> {
     /// It has no belief.
     position: Position,
     threats: Vec<Threat>,
+    /// What the seekers have in sight during his turn.
+    view: Vec<Vertex>,
     /// What the seekers take him for, and where they so think he is.
     temperament: &'static Temperament,
     odds: Odds,
@@ -85,6 +87,7 @@ impl<'a> Playout<'a> {
             pursuit: Pursuit::new(game),
             position: Position { belief: Vec::new(), team: Team::new(), ..*root },
             threats: vec![0; game.board().len()],
+            view: Vec::new(),
             temperament: &TEMPERAMENTS[0],
             odds: Odds::default(),
             scratch: Scratch::new(game),
@@ -124,7 +127,8 @@ impl<'a> Playout<'a> {
             };
             let [first, second] =
                 [Some(seen.first), seen.second].map(|seen| seen.map_or(0, |seen| key(seen.ticket, seen.at)));
-            self.tree.observe(first ^ second.rotate_left(20));
+            let glimpse = seen.glimpse.map_or(0, |at| u64::from(at) + 1);
+            self.tree.observe(first ^ second.rotate_left(20) ^ glimpse.rotate_left(40));
         }
         self.tree.end_the_game(worth);
         Ok((first.unwrap_or_default(), Tally { games: 1, wins: 1.0 - free, worth }))
@@ -181,6 +185,12 @@ impl<'a> Playout<'a> {
 
     /// `None` if he has no move.
     fn hider_turn(&mut self, from: Vertex) -> Result<Option<Route>, Stop> {
+        if self.game.rules().sight.is_some() {
+            self.view = self.game.in_view(&self.position.team);
+            self.meter.count(60 * self.view.len());
+        }
+        let glimpse = self.view.binary_search(&from).is_ok().then_some(from);
+        self.odds.after_a_look(&self.view, glimpse);
         let Some((first, mut end)) = self.hider_move(from)? else { return Ok(None) };
         let mut second = None;
         if may_go_on(self.game, &self.position) {
@@ -191,7 +201,7 @@ impl<'a> Playout<'a> {
                 self.position.reserve.doubles -= 1;
             }
         }
-        Ok(Some(Route { from, seen: Observation { glimpse: None, first, second }, end }))
+        Ok(Some(Route { from, seen: Observation { glimpse, first, second }, end }))
     }
 
     fn doubles_from(&mut self, at: Vertex) -> bool {
@@ -224,9 +234,11 @@ impl<'a> Playout<'a> {
         };
         let Some(Ride { ticket, to, .. }) = ride else { return Ok(None) };
         let round = self.position.round + 1;
-        let seen = Sighting { ticket, at: self.game.schedule().shows(round).then_some(to) };
+        let is_seen = self.game.schedule().shows(round) || self.view.binary_search(&to).is_ok();
+        let seen = Sighting { ticket, at: is_seen.then_some(to) };
         self.meter.spend(100 + self.odds.0.len() * (15 + 4 * self.rides.len()))?;
         self.odds.after_a_move(self.temperament, scene, seen, &mut self.scratch);
+        self.odds.after_a_look(&self.view, seen.at);
         (self.position.round, self.position.to_move) = (round, Side::Seekers);
         self.position.reserve = self.position.reserve.after(seen);
         Ok(Some((seen, to)))

@@ -117,6 +117,7 @@ impl<'g> Pursuit<'g> {
             meter.spend(20)?;
         }
         let (mut moved, mut steps) = ([u8::MAX; TARGETS], SmallVec::<[(Seeker, u32); 16]>::new());
+        let mut movers = 0;
         for slot in 0..game.seeker_count() {
             steps.clear();
             match game.start() {
@@ -124,6 +125,11 @@ impl<'g> Pursuit<'g> {
                     let free = places.iter().filter(|place| !(*distinct && team.contains(place)));
                     steps.extend(free.map(|&place| (place, 0)));
                     team.push(steps[0].0);
+                }
+                _ if game.most_movers() == Some(movers) => steps.push((team[slot], 0)),
+                // Nearly all of their steps would be wasted.
+                _ if game.rules().seekers_fly && !odds.0.is_empty() => {
+                    steps.extend(odds.0.iter().map(|&(vertex, _)| (Seeker::on(vertex), 0)));
                 }
                 _ => game.seeker_steps(team, slot, |by, after| {
                     let left = by.and_then(|by| game.tickets_left(after, by));
@@ -148,7 +154,8 @@ impl<'g> Pursuit<'g> {
                 key: what.purse() << 23 | u64::from(what.at()),
                 liking: likings[((cost - least) as usize).min(likings.len() - 1)],
             }));
-            team[slot] = choose(&mut self.choices, dice).unwrap_or(team[slot]);
+            let after = choose(&mut self.choices, dice).unwrap_or(team[slot]);
+            movers += usize::from(std::mem::replace(&mut team[slot], after) != after);
             moved = nearer(moved, far(self.range(team[slot], meter)));
         }
         Ok(())

@@ -15,7 +15,7 @@ use super::*;
 use crate::game::Verdict;
 use crate::game::{Seeker, Step, Team};
 use crate::limits::Limits;
-use crate::testing::{Kind, capture_round, random_game, rng};
+use crate::testing::{Kind, capture_round, random_game, random_variant, rng};
 
 const KIND: Kind = Kind { most_vertices: 8, most_seekers: 3, most_rounds: Some(6), tickets: true };
 
@@ -118,12 +118,53 @@ fn tracking_equals_the_list_of_the_hiders_walks() {
     assert!(events > 5000, "{events}");
 }
 
+/// A real hider walks, and both logs must come to the position that the rules give for what is seen of him.
+#[test]
+fn both_logs_follow_sight_and_lazy_or_flying_seekers() {
+    let mut glimpses = 0;
+    for seed in 0..600 {
+        let game = random_variant(seed, KIND);
+        let mut logs = [Side::Seekers, Side::Hider].map(|side| started(&game, side, &mut rng(seed)));
+        let (mut position, rng) = (logs[0].position().clone(), &mut rng(seed));
+        let Some(mut at) = position.belief.choose(rng).copied().filter(|_| logs[1].ending().is_none()) else {
+            continue;
+        };
+        logs[1].play(Event::Start(at)).unwrap();
+        loop {
+            let mut options = game.hider_options(&position, at);
+            options.retain(|(seen, _)| seen.second.is_none());
+            let Some(&(seen, end)) = options.choose(rng) else { break };
+            if seen.glimpse.is_some() && position.belief.len() > 1 {
+                assert!(logs[0].hider_options().contains(&Event::Seen(at)), "seed {seed}");
+                logs[0].play(Event::Seen(at)).unwrap();
+                glimpses += 1;
+            }
+            let after = game.hider_turns(&position).find(|turn| turn.0 == seen).unwrap().1;
+            let (team, goals) = turns(&game, &position.team).choose(rng).unwrap().clone();
+            for (log, secret) in logs.iter_mut().zip([None, Some(end)]) {
+                log.play(Event::hider(seen.first, secret)).unwrap();
+                assert_eq!(*log.position(), after, "seed {seed}");
+                let total: f64 = log.likely().iter().map(|&(_, chance)| chance).sum();
+                assert!((total - 1.0).abs() < 1e-6, "seed {seed}");
+                log.play(Event::Seekers(goals.clone())).unwrap();
+            }
+            (position, at) = (after.after_seekers(team), end);
+        }
+    }
+    assert!(glimpses > 50, "{glimpses}");
+}
+
 #[test]
 fn a_seekers_line_is_legal_exactly_when_some_order_of_play_is() {
-    for seed in 0..400 {
-        let (game, rng) = (random_game(seed, KIND), &mut rng(seed));
+    for seed in 0..600 {
+        let (game, rng) =
+            (if seed < 400 { random_game(seed, KIND) } else { random_variant(seed, KIND) }, &mut rng(seed));
+        if game.rules().seekers_fly {
+            continue;
+        }
         let mut tracker = started(&game, Side::Seekers, rng);
-        let Some(event) = tracker.hider_options().pop() else { continue };
+        let moves = tracker.hider_options().into_iter().filter(|event| !matches!(event, Event::Seen(_)));
+        let Some(event) = moves.last() else { continue };
         tracker.play(event).unwrap();
         let before = tracker.now().position.clone();
         let legal = turns(&game, &before.team);
@@ -147,9 +188,9 @@ fn a_seekers_line_is_legal_exactly_when_some_order_of_play_is() {
 #[test]
 fn advice_on_both_sides_plays_out_the_value_of_the_game() {
     let budget = Limits::new().threads(1).start();
-    for seed in 0..150 {
-        let game =
-            random_game(seed, Kind { most_vertices: 6, most_seekers: 2, most_rounds: Some(4), ..KIND });
+    for seed in 0..300 {
+        let draw = if seed < 150 { random_game } else { random_variant };
+        let game = draw(seed, Kind { most_vertices: 6, most_seekers: 2, most_rounds: Some(4), ..KIND });
         let value = capture_round(&game);
         for side in [Side::Seekers, Side::Hider] {
             let (mut tracker, mut adviser) = (Tracker::new(&game, side), Adviser::default());

@@ -8,6 +8,8 @@ mod pack;
 mod set;
 mod turns;
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use ahash::AHashMap;
 use indexmap::IndexSet;
 use parking_lot::Mutex;
@@ -30,14 +32,15 @@ struct Leader<const WORDS: usize> {
     places: Vec<Vertices<WORDS>>,
 }
 
-pub(super) fn check(
+/// It gives the most vertices that the seekers may have sealed.
+pub(crate) fn check(
     game: &Game,
     lists: &Lists,
     pace: &Pace,
     symmetries: &[Cycles],
     through: Round,
     budget: &Budget,
-) -> Checked<()> {
+) -> Checked<u32> {
     scopes::PACE.require(game, "`pace`").and_then(|()| Pace::allowed(game)).map_err(Wrong)?;
     let (order, vertices) = (lists.vertices(&pace.order)?, game.board().len());
     if order.len() != vertices || IndexSet::<&Vertex>::from_iter(&order).len() != vertices {
@@ -77,16 +80,22 @@ fn follow<const WORDS: usize>(
     group: &[Vec<Vertex>],
     through: Round,
     budget: &Budget,
-) -> Checked<()> {
+) -> Checked<u32> {
     let steps = Steps::<WORDS>::new(game, budget)?;
     let (mut pack, table) = (Pack::new(&steps, order), Leaders { group, known: Mutex::default() });
     let bar = |round: Round| bars[(round as usize).min(bars.len() - 1)];
     let (seekers, mut leaders) = (game.seeker_count() as u32, Vec::<Leader<WORDS>>::new());
+    let most_sealed = AtomicU32::new(bar(through).saturating_sub(1));
     for round in 0..=through {
         budget.report(|| format!("checking the pace: {} leaders before round {round}", leaders.len()));
-        let mut add = |leader: Leader<WORDS>| {
+        let mut add = |mut leader: Leader<WORDS>| {
             if leader.sealed == steps.all {
                 reject!("round {round}: at this pace the seekers may have sealed the whole board");
+            } else if game.has_hunters() {
+                leader.places.fill(steps.all);
+            }
+            if leader.sealed.len() > most_sealed.load(Relaxed) {
+                most_sealed.fetch_max(leader.sealed.len(), Relaxed);
             }
             table.add(leader);
             Ok(())
@@ -113,7 +122,7 @@ fn follow<const WORDS: usize>(
             break;
         }
     }
-    Ok(())
+    Ok(most_sealed.into_inner())
 }
 
 /// The seekers, about to take their places in round 0. Those who must start apart need not here.

@@ -197,8 +197,8 @@ impl Unroller<'_> {
             self.budget.check()?;
             let first_link = forward.cells.len();
             for (cell, &from) in vertices.iter().enumerate().skip(first[round as usize - 1] as usize) {
-                self.budget.poll(cell)?;
                 moves(from, &mut ends);
+                self.budget.poll(if ends.len() > 1024 { 0 } else { cell })?;
                 self.sort(&mut ends);
                 layer.extend(
                     ends.iter().filter(|&&to| std::mem::replace(&mut met_in[to as usize], round) != round),

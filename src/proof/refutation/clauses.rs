@@ -66,6 +66,22 @@ impl Clauses {
         self.budget.poll(self.len())
     }
 
+    pub fn at_most(&mut self, most: usize, literals: &[Literal]) -> Result<(), Stop> {
+        // `more[j]` is true if more than j of the literals so far are.
+        let mut more = vec![FALSE; most];
+        for &literal in literals {
+            let mut reached = TRUE;
+            for before in &mut more {
+                let now = self.fresh();
+                self.add([-*before, now])?;
+                self.add([-reached, -literal, now])?;
+                reached = std::mem::replace(before, now);
+            }
+            self.add([-reached, -literal])?;
+        }
+        Ok(())
+    }
+
     pub fn exactly_one(&mut self, literals: &[Literal]) -> Result<(), Stop> {
         self.add(literals.iter().copied())?;
         if literals.len() <= PAIRWISE {

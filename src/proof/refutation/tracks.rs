@@ -7,7 +7,7 @@
 
 use std::collections::BTreeMap;
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
 
 use super::Literal;
 use super::cells::{Cell, Unrolled, Way};
@@ -54,8 +54,10 @@ impl Tracks {
         let mut tracks = Self { choices: Vec::new(), last_variable: Vec::new(), first_track, occupied };
         for round in 0..=unrolled.horizon {
             if round > 0 {
-                team =
+                let next: Vec<Choice> =
                     team.iter().map(|from| step(unrolled, known, from, clauses)).collect::<Result<_, _>>()?;
+                limit_movers(unrolled, &team, &next, clauses)?;
+                team = next;
             }
             tracks.occupy(&team, clauses)?;
             tracks.choices.push(team.clone());
@@ -104,6 +106,11 @@ impl Tracks {
             Ok(choice)
         };
         landmarks.iter().map(&mut track).collect()
+    }
+
+    /// The literal that says that someone stands on one of the seekers' cells.
+    pub fn occupied(&self, cell: Cell) -> Literal {
+        self.occupied[cell as usize]
     }
 
     /// The literals of which any one stops a hider who moves to his `cell`.
@@ -189,4 +196,27 @@ fn step(
         clauses.add([-stands].into_iter().chain(ways.iter().map(|&(_, stood)| stood)))?;
     }
     Ok(choice)
+}
+
+/// Under `seekers_moving`, lets only so many tracks change their vertex from one round to the `next`.
+fn limit_movers(
+    unrolled: &Unrolled,
+    team: &[Choice],
+    next: &[Choice],
+    clauses: &mut Clauses,
+) -> Result<(), Stop> {
+    let Some(most) = unrolled.game.most_movers() else { return Ok(()) };
+    let (vertex, mut movers) = (|cell| unrolled.seekers.vertex(cell), Vec::new());
+    for (from, to) in team.iter().zip(next) {
+        let (moves, ends) =
+            (clauses.fresh(), AHashMap::from_iter(to.iter().map(|&(cell, at)| (vertex(cell), at))));
+        for &(cell, stood) in from {
+            match ends.get(&vertex(cell)).copied().unwrap_or(FALSE) {
+                stays if stays == stood => {}
+                stays => clauses.add([-stood, stays, moves])?,
+            }
+        }
+        movers.push(moves);
+    }
+    clauses.at_most(most, &movers)
 }

@@ -241,7 +241,8 @@ pub(super) fn check_handover<'g>(
     budget: &Budget,
 ) -> Checked<()> {
     let (through, always_shows) = (handover.through, game.schedule().always_shows());
-    scopes::EXACT_TABLES.require(game, "a strategy's `table`").map_err(Wrong)?;
+    let scope = if always_shows { scopes::EXACT_ALL_SHOW } else { scopes::EXACT_SEGMENTS };
+    scope.require(game, "a strategy's `table`").map_err(Wrong)?;
     if game.seeker_count() == 0 || !game.reaches(through) {
         reject!("a strategy's `table` needs a seeker, and ends within the schedule");
     }

@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 
 use super::placings::{Address, Placing, Placings, advance, zeroed};
-use super::steps::{step_back, step_one_back};
+use super::steps::{lazy_step_back, step_back, step_one_back};
 use crate::limits::{Budget, Stop};
 use crate::proof::images::{Images, intersect};
 
@@ -47,22 +47,29 @@ impl Shown {
         layer: &mut [u64],
         budget: &Budget,
     ) -> Result<(), Stop> {
-        let others = placings.game.seeker_count() - 1;
+        let (others, most_movers) = (placings.game.seeker_count() - 1, placings.game.most_movers());
         // With few anchors, the threads share each block.
         let few = placings.orbits.anchors().count() < 4 * budget.threads();
         let [between, within] =
             [few, !few].map(|alone| if alone { budget.with_threads(1) } else { budget.clone() });
         let blocks = parking_lot::Mutex::new(placings.blocks(layer));
         let endings = between.fan_out(|_, _| {
-            let mut common = zeroed(placings.steps.words * placings.count(others), budget)?;
+            // What is safe whatever the highest seeker does, and in a lazy team also if it stays.
+            let common = |_| zeroed(placings.steps.words * placings.count(others), budget);
+            let mut commons =
+                (0..=usize::from(most_movers.is_some())).map(common).collect::<Result<Vec<_>, _>>()?;
             std::iter::from_fn(|| blocks.lock().next()).try_for_each(|(top, block)| {
-                if placings.orbits.folds.len() == 1 {
-                    step_one_back(&placings.steps, after, others, top as usize, &mut common);
-                } else {
-                    self.step_through_folds(placings, after, top, &mut common, &within)?;
+                for (common, ends) in
+                    commons.iter_mut().zip([&placings.steps.reach[top as usize][..], &[top]])
+                {
+                    if placings.orbits.folds.len() == 1 {
+                        step_one_back(&placings.steps, after, others, (top as usize, ends), common);
+                    } else {
+                        self.step_through_folds(placings, after, (top, ends), common, &within)?;
+                    }
                 }
                 if others == 0 {
-                    block.copy_from_slice(&common);
+                    block.copy_from_slice(&commons[0]);
                     self.move_back(placings, block, &[top]);
                     return budget.check();
                 }
@@ -70,7 +77,14 @@ impl Shown {
                 let endings = within.fan_out(|_, _| {
                     let mut scratch = placings.steps.scratch(others);
                     std::iter::from_fn(|| rows.lock().pop()).try_for_each(|(second, cells)| {
-                        step_back(&placings.steps, &common, second..second + 1, &mut scratch, cells);
+                        let (steps, tops) = (&placings.steps, second..second + 1);
+                        if let Some(most) = most_movers {
+                            cells.fill(u64::MAX);
+                            lazy_step_back(steps, &commons[0], (tops.clone(), most - 1), &mut scratch, cells);
+                            lazy_step_back(steps, &commons[1], (tops, most), &mut scratch, cells);
+                        } else {
+                            step_back(steps, &commons[0], tops, &mut scratch, cells);
+                        }
                         self.move_back(placings, cells, &[second as u32, top]);
                         if others > 1 { budget.check() } else { budget.poll(second) }
                     })
@@ -103,7 +117,7 @@ impl Shown {
         &self,
         placings: &Placings,
         after: &[u64],
-        mover: u32,
+        (mover, ends): (u32, &[u32]),
         common: &mut [u64],
         budget: &Budget,
     ) -> Result<(), Stop> {
@@ -115,7 +129,7 @@ impl Shown {
         budget.try_for_each(rows.into_iter(), |(second, sets)| {
             let mut set = vec![0; words];
             sets.fill(u64::MAX);
-            for &to in &placings.steps.reach[mover as usize] {
+            for &to in ends {
                 let mut placing = Placing::from_elem(0, others);
                 placing.iter_mut().rev().take(1).for_each(|highest| *highest = second as u32);
                 for common in sets.chunks_exact_mut(words) {

@@ -73,7 +73,7 @@ pub(super) fn step_back(
         }),
         [lower @ .., common] => {
             for top in tops {
-                step_one_back(steps, next, lower.len(), top, common);
+                step_one_back(steps, next, lower.len(), (top, &steps.reach[top]), common);
                 let block = cells.split_off_mut(..words * steps.counts[lower.len()][top + 1]);
                 step_back(steps, common, 0..top + 1, lower, block.unwrap_or_default());
             }
@@ -81,12 +81,44 @@ pub(super) fn step_back(
     }
 }
 
+/// Intersects `cells` with what [`step_back`] would give if at most so many `movers` stepped. The highest
+/// seeker either steps and leaves one mover fewer to the others, or stays.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn lazy_step_back(
+    steps: &Steps,
+    next: &[u64],
+    (tops, movers): (std::ops::Range<usize>, usize),
+    scratch: &mut [Vec<u64>],
+    mut cells: &mut [u64],
+) {
+    match scratch {
+        [] => intersect(cells, next),
+        [lower @ .., common] if movers > 0 => {
+            for top in tops {
+                let block = cells.split_off_mut(..steps.words * steps.counts[lower.len()][top + 1]);
+                let block = block.unwrap_or_default();
+                for (ends, movers) in [(&steps.reach[top][..], movers - 1), (&[top as u32], movers)] {
+                    step_one_back(steps, next, lower.len(), (top, ends), common);
+                    lazy_step_back(steps, common, (0..top + 1, movers), lower, block);
+                }
+            }
+        }
+        _ => intersect(cells, &next[steps.words * steps.counts[scratch.len()][tops.start]..]),
+    }
+}
+
 /// Fills `common`, for each placing that `others` seekers no higher than `mover` can step to, with what
-/// `next` has wherever one more seeker steps from `mover`.
-pub(super) fn step_one_back(steps: &Steps, next: &[u64], others: usize, mover: usize, common: &mut [u64]) {
+/// `next` has wherever one more seeker steps from `mover` to one of `ends`.
+pub(super) fn step_one_back(
+    steps: &Steps,
+    next: &[u64],
+    others: usize,
+    (mover, ends): (usize, &[u32]),
+    common: &mut [u64],
+) {
     let end = steps.ceiling[mover];
     common[..steps.words * steps.counts[others][end]].fill(u64::MAX);
-    for &to in &steps.reach[mover] {
+    for &to in ends {
         meet(steps, next, others, end, to as usize, common);
     }
 }

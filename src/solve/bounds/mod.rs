@@ -18,8 +18,8 @@ pub(super) use group::Group;
 pub(super) use regions::cut;
 pub(super) use sealing::{Listing, Sealing};
 pub(super) use tables::{
-    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Haunt, Plan, ReserveTables, Segments, Surroundings,
-    can_be_exact, last_round_of_a_table,
+    AllShow, CHEAP_STRETCH, Eviction, Haunt, Plan, ReserveTables, Segments, Surroundings, can_be_exact,
+    last_round_of_a_table,
 };
 pub(super) use traps::Traps;
 pub(super) use walks::Walks;

@@ -46,7 +46,9 @@ impl Certifier<'_> {
         let mut played = PlayedRound { seen: None, position: play(self.root)? };
         loop {
             budget.check()?;
+            let work = played.position.belief.len() + played.position.team.len();
             line.push(played);
+            budget.spend(500 + 20 * work as Work)?;
             let position = &line[line.len() - 1].position;
             if position.belief.is_empty() {
                 return Ok(());

@@ -3,8 +3,9 @@
 use super::invariant::{self, Invariant};
 use crate::game::{Bracket, Position, Round, Side, Team};
 use crate::limits::{Budget, Halt, Meter, Stop};
+use crate::proof::scopes;
 use crate::solve::Technique;
-use crate::solve::bounds::{ALL_SHOW_IS_EXACT, AllShow, Permutation};
+use crate::solve::bounds::{AllShow, Permutation};
 use crate::solve::engines::{Evidence, Workspace, beam, search};
 use crate::solve::moves::Node;
 use crate::solve::store::Store;
@@ -53,7 +54,7 @@ fn best_win<S: Set>(wins: &Store<S>, node: &Node<S>) -> Option<Win> {
 
 impl<S: Set> Workspace<S> {
     fn exact_all_show(&self) -> Option<&AllShow> {
-        self.bounds.all_show.as_ref().filter(|_| ALL_SHOW_IS_EXACT.admits(self.game()))
+        self.bounds.all_show.as_ref().filter(|_| scopes::EXACT_ALL_SHOW.admits(self.game()))
     }
 }
 

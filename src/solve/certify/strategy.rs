@@ -22,6 +22,7 @@ impl Certifier<'_> {
         self.play_out(&mut line, budget)?;
         if let [_, .., last] = &mut line[..]
             && last.seen.is_none()
+            && self.game.most_movers().is_none()
         {
             // The hider had no move, so any step will do; but the list gives a legal one.
             let team = &mut last.position.team;
@@ -113,6 +114,7 @@ impl Certifier<'_> {
                 node as u32,
                 lists.seen(seen.first),
                 seen.second.map(|second| lists.seen(second)),
+                seen.glimpse.map(|at| lists.vertex(at)),
             ));
         }
         Ok(replies)

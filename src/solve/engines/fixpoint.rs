@@ -132,7 +132,7 @@ impl<S: Set> Assumptions<S> {
     fn assume(&mut self, workspace: &Workspace<S>, mut node: Node<S>) -> u32 {
         let index = self.assumptions.len() as u32;
         node.round = workspace.moves.game.phase(node.round);
-        self.standing.entry((node.round, node.team.clone())).or_default().push((
+        self.standing.entry((node.round, workspace.game().telling_part(&node.team))).or_default().push((
             node.set.clone(),
             node.reserve,
             index,
@@ -178,7 +178,7 @@ impl<S: Set> Assumptions<S> {
             meter.budget().reserve((self.assumptions.len() * size_of::<Assumption<S>>()) as u64)?;
         }
         let node = self.assumptions[index as usize].node.clone();
-        let key = (node.round, node.team.clone());
+        let key = (node.round, workspace.game().telling_part(&node.team));
         // No two standing assumptions are equal, so leaning on a smaller one makes no cycle.
         if let Some(smaller) = self.support(&key, node.reserve, &node.set, index, meter) {
             self.lean(index, smaller);
@@ -225,7 +225,7 @@ impl<S: Set> Assumptions<S> {
             return Ok(Reaction::Holds(None));
         };
         for turn in turns.iter().filter(|turn| !turn.set.is_empty()) {
-            let key = (moves.game.phase(turn.round), node.team.clone());
+            let key = (moves.game.phase(turn.round), moves.game.telling_part(&node.team));
             if let Some(support) = self.support(&key, turn.reserve, &turn.set, u32::MAX, meter) {
                 return Ok(Reaction::Holds(Some(support)));
             }

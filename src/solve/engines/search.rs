@@ -14,7 +14,7 @@ use multiversion::multiversion;
 use super::busy::Busy;
 use super::tables::segments_suffice;
 use super::{Bid, End, Profile, Report, Resumable, Task, Workspace};
-use crate::game::{Bracket, FOREVER, Feature, Position, Round, Scope, Seeker, Team};
+use crate::game::{Bracket, FOREVER, Position, Round, Scope, Seeker, Team};
 use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::solve::moves::{Moves, Node, Turn};
 use crate::solve::store::{Known, Sifted};
@@ -22,7 +22,7 @@ use crate::solve::{Engine, Technique};
 use crate::subset::Set;
 
 /// It knows the rules only through [`Moves`], and needs only that dominance holds.
-pub(in crate::solve) const SCOPE: Scope = Scope::PRINTED.with(&[Feature::Sight]);
+pub(in crate::solve) const SCOPE: Scope = Scope::PUBLISHED;
 
 /// The search for one end of the rounds in question.
 pub(super) struct Search(pub End);
@@ -272,9 +272,8 @@ fn hider_turn<S: Set>(
     {
         return Ok(Some(Value::Won(left)));
     }
-    let lost = |turn: &Turn<S>, target: &S| {
-        Some(Value::Lost(moves.origins(turn.channel, target, &node.set, kept.clone())))
-    };
+    let lost =
+        |turn: &Turn<S>, target: &S| Some(Value::Lost(moves.origins_of(turn, target, node, kept.clone())));
     let mut turns = moves.turns_inlined(node, &mut search.meter)?;
     let mut slowest =
         match store.sift(node, &mut turns, left, |turn| moves.reached(turn, &kept), &mut search.meter)? {

@@ -5,9 +5,7 @@ use crate::game::{Bracket, Game, Round, rounds_after};
 use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
-use crate::solve::bounds::{
-    ALL_SHOW_IS_EXACT, AllShow, CHEAP_STRETCH, Eviction, Plan, can_be_exact, last_round_of_a_table,
-};
+use crate::solve::bounds::{AllShow, CHEAP_STRETCH, Eviction, Plan, can_be_exact, last_round_of_a_table};
 use crate::solve::{Engine, Technique};
 use crate::subset::Set;
 
@@ -45,7 +43,7 @@ impl<S: Set> Resumable<S> for AllShowTable {
     }
 
     fn bid(&mut self, task: &Task, workspace: &Workspace<S>) -> Bid {
-        let share = match ALL_SHOW_IS_EXACT.admits(workspace.game()) {
+        let share = match scopes::EXACT_ALL_SHOW.admits(workspace.game()) {
             // Until a table has taken its memory, the beam and the haunts get a chance to do without it.
             true if task.least
                 && workspace.bounds.all_show.as_ref().is_some_and(|table| table.depth() > 0) =>
@@ -74,7 +72,7 @@ fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) ->
     // A new table is asked first as it is, for a capture in this very round.
     let deeper = bounds.all_show.as_ref().is_some_and(|table| !finished(table));
     let table = bounds.begin_all_show(moves, budget)?;
-    if deeper && !ALL_SHOW_IS_EXACT.admits(&moves.game) {
+    if deeper && !scopes::EXACT_ALL_SHOW.admits(&moves.game) {
         // A table that is only a bound serves the search in every round.
         table.deepen(Eviction::Never, budget)?;
     } else if deeper && table.deepen_until_won(moves, &moves.node(root), task.eviction, budget)? {
@@ -84,7 +82,7 @@ fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) ->
     let proved = match table.winning_move(moves, &moves.node(root), rounds, &mut Meter::new(budget))? {
         None if finished(table) => Bracket::after(task.latest),
         None => Bracket::after(root.round + rounds),
-        Some(_) if ALL_SHOW_IS_EXACT.admits(&moves.game) => Bracket::by(root.round + rounds),
+        Some(_) if scopes::EXACT_ALL_SHOW.admits(&moves.game) => Bracket::by(root.round + rounds),
         Some(_) if finished(table) => return Err(Stop::Exhausted),
         Some(_) => return Ok(Report::Advanced),
     };

@@ -1,5 +1,6 @@
 //! The rules compiled for one width of set: the moves of both sides, a whole belief at a time.
 
+mod sight;
 mod teams;
 
 use std::sync::OnceLock;
@@ -46,7 +47,7 @@ pub(crate) struct Turn<S> {
     /// Where he may be. If `shown`, each member is a choice of its own.
     pub set: S,
     pub shown: bool,
-    /// The channel of a single move from the whole belief; `None` for any other turn.
+    /// The channel of a single move; `None` for any other turn.
     pub channel: Option<usize>,
 }
 
@@ -87,6 +88,10 @@ pub(crate) struct Moves<S> {
     pub reach: Relation<S>,
     /// For each vertex, those in whose reach it is. Most games never ask.
     reached_from: OnceLock<Vec<Vec<Vertex>>>,
+    /// The edges at an average vertex.
+    degree: usize,
+    /// Under `sight` and on a narrow board, what a seeker on each vertex sees.
+    views: Vec<S>,
 }
 
 pub(crate) const ORDINARY: usize = 0;
@@ -99,9 +104,16 @@ impl<S: Set> Moves<S> {
         let list = || Vec::with_capacity(2 * game.board().edges().len() + vertices);
         let (mut pairs, mut steps) = ([list(), list()], list());
         let mut by_ticket = std::collections::BTreeMap::<Ticket, Vec<_>>::new();
+        let (flies, mut views) = (game.rules().seekers_fly, Vec::new());
         for from in game.board().vertices() {
             budget.poll(from as usize)?;
-            steps.extend(game.seeker_reach(from).into_iter().map(|to| (from, to)));
+            if !flies {
+                steps.extend(game.seeker_reach(from).into_iter().map(|to| (from, to)));
+            }
+            if S::FIXED && game.rules().sight.is_some() {
+                budget.check()?;
+                views.push(S::of(vertices, game.in_view(&[Seeker::on(from)])));
+            }
             game.hider_rides(from, game.rules().black_tickets > 0, |ticket, to| {
                 pairs[if ticket == Ticket::Black { BLACK } else { ORDINARY }].push((from, to));
                 if matches!(ticket, Ticket::Ride(_) | Ticket::Pass) {
@@ -111,7 +123,8 @@ impl<S: Set> Moves<S> {
         }
         let visible = by_ticket.len() > 1;
         let relation = |pairs: Vec<_>| Relation::new(vertices, pairs.iter().copied(), budget);
-        let reach = relation(steps)?;
+        let reach = if flies { Relation::complete(vertices) } else { relation(steps)? };
+        let degree = if flies { pairs[ORDINARY].len() } else { reach.size() } / vertices;
         let channel = |pairs| {
             let forward = relation(pairs)?;
             Ok(Channel { backward: forward.reversed(budget)?, forward })
@@ -125,6 +138,8 @@ impl<S: Set> Moves<S> {
             channels,
             reach,
             reached_from: OnceLock::new(),
+            degree,
+            views,
         })
     }
 
@@ -160,7 +175,7 @@ impl<S: Set> Moves<S> {
         if S::FIXED {
             5 + self.vertices / 16
         } else {
-            60 + 4 * set.size() + 2 * set.len() as usize * (1 + self.reach.size() / self.vertices)
+            60 + 4 * set.size() + 2 * set.len() as usize * (1 + self.degree)
         }
     }
 
@@ -182,8 +197,8 @@ impl<S: Set> Moves<S> {
     }
 
     /// Whether the seekers can learn something in a hidden round.
-    pub fn tickets_tell(&self, reserve: Reserve) -> bool {
-        self.channels.len() > 2 || reserve != Reserve::default()
+    pub fn hidden_rounds_tell(&self, reserve: Reserve) -> bool {
+        self.channels.len() > 2 || reserve != Reserve::default() || self.game.rules().sight.is_some()
     }
 
     /// Where one move of any kind can take the hider, blocking aside.
@@ -223,7 +238,9 @@ impl<S: Set> Moves<S> {
         let mut turns = Turns::new();
         self.moves(node.round + 1, node.reserve, &node.set, &node.team, &mut turns);
         if node.reserve.doubles > 0 && self.game.reaches(node.round + 2) {
-            self.add_double_moves(&node.team, &mut turns, meter)?;
+            let second =
+                |round, reserve, set: &S, turns: &mut _| self.moves(round, reserve, set, &node.team, turns);
+            self.add_double_moves(&second, &mut turns, meter)?;
         }
         Ok(turns)
     }
@@ -232,18 +249,6 @@ impl<S: Set> Moves<S> {
     #[inline(always)]
     pub fn book_a_set(&self, meter: &mut Meter) -> Result<(), Stop> {
         if S::FIXED { Ok(()) } else { meter.spend(40) }
-    }
-
-    /// What the seekers see splits the belief before, between and after his moves, so these come from the rules.
-    #[cold]
-    fn turns_within_sight(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
-        let (round, team, belief) = (node.round, node.team.clone(), node.set.iter().collect());
-        let position = Position { round, to_move: Side::Hider, team, reserve: node.reserve, belief };
-        let turn = |(_, Position { round, reserve, belief, .. })| {
-            meter.spend(200)?;
-            Ok(Turn { round, reserve, set: S::of(self.vertices, belief), shown: false, channel: None })
-        };
-        self.game.hider_turns(&position).map(turn).collect()
     }
 
     #[inline(always)]
@@ -261,20 +266,26 @@ impl<S: Set> Moves<S> {
         }
     }
 
-    fn add_double_moves(&self, team: &[Seeker], turns: &mut Turns<S>, meter: &mut Meter) -> Result<(), Stop> {
+    /// `second` adds the moves into a round, with a reserve and from a belief.
+    fn add_double_moves(
+        &self,
+        second: &impl Fn(Round, Reserve, &S, &mut Turns<S>),
+        turns: &mut Turns<S>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         let mut doubles = Turns::new();
         for first in turns.iter() {
             let reserve = Reserve { doubles: first.reserve.doubles - 1, ..first.reserve };
             for halfway in first.choices() {
                 self.book_a_set(meter)?;
-                self.moves(first.round + 1, reserve, &self.belief(first, halfway), team, &mut doubles);
+                second(first.round + 1, reserve, &self.belief(first, halfway), &mut doubles);
             }
         }
         turns.extend(doubles.into_iter().map(|turn| Turn { channel: None, ..turn }));
         Ok(())
     }
 
-    /// [`Moves::turns`] for seekers who ignore his tickets, and take him to keep his black ones. Each
+    /// [`Moves::turns`] for seekers who ignore his tickets and their own sight, and take him to keep his black ones. Each
     /// real turn leads to a position that one of these dominates.
     pub fn merged_turns(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
         let moved = |round, reserve, set: &S| {
@@ -311,7 +322,18 @@ impl<S: Set> Moves<S> {
         }
     }
 
-    /// A part of `from` from which `turn` still reaches all of `target`, grown from `kept`.
+    /// A part of the belief in `node` from which he can still take `turn` to all of `target`, grown from `kept`.
+    #[inline(always)]
+    pub fn origins_of(&self, turn: &Turn<S>, target: &S, node: &Node<S>, kept: S) -> S {
+        match turn.channel {
+            Some(channel) if self.game.rules().sight.is_some() && !turn.shown => {
+                self.origins_within_sight(channel, target, node, kept)
+            }
+            channel => self.origins(channel, target, &node.set, kept),
+        }
+    }
+
+    /// A part of `from` from which a channel still reaches all of `target`, grown from `kept`.
     #[inline(always)]
     pub fn origins(&self, channel: Option<usize>, target: &S, from: &S, mut kept: S) -> S {
         let Some(channel) = channel.map(|channel| &self.channels[channel]) else { return from.clone() };

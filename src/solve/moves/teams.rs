@@ -12,7 +12,8 @@ use crate::limits::{Meter, Stop};
 use crate::subset::Set;
 
 impl<S: Set> Moves<S> {
-    /// Every team that the seekers can move to from `node`, each seeker in its old slot.
+    /// Every team that the seekers can move to from `node`, each seeker in its old slot. Hunters have
+    /// only their [volleys](Game::volleys).
     pub fn next_teams<'a>(
         &'a self,
         node: &Node<S>,
@@ -21,7 +22,9 @@ impl<S: Set> Moves<S> {
         if node.round == 0 {
             return Ok(self.game.starting_teams());
         }
-        if self.game.rules().seekers_share {
+        if self.game.has_hunters() {
+            return Ok(Box::new(self.game.volleys(Vec::from_iter(node.set.iter()))));
+        } else if self.game.rules().seekers_share && self.game.most_movers().is_none() {
             return Ok(Box::new(Product::new(&self.game, &node.team)));
         }
         let (mut teams, mut seen, mut tried) = (Vec::new(), AHashSet::new(), 0_u64);
@@ -39,6 +42,10 @@ impl<S: Set> Moves<S> {
 
     /// A turn of `team` that covers all of `set`, each seeker in its old slot, if a first fit finds one.
     pub fn capture(&self, team: &[Seeker], set: &S) -> Option<Team> {
+        if self.game.rules().seekers_fly {
+            let fits = set.len() as usize <= team.len();
+            return fits.then(|| self.game.volleys(set.iter()).next()).flatten();
+        }
         let (mut next, mut moved) =
             (Team::from_slice(team), SmallVec::<[bool; 16]>::from_elem(false, team.len()));
         let step = |next: &[Seeker], slot: usize, to: Option<Vertex>| {
@@ -54,6 +61,10 @@ impl<S: Set> Moves<S> {
             let (slot, after) = near.find_map(|slot| Some((slot, step(&next, slot, Some(vertex))?)))?;
             (next[slot], moved[slot]) = (after, true);
         }
+        if let Some(most) = self.game.most_movers() {
+            let movers = next.iter().zip(team).filter(|(after, before)| after != before).count();
+            return (movers <= most).then_some(next);
+        }
         for slot in (0..team.len()).filter(|&slot| !moved[slot]) {
             next[slot] = step(&next, slot, None)?;
         }
@@ -68,21 +79,27 @@ impl<S: Set> Moves<S> {
 
     /// A rough number of turns that the seekers have.
     pub fn branching(&self) -> f64 {
-        (self.reach.size() as f64 / self.vertices as f64).powi(self.game.seeker_count() as i32)
+        let (steps, seekers) = (self.reach.size() as f64 / self.vertices as f64, self.game.seeker_count());
+        let movers = self.game.most_movers().unwrap_or(seekers);
+        let choices = (1..=movers).map(|slot| (seekers + 1 - slot) as f64 / slot as f64).product::<f64>();
+        if self.game.rules().seekers_fly {
+            (1..=seekers).map(|slot| steps / slot as f64).product::<f64>().max(steps)
+        } else {
+            choices * steps.powi(movers as i32)
+        }
     }
 }
 
-/// The work of listing one turn of seekers who may not share, for each of them.
+/// The work of listing one turn of seekers who may not share or not all move, for each of them.
 const TRY_WORK: usize = 30;
 
-/// Past this many orders and steps in one turn, listing the turns of seekers who may not share is
-/// given up.
+/// Past this many orders and steps in one turn, listing such turns is given up.
 const MOST_TRIED: u64 = 1 << 23;
 
 /// The turns of seekers who share, and so move independently.
 struct Product {
     steps: SmallVec<[SmallVec<[Seeker; 8]>; 4]>,
-    /// Seekers that equal the one before them choose no earlier step, which skips mere swaps.
+    /// Seekers with the steps of the one before them choose no earlier step, which skips mere swaps.
     twin: SmallVec<[bool; 8]>,
     /// The steps of the next turn, if there is one, and where they lead.
     choice: Option<SmallVec<[usize; 8]>>,
@@ -104,7 +121,9 @@ impl Product {
         Self {
             team: steps.iter().map(|steps| steps[0]).collect(),
             steps,
-            twin: (0..team.len()).map(|slot| slot > 0 && team[slot] == team[slot - 1]).collect(),
+            twin: (0..team.len())
+                .map(|slot| slot > 0 && (team[slot] == team[slot - 1] || game.rules().seekers_fly))
+                .collect(),
             choice: Some(SmallVec::from_elem(0, team.len())),
         }
     }

@@ -1,4 +1,5 @@
 //! A phase and a team, packed into words. The key is the whole of both, so equal keys are no guess.
+//! [Hunters](Game::has_hunters) all count as standing on vertex 0, since it does not matter where they come from.
 
 use smallvec::SmallVec;
 
@@ -22,12 +23,15 @@ pub(super) struct Keys {
     vertex_bits: u32,
     seeker_bits: u32,
     seekers: usize,
+    /// The bits of a seeker that count.
+    mask: u64,
 }
 
 impl Keys {
     pub fn new(game: &Game) -> Self {
         let vertex_bits = game.board().len().ilog2() + 1;
-        Self { vertex_bits, seeker_bits: vertex_bits + game.purse_bits(), seekers: game.seeker_count() }
+        let mask = if game.has_hunters() { 0 } else { u64::MAX };
+        Self { vertex_bits, seeker_bits: vertex_bits + game.purse_bits(), seekers: game.seeker_count(), mask }
     }
 
     #[inline(always)]
@@ -38,7 +42,7 @@ impl Keys {
                 key.push(word);
                 (word, used) = (0, 0);
             }
-            word |= (seeker.purse() << self.vertex_bits | u64::from(seeker.at())) << used;
+            word |= ((seeker.purse() << self.vertex_bits | u64::from(seeker.at())) & self.mask) << used;
             used += self.seeker_bits;
         }
         key.push(word);

@@ -17,7 +17,7 @@ pub(super) fn with_bounds(game: &Game, seed: u64, budget: &Budget) -> Solver {
     let region = board.vertices().filter(|&vertex| !board.arcs(vertex).is_empty()).collect();
     assert_eq!(import(Record::Region(region)), scopes::REGIONS.admits(game));
     if !seed.is_multiple_of(3) && game.seeker_count() > 0 {
-        assert!(import(Record::AllShow(1 + seed as u32 % 8)));
+        assert_eq!(import(Record::AllShow(1 + seed as u32 % 8)), scopes::ALL_SHOW.admits(game));
     }
     let cut = game.schedule().last().map(|through| Cut { through, stretch: 1 + seed as u32 % 5 / 2 });
     if let Some(cut) = cut.filter(|_| seed % 4 < 2) {

@@ -121,7 +121,13 @@ fn change_a_value(value: &mut Value, rng: &mut ChaCha8Rng) -> Option<()> {
 /// The same game with one edge, rule or round changed.
 pub(super) fn neighbour(game: &Game, rng: &mut ChaCha8Rng) -> Option<Game> {
     let (mut setup, old) = (game.setup().clone(), game.board());
-    match rng.random_range(0..9) {
+    let has_a_variant = !crate::game::Scope::PRINTED.admits(game);
+    match rng.random_range(0..if has_a_variant { 15 } else { 9 }) {
+        9 | 10 => {
+            setup.rules.sight = setup.rules.sight.map_or(Some(1), |sight| (sight < 2).then_some(sight + 1))
+        }
+        11 | 12 => setup.rules.seekers_moving = setup.rules.seekers_moving.xor(Some(1)),
+        13 | 14 => setup.rules.seekers_fly ^= true,
         0 => setup.rules.hider_may_pass ^= true,
         1 => setup.rules.seekers_may_pass ^= true,
         2 => setup.rules.seekers_block ^= true,
@@ -167,12 +173,18 @@ pub(super) fn rejects(game: &Game, truth: &Outcome, proof: Document) -> bool {
 /// With padding, the checker's tables have two, four and eight words to a set, as they have for London.
 /// One seeker keeps the widest of them small.
 #[rstest]
-#[case::one_word(0, 3, 300)]
-#[case::two_words(62, 2, 100)]
-#[case::three_words(130, 2, 40)]
-#[case::four_words(240, 1, 100)]
-#[case::eight_words(500, 1, 100)]
-fn no_forgery_establishes_a_false_claim(#[case] padding: usize, #[case] seekers: usize, #[case] games: u64) {
+#[case::one_word(0, 3, 300, random_game)]
+#[case::two_words(62, 2, 100, random_game)]
+#[case::three_words(130, 2, 40, random_game)]
+#[case::four_words(240, 1, 100, random_game)]
+#[case::eight_words(500, 1, 100, random_game)]
+#[case::sight_lazy_and_flying(0, 2, 300, random_variant)]
+fn no_forgery_establishes_a_false_claim(
+    #[case] padding: usize,
+    #[case] seekers: usize,
+    #[case] games: u64,
+    #[case] draw: fn(u64, Kind) -> Game,
+) {
     const OTHER_WINNER: &str = "a neighbour with the other winner";
     let mut counts = BTreeMap::<&str, (u32, u32)>::new();
     let mut count = |name, rejected: bool| {
@@ -182,7 +194,7 @@ fn no_forgery_establishes_a_false_claim(#[case] padding: usize, #[case] seekers:
     for seed in seeds(games) {
         let kinds = [Kind { most_vertices: 8, ..PLAIN }, TICKETS, ENDLESS, ENDLESS_TICKETS];
         let kind = kinds[seed as usize / 5 % 4];
-        let game = random_game(seed, Kind { most_seekers: kind.most_seekers.min(seekers), ..kind });
+        let game = draw(seed, Kind { most_seekers: kind.most_seekers.min(seekers), ..kind });
         let (game, rng) = (if padding > 0 { padded(&game, padding) } else { game }, &mut testing::rng(seed));
         let (truth, mut solver) = (plain(&game), with_bounds(&game, seed, &budget(1)));
         solver.run(&Goal::LEAST, &budget(1)).unwrap();

@@ -9,6 +9,7 @@ use super::*;
 #[case::plain(include_str!("../../../tests/data/plain.jsonl"))]
 #[case::board_game(include_str!("../../../tests/data/board-game.jsonl"))]
 #[case::turns(include_str!("../../../tests/data/turns.jsonl"))]
+#[case::variants(include_str!("../../../tests/data/variants.jsonl"))]
 fn every_case_has_its_value_and_a_proof(
     #[case] cases: &str,
     #[values(Engine::Plain, Engine::Auto)] engine: Engine,

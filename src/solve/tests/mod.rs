@@ -13,6 +13,7 @@ mod reserve;
 mod symmetry;
 mod tables;
 mod traps;
+mod variants;
 mod walks;
 
 use std::sync::Arc;
@@ -30,7 +31,7 @@ use crate::limits::{Budget, Stop};
 use crate::play::Strategy;
 use crate::proof::{Certificate, check_within};
 use crate::subset::Bits;
-use crate::testing::{self, Kind, random_game, seeds, with_a_variant};
+use crate::testing::{self, Kind, random_game, random_variant, seeds, with_a_variant};
 
 const TINY: Kind = Kind { most_vertices: 6, most_seekers: 2, most_rounds: Some(3), tickets: false };
 const PLAIN: Kind = Kind { most_vertices: 11, most_seekers: 3, most_rounds: Some(6), tickets: false };
@@ -159,32 +160,6 @@ fn two_threads_search_to_the_same_value() {
             "seed {seed}"
         );
     }
-}
-
-/// The engines that take these rules must be right, and all else must refuse them.
-#[test]
-fn sight_and_lazy_or_flying_seekers_are_played_or_refused() {
-    let mut changed = 0;
-    for seed in seeds(600) {
-        let usual = random_game(seed, Kind { tickets: seed % 2 == 0, ..TINY });
-        let game = with_a_variant(&usual, seed);
-        if game.rules() == usual.rules() {
-            continue;
-        }
-        let round = testing::capture_round(&game);
-        for engine in [Engine::Plain, Engine::Auto] {
-            let found = solve(&game, &past_the_opening(engine).line(true), &limits(1)).unwrap();
-            assert!(found.winner.is_some() && found.capture_round == round, "{engine}, seed {seed}");
-        }
-        assert!(
-            [Engine::Sat, Engine::Table].iter().all(|&engine| ensure_engine_plays(&game, engine).is_err())
-        );
-        let proof = proved(&usual, Engine::Plain, 1);
-        let refusal = check_within(&game, proof.certificate.as_ref().unwrap(), &budget(1)).unwrap_err();
-        assert!(refusal.to_string().contains("does not support `s"));
-        changed += u32::from(round != proof.capture_round);
-    }
-    assert!(changed > 0);
 }
 
 /// The same game with its vertices in reverse order, and `padding` idle ones spread among them, so

@@ -15,7 +15,13 @@ use crate::subset::Set;
 
 /// The same board and starts, with nothing ever seen, and time to sweep it.
 fn unseen(game: &Game) -> Game {
-    let rules = Rules { transport_visible: false, black_tickets: 0, double_moves: 0, ..game.rules().clone() };
+    let rules = Rules {
+        transport_visible: false,
+        black_tickets: 0,
+        double_moves: 0,
+        sight: None,
+        ..game.rules().clone()
+    };
     let schedule = Schedule::repeat("h", game.schedule().last().map(|last| 2 * last)).unwrap();
     Game::new(Setup { rules, schedule, ..game.setup().clone() }).unwrap()
 }
@@ -45,7 +51,10 @@ fn is_exact(game: &Game) -> bool {
         found
     };
     let must_start_apart = matches!(game.start(), crate::game::Start::Chosen { distinct: true, .. });
-    scopes::REFUTATION.admits(game) && game.board().vertices().all(has_a_move) && !must_start_apart
+    scopes::REFUTATION.admits(game)
+        && game.rules().seekers_moving.is_none()
+        && game.board().vertices().all(has_a_move)
+        && !must_start_apart
 }
 
 fn sample(seed: u64, kind: Kind) -> Option<Game> {
@@ -54,6 +63,7 @@ fn sample(seed: u64, kind: Kind) -> Option<Game> {
     } else {
         random_game(seed, kind)
     };
+    let game = if seed % 3 == 1 && game.seeker_count() < 3 { with_a_variant(&game, seed) } else { game };
     (game.seeker_count() > 0).then(|| unseen(&game))
 }
 

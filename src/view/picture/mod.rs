@@ -38,7 +38,8 @@ const MARGIN: f64 = 16.0;
 const HUB: usize = 7;
 
 /// How to place the vertices.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Layout {
     /// By the board's coordinates; without them, in layers if it is layered, else by springs
     #[default]

@@ -6,13 +6,13 @@ use super::paint::{Key, Look};
 use super::{Sheet, label};
 use crate::chance::{Chance, MixedRound};
 use crate::error::{Result, bail};
-use crate::files::wording::{counted, excerpt};
+use crate::files::wording::{counted, excerpt, few};
 use crate::game::{Game, Observation, Position, Round, Schedule, Seeker};
 use crate::geography::Analysis;
 use crate::graphs::{Board, Vertex};
 use crate::play::Tracker;
 use crate::solve::{Outcome, PlayedRound};
-use crate::view::captions::{ending, few, verdict, winner};
+use crate::view::captions::{ending, verdict, winner};
 use crate::view::odds;
 
 /// A strip has at most this many panels, and this many vertices in all of them unless it is asked.

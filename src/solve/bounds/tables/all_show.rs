@@ -11,10 +11,8 @@ use std::sync::{Arc, OnceLock};
 use super::layer::{Eviction, Layer};
 use super::placings::{Address, Placings};
 use super::shown::ShownRound;
-use crate::game::Feature::HiddenRounds;
-use crate::game::{Round, Scope, Seeker, Start, Team};
+use crate::game::{Round, Seeker, Start, Team};
 use crate::limits::{Budget, Meter, Stop, Work};
-use crate::proof::scopes;
 use crate::solve::bounds::CELL_WORK;
 use crate::solve::moves::{Moves, Node};
 use crate::subset::Set;
@@ -30,9 +28,6 @@ pub(crate) struct AllShow {
     /// A start that wins in one round more than the layers answer for, if the unfinished one has shown it.
     next_start: Option<Team>,
 }
-
-/// The games of which the table is the value, and not just a bound.
-pub(crate) const ALL_SHOW_IS_EXACT: Scope = scopes::EXACT_TABLES.without(&[HiddenRounds]);
 
 /// Whether a cell has no vertex of `belief`.
 fn misses<S: Set>(belief: &S) -> impl Fn(&[u64]) -> bool + Sync {
@@ -155,7 +150,7 @@ impl AllShow {
         Ok(None)
     }
 
-    /// The quickest win from `node` and the rounds that it needs, where the table is [exact](ALL_SHOW_IS_EXACT)
+    /// The quickest win from `node` and the rounds that it needs, where the table is [exact](crate::proof::scopes::EXACT_ALL_SHOW)
     /// and [whole](AllShow::is_whole).
     pub fn quickest_win<S: Set>(
         &self,
@@ -176,6 +171,7 @@ impl AllShow {
     }
 
     fn room(&mut self, eviction: Eviction, budget: &Budget) -> Result<Layer, Stop> {
+        let eviction = eviction.at(self.placings.layer_bytes() * u64::from(self.depth() + 1));
         let can_evict = eviction != Eviction::Never && self.evicted + 1 < self.layers.len();
         if !can_evict || eviction == Eviction::WhenMemoryIsShort && self.is_whole() {
             match self.placings.layer(budget) {

@@ -7,7 +7,19 @@ use std::ops::{Deref, DerefMut, Range};
 pub(crate) enum Eviction {
     Never,
     WhenMemoryIsShort,
+    WhenLarge,
     Always,
+}
+
+impl Eviction {
+    /// What it comes to for a table of so many bytes. That is never [`Eviction::WhenLarge`].
+    pub fn at(self, bytes: u64) -> Self {
+        match self {
+            Self::WhenLarge if bytes <= 4 << 20 => Self::Never,
+            Self::WhenLarge => Self::Always,
+            other => other,
+        }
+    }
 }
 
 /// A set of vertices for each cell of a table.

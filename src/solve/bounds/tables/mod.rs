@@ -20,7 +20,7 @@ mod stretch;
 mod tiles;
 mod words;
 
-pub(crate) use all_show::{ALL_SHOW_IS_EXACT, AllShow};
+pub(crate) use all_show::AllShow;
 pub(super) use folding::Folding;
 pub(crate) use haunt::{Haunt, Surroundings};
 pub(crate) use layer::Eviction;

@@ -29,6 +29,8 @@ pub(super) struct Address {
 
 pub(crate) struct Placings {
     pub(super) seekers: usize,
+    /// See [`Game::most_movers`](crate::Game).
+    pub(super) most_movers: Option<usize>,
     /// [`Steps::width`], which nearly every loop needs.
     pub(super) width: usize,
     /// See [`Placings::work_each`].
@@ -117,6 +119,7 @@ impl Placings {
         let leaves = steps.of.iter().enumerate().any(|(place, steps)| !steps.contains(&place));
         Ok(Self {
             seekers,
+            most_movers: moves.game.most_movers(),
             width,
             cell_work: Self::work_each(moves, &folding),
             targets: moves.game.board().vertices().map(targets_of).collect(),

@@ -121,7 +121,7 @@ pub(crate) fn last_round_of_a_table(game: &Game, horizon: Round) -> Option<Round
 
 /// Whether a table with stretches of at most `stretch` rounds can be the value of the game.
 pub(crate) fn can_be_exact(game: &Game, through: Round, stretch: Round) -> bool {
-    scopes::EXACT_TABLES.admits(game) && whole_runs(game, through) <= stretch
+    scopes::EXACT_SEGMENTS.admits(game) && whole_runs(game, through) <= stretch
 }
 
 impl<S: Set> Segments<S> {
@@ -182,6 +182,7 @@ impl<S: Set> Segments<S> {
         budget: &Budget,
     ) -> Result<(), Stop> {
         let (Plan { cut, searched, eviction }, game) = (plan, &moves.game);
+        let eviction = eviction.at(placings.layer_bytes() * u64::from(cut.through));
         if self.cuts().any(|known| known == cut) {
             return Ok(());
         }

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::layer::Layer;
 use super::placings::{Placing, Placings, advance, keep_within};
-use super::steps::{step_all, step_one};
+use super::steps::{meet_lazy_turns, step_all, step_one};
 use super::tiles::{BATCH, Rule, Tiles};
 use super::words::cut_at;
 use crate::limits::{Budget, Stop, Work};
@@ -37,7 +37,7 @@ impl ShownRound {
         let pass = Pass { placings, after, rooms: Mutex::default() };
         let workers = if self.layer.len() < 1 << 13 { budget.with_threads(1) } else { budget.clone() };
         if placings.seekers == 1 {
-            pass.fill_rows(after, 1, placings.places(), 0, &mut self.layer, &workers)?;
+            pass.fill_rows(after.as_slice(), 1, placings.places(), 0, &mut self.layer, &workers)?;
             return Ok(std::mem::take(&mut self.layer));
         }
         let blocks = cut_at(&mut self.layer, placings.cells_below[1..].iter().copied(), placings.width);
@@ -45,9 +45,9 @@ impl ShownRound {
         let blocks =
             Mutex::new(Vec::from_iter(blocks.filter(|(_, (block, done))| !**done && !block.is_empty())));
         let fill_blocks = |budget: &Budget| {
-            let (mut common, next_block) = (None, || blocks.lock().pop());
+            let (mut commons, next_block) = (Vec::new(), || blocks.lock().pop());
             while let Some((top, (block, done))) = next_block() {
-                pass.fill_block(top, &mut common, block, budget)?;
+                pass.fill_block(top, &mut commons, block, budget)?;
                 *done = true;
                 on_block(placings.cells_below[top], block);
                 budget.spend(0)?;
@@ -115,34 +115,39 @@ impl Pass<'_> {
     fn fill_block(
         &self,
         top: usize,
-        common: &mut Option<Layer>,
+        commons: &mut Vec<Layer>,
         block: &mut [u64],
         budget: &Budget,
     ) -> Result<(), Stop> {
         let (placings, others) = (self.placings, self.placings.seekers - 1);
         if let Some(after) = self.after {
-            let common = common.get_or_insert_with(|| Layer::zeroed(placings.count(others) * placings.width));
-            if placings.is_folded() {
-                self.for_pieces(
-                    (others, placings.steps.ceiling[top]),
-                    common,
-                    budget,
-                    |seconds, common, _, tiles| {
-                        step_through_folds(placings, after, top, seconds, tiles, common);
-                    },
-                )?;
-            } else {
-                step_one(&placings.steps, after, others, top, common);
+            let count = 1 + usize::from(placings.most_movers.is_some());
+            commons.resize_with(count, || Layer::zeroed(placings.count(others) * placings.width));
+            for (common, ends) in commons.iter_mut().zip([&placings.steps.of[top][..], &[top]]) {
+                if placings.is_folded() {
+                    self.for_pieces(
+                        (others, placings.steps.ceiling[top]),
+                        common,
+                        budget,
+                        |seconds, common, _, tiles| {
+                            step_through_folds(placings, after, ends, seconds, tiles, common)
+                        },
+                    )?;
+                } else {
+                    step_one(&placings.steps, after, others, (top, ends), common);
+                }
             }
         }
-        self.fill_rows(common.as_deref(), others, top + 1, placings.cells_below[top], block, budget)
+        let next = Vec::from_iter(commons.iter().map(|common| &**common));
+        self.fill_rows(&next, others, top + 1, placings.cells_below[top], block, budget)
     }
 
     /// Fills `block`, which begins with the cell `first`, and has the placings of so many seekers below
-    /// `end`. `next` has, for each next placing of them, the vertices that are safe whatever any other does.
+    /// `end`. Unless the round is the last, `next` has, for each next placing of them, the vertices that are
+    /// safe whatever any other does, and for a lazy team also those that are safe if it stays.
     fn fill_rows(
         &self,
-        next: Option<&[u64]>,
+        next: &[&[u64]],
         seekers: usize,
         end: usize,
         first: usize,
@@ -152,11 +157,17 @@ impl Pass<'_> {
         let (placings, width) = (self.placings, self.placings.width);
         self.for_pieces((seekers, end), block, budget, |tops, cells, scratch, tiles| {
             let first = first + placings.steps.below[seekers][tops.start];
-            if let Some(next) = next {
-                step_all(&placings.steps, next, tops, scratch, cells);
+            match (next, placings.most_movers) {
+                ([moved, stayed], Some(most)) => {
+                    cells.fill(u64::MAX);
+                    meet_lazy_turns(&placings.steps, moved, (tops.clone(), most - 1), scratch, cells);
+                    meet_lazy_turns(&placings.steps, stayed, (tops, most), scratch, cells);
+                }
+                ([moved], _) => step_all(&placings.steps, moved, tops, scratch, cells),
+                _ => {}
             }
             for (batch, first) in cells.chunks_mut(BATCH * width).zip((first..).step_by(BATCH)) {
-                if next.is_none() {
+                if next.is_empty() {
                     batch.fill(u64::MAX);
                     keep_within(placings, &placings.unreached, first, batch);
                 }
@@ -178,7 +189,7 @@ impl Pass<'_> {
 fn step_through_folds(
     placings: &Placings,
     next: &[u64],
-    mover: usize,
+    ends: &[usize],
     seconds: Range<usize>,
     tiles: &mut Tiles,
     common: &mut [u64],
@@ -186,7 +197,7 @@ fn step_through_folds(
     let (folding, width, others) = (&placings.folding, placings.width, placings.seekers - 1);
     let (below, mut groups) = (&placings.steps.below[others], Vec::new());
     for second in seconds.clone() {
-        for &step in &placings.steps.of[mover] {
+        for &step in ends {
             let (top, other) = if second <= folding.anchor[step] { (step, second) } else { (second, step) };
             groups.push((folding.fold[top] as usize, top, other, second));
         }

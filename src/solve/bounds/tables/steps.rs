@@ -61,9 +61,38 @@ pub(super) fn step_all(
         return by_width!(width, step_the_last(&steps.of[tops], next, width, cells));
     }
     for top in tops {
-        step_one(steps, next, others, top, common);
+        step_one(steps, next, others, (top, &steps.of[top]), common);
         let block = cells.split_off_mut(..steps.below[others][top + 1] * width).unwrap_or_default();
         step_all(steps, common, 0..top + 1, scratch, block);
+    }
+}
+
+/// [`step_all`] for the turns in which at most so many `movers` step. It intersects `cells` with the result.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
+pub(super) fn meet_lazy_turns(
+    steps: &Steps,
+    next: &[u64],
+    (tops, movers): (std::ops::Range<usize>, usize),
+    scratch: &mut [Layer],
+    mut cells: &mut [u64],
+) {
+    let (first, width) = (steps.below[scratch.len()][tops.start], steps.width);
+    let meet = |cells: &mut [u64], first: usize| {
+        cells.iter_mut().zip(&next[first * width..]).for_each(|(ours, theirs)| *ours &= theirs);
+    };
+    let Some((common, scratch)) = scratch.split_last_mut().filter(|_| movers > 0) else {
+        return meet(cells, first);
+    };
+    for top in tops {
+        let block = cells.split_off_mut(..steps.below[scratch.len()][top + 1] * width).unwrap_or_default();
+        if scratch.is_empty() {
+            steps.of[top].iter().for_each(|&to| meet(block, to));
+            continue;
+        }
+        for (ends, movers) in [(&steps.of[top][..], movers - 1), (&[top], movers)] {
+            step_one(steps, next, scratch.len(), (top, ends), common);
+            meet_lazy_turns(steps, common, (0..top + 1, movers), scratch, block);
+        }
     }
 }
 
@@ -79,10 +108,16 @@ fn step_the_last<const WORDS: usize>(steps: &[Vec<usize>], next: &[u64], width: 
 }
 
 /// Fills `common`, for every next placing of `others` seekers who stand no higher than `mover`, with
-/// what `next` has wherever one more seeker steps from there.
+/// what `next` has wherever among the sorted `ends` one more seeker steps from there.
 #[inline(always)]
-pub(super) fn step_one(steps: &Steps, next: &[u64], others: usize, mover: usize, common: &mut [u64]) {
-    meet_steps(steps, next, others, steps.ceiling[mover], &steps.of[mover], true, common);
+pub(super) fn step_one(
+    steps: &Steps,
+    next: &[u64],
+    others: usize,
+    (mover, ends): (usize, &[usize]),
+    common: &mut [u64],
+) {
+    meet_steps(steps, next, others, steps.ceiling[mover], ends, true, common);
 }
 
 /// Intersects `common`, for the placings of `others` seekers below `end`, with the cells of `next` that

@@ -163,7 +163,7 @@ impl<S: Set> Chaser<'_, S> {
         let wanted = if effort.tries() == 1 { 1 } else { effort.width().clamp(4, PROPOSALS) };
         // A line assumes single moves, so it cannot be played blindly against a double move.
         let doubles = node.reserve.doubles > 0;
-        if !(doubles || heeds_tickets(node, effort) && moves.tickets_tell(node.reserve)) {
+        if !(doubles || heeds_tickets(node, effort) && moves.hidden_rounds_tell(node.reserve)) {
             return self.beam.lines(node, effort, (left + 1, wanted), &mut self.meter);
         }
         let left = moves.game.rounds_to_survive(node.round, node.reserve, left);

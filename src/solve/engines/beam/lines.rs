@@ -117,7 +117,14 @@ impl<'a, S: Set> Beam<'a, S> {
         trail.clear();
         trail.push((u32::MAX, Team::from_slice(&team)));
         states.clear();
-        states.push(PartialLine { team, set: root.set.clone(), trail: 0, score: 0.0, carried: 0.0 });
+        states.push(PartialLine {
+            team,
+            set: root.set.clone(),
+            trail: 0,
+            score: 0.0,
+            carried: 0.0,
+            movers: 0,
+        });
         Ok(())
     }
 
@@ -136,7 +143,9 @@ impl<'a, S: Set> Beam<'a, S> {
         loop {
             while self.frontier.slot < game.seeker_count() {
                 let is_last = self.frontier.slot + 1 == game.seeker_count();
-                self.move_one(root, effort, effort.width().max(if is_last { wanted } else { 1 }), meter)?;
+                let with_the_idle = effort.width() << u32::from(game.most_movers().is_some());
+                let width = if is_last { effort.width().max(wanted) } else { with_the_idle.max(1) };
+                self.move_one(root, effort, width, meter)?;
             }
             let Frontier { round, slot, states, trail, .. } = &mut self.frontier;
             let ended = states.first().is_none_or(|best| moved(best).is_empty());
@@ -145,7 +154,7 @@ impl<'a, S: Set> Beam<'a, S> {
             }
             states.truncate(effort.width());
             for state in &mut *states {
-                state.set = moved(state);
+                (state.set, state.movers) = (moved(state), 0);
                 // He may double after any round, so the room that each leaves him counts.
                 if effort.cordons(root.reserve) {
                     state.carried = (state.score - 1.0).max(0.0);

@@ -19,18 +19,21 @@ pub(super) struct PartialLine<S> {
     pub score: f32,
     /// The part of the score that earlier rounds have left.
     pub carried: f32,
+    /// How many seekers have left their places in this turn.
+    pub movers: u32,
 }
 
 impl<S: Set> PartialLine<S> {
     #[inline(always)]
     pub fn after(&self, slot: usize, candidate: &Candidate) -> Self {
         let mut team = Team::from_slice(&self.team);
+        let movers = self.movers + u32::from(team.get(slot).is_some_and(|&old| old != candidate.seeker));
         match team.get_mut(slot) {
             Some(seeker) => *seeker = candidate.seeker,
             None => team.push(candidate.seeker),
         }
         let set = self.set.clone().without(&[candidate.seeker]);
-        Self { team, set, trail: self.trail, score: candidate.score, carried: self.carried }
+        Self { team, set, trail: self.trail, score: candidate.score, carried: self.carried, movers }
     }
 }
 
@@ -74,11 +77,16 @@ pub(super) fn score_steps<S: Set>(
     let Slot { moves, reserve, round, slot, width } = *task;
     let (game, mut steps) = (&moves.game, SmallVec::<[Seeker; 16]>::new());
     let phase = mix(!u64::from(game.phase(round)));
+    let (most_movers, has_hunters) = (game.most_movers().filter(|_| round > 0), game.has_hunters());
     // A step that is no better than this is not among the best few.
     let mut bar = f32::INFINITY;
     for (index, state) in states.iter().enumerate() {
         steps.clear();
         match game.start() {
+            _ if most_movers == Some(state.movers as usize) => steps.push(state.team[slot]),
+            _ if round > 0 && has_hunters && !state.set.is_empty() => {
+                steps.extend(state.set.iter().map(Seeker::on));
+            }
             _ if round > 0 => game.seeker_steps(&state.team, slot, |_, after| steps.push(after)),
             Start::Fixed(team) => steps.push(team[slot]),
             Start::Chosen { places, distinct, .. } => {
@@ -93,7 +101,14 @@ pub(super) fn score_steps<S: Set>(
         let image_work = moves.image_work(&spread);
         meter.count(judge.prepare(moved.iter().chain(waiting), &spread) + 2 * image_work);
         let next = moves.unblocked(moves.unblocked(spread, moved), waiting);
-        let tag = |seeker: &Seeker| mix(seeker.purse() << 23 | u64::from(seeker.at()));
+        let tag = |seeker: &Seeker| {
+            if has_hunters { 0 } else { mix(seeker.purse() << 23 | u64::from(seeker.at())) }
+        };
+        // A lazy team that has yet to move looks worse than it is, so it stays in the beam.
+        let idle = state
+            .team
+            .get(slot)
+            .filter(|_| most_movers.is_some() && state.movers == 0 && !waiting.is_empty());
         let tags = moved.iter().map(tag).chain(waiting.iter().map(|seeker| tag(seeker).rotate_left(9)));
         let (tags, size) = (tags.fold(phase, u64::wrapping_add), state.set.len());
         for &seeker in &steps {
@@ -109,6 +124,7 @@ pub(super) fn score_steps<S: Set>(
             let score = state.carried
                 + judge.score(seeker, &after, cut.as_ref())
                 + 1e-4 * (size - u32::from(is_hit)).min(1000) as f32;
+            let score = if idle == Some(&seeker) { 0.0 } else { score };
             if score < bar {
                 let future = if waiting.is_empty() && !after.is_empty() { &after } else { &rest };
                 let hash = mix(hash_of(future) ^ tags.wrapping_add(tag(&seeker)));

@@ -84,7 +84,8 @@ impl<S: Set> Survey<S> {
             |by| edges.iter().filter(|edge| edge.transport == by).count() as f32 / edges.len().max(1) as f32;
         let priced = moves.game.limited_transports().take(WATCHED).map(|by| (by, 0.15 + 3.8 * share(by)));
         let (mut weights, limited) = (style.weights(), Vec::from_iter(priced));
-        let measured = if moves.vertices <= MEASURED && weights.grip > 0.0 { moves.vertices } else { 0 };
+        let distances_count = weights.grip > 0.0 && !moves.game.rules().seekers_fly;
+        let measured = if moves.vertices <= MEASURED && distances_count { moves.vertices } else { 0 };
         if !S::FIXED {
             (weights.hubs, weights.walks) = (0.0, 0.0);
         }

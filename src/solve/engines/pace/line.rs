@@ -20,12 +20,21 @@ pub(super) fn trace<S: Set>(
     let lost = || Halt::fault("a sweep cannot be traced back");
     // For each slot of the leader at hand, the vertices of its seeker from the last round back.
     let (mut tracks, mut child) = (Vec::<Vec<Vertex>>::new(), None);
+    if moves.game.has_hunters() {
+        tracks.resize(moves.game.seeker_count(), Vec::new());
+    }
     for before in rounds.iter().rev().map(Some).chain([None]) {
         let leader = before.map(|leaders| &leaders[parent as usize]);
         let (clear, movers) = leader.map_or_else(|| start(moves), |leader| turn_after(moves, leader));
         let mut sought = Sought { moves, child, found: None, meter: Meter::new(budget) };
         turns::visit(moves, rows, &clear, movers, &mut sought)?;
         let movers = sought.found.ok_or_else(lost)?;
+        // Hunters keep no places, so any of them may take any part in the next turn.
+        if moves.game.has_hunters() {
+            tracks.iter_mut().zip(&movers).for_each(|(track, mover)| track.extend(mover.ends.first()));
+            (child, parent) = (leader, leader.map_or(0, |leader| leader.parent));
+            continue;
+        }
         let mut slots: Vec<usize> = (0..movers.len()).collect();
         slots.sort_by_key(|&slot| rank(&movers[slot].ends));
         if child.is_none() {
@@ -73,7 +82,8 @@ impl<S: Set> Sink<S> for Sought<'_, S> {
     fn visit(&mut self, sealed: S, movers: &[Mover<S>]) {
         let mut ends: Vec<&S> = movers.iter().map(|mover| &mover.ends).collect();
         ends.sort_by_key(|ends| rank(*ends));
-        if sealed == *self.sealed() && self.child.is_none_or(|child| child.places.iter().eq(ends)) {
+        let placed = self.child.filter(|_| !self.moves.game.has_hunters());
+        if sealed == *self.sealed() && placed.is_none_or(|child| child.places.iter().eq(ends)) {
             self.found = Some(movers.into());
         }
     }

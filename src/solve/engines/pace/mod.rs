@@ -14,7 +14,7 @@ mod run;
 mod turns;
 
 use super::{Bid, Evidence, Profile, Report, Resumable, Task, Workspace};
-use crate::game::{Bracket, FOREVER, Round, Start};
+use crate::game::{Bracket, FOREVER, Feature, Round, Start};
 use crate::limits::{Budget, Halt, Meter, Stop};
 use crate::proof::certificate::Pace;
 use crate::proof::scopes;
@@ -139,7 +139,8 @@ impl<S: Set> Resumable<S> for LeadersBeam<S> {
             name: Engine::Beam,
             runs_under,
             technique: Some(Technique::Leaders),
-            scope: scopes::REFUTATION,
+            // Its turns move every seeker.
+            scope: scopes::REFUTATION.without(&[Feature::LazySeekers]),
         }
     }
 

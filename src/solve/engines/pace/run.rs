@@ -140,6 +140,9 @@ impl<S: Set> Finder<'_, S> {
             self.swept.get_or_init(|| self.parent);
             return self.bar.close();
         }
+        if self.moves.game.has_hunters() {
+            self.places.fill(self.moves.all.clone());
+        }
         if self.group.len() > 1 {
             let element = *self.standard.entry(sealed.clone()).or_insert_with(|| {
                 self.unbooked += 4 * self.group.len();

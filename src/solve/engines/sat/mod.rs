@@ -42,8 +42,11 @@ impl<S: Set> Resumable<S> for Sat {
             return Bid { share: 1e5, least: LEADING_SLICE };
         }
         // Writing the formula cannot be put down, so it waits until it has earned that much.
-        let moves = workspace.moves.reach.size() * (1 + workspace.game().seeker_count());
-        Bid { share: 0.05, least: LEAST_SLICE.max(CELL_WORK * moves as Work * Work::from(task.latest)) }
+        let moves = workspace.moves.reach.size().saturating_mul(1 + workspace.game().seeker_count());
+        Bid {
+            share: 0.05,
+            least: LEAST_SLICE.max((moves as Work).saturating_mul(CELL_WORK * Work::from(task.latest))),
+        }
     }
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
@@ -143,7 +146,7 @@ const QUICK_CELLS: usize = 1 << 16;
 /// Whether this engine should go first: landmarks pin the whole team down in the last round. Where
 /// that would take over some milliseconds to find out, a board that leads one way is taken to do.
 fn suits(game: &Game, last: Round) -> bool {
-    if game.seeker_count() < LEAST_TEAM {
+    if game.seeker_count() < LEAST_TEAM || game.rules().seekers_fly {
         return false;
     }
     let (board, budget) = (game.board(), Limits::new().memory(u64::MAX).start());
