@@ -41,9 +41,7 @@ class Board:
     @classmethod
     def from_json(cls, fields: dict[str, Any], vertices: Iterable[Vertex] | None) -> Board:
         """From an instance that the solver wrote. Its names stand for `vertices`, or themselves."""
-        listed = [
-            item["id"] if isinstance(item, dict) else item for item in fields["vertices"]
-        ]
+        listed = [item["id"] if isinstance(item, dict) else item for item in fields["vertices"]]
         named = dict(zip(listed, listed if vertices is None else vertices, strict=True))
         edges = [(named[edge[0]], named[edge[1]], *edge[2:]) for edge in fields["edges"]]
         placed = (item for item in fields["vertices"] if isinstance(item, dict))
@@ -87,8 +85,8 @@ def _edge(edge: Any) -> Edge:
         case (start, end, str() as transport):
             return start, end, transport
         case (start, end, Mapping() as data):
-            transport = data.get("transport")
-            return (start, end) if transport is None else (start, end, str(transport))
+            by = data.get("transport")
+            return (start, end) if by is None else (start, end, str(by))
     raise ValueError(f"an edge is (from, to) or (from, to, transport), not {edge!r}")
 
 

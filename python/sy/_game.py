@@ -37,6 +37,8 @@ class Game:
     `board-game` and `printed` have that game's schedule.
     """
 
+    _board: Board
+
     def __init__(
         self,
         graph: Any,
@@ -72,9 +74,7 @@ class Game:
         self._vertices = list(board.names)
 
     @classmethod
-    def _adopt(
-        cls, native: _native.Game, vertex: Callable[[int], Vertex] | None = None
-    ) -> Game:
+    def _adopt(cls, native: _native.Game, vertex: Callable[[int], Vertex] | None = None) -> Game:
         """The game that the solver has made. `vertex` gives the object at each place."""
         game, fields = cls.__new__(cls), json.loads(native.to_json())
         vertices = None if vertex is None else map(vertex, range(len(fields["vertices"])))
@@ -162,6 +162,11 @@ class Game:
 
     def _repr_svg_(self) -> str | None:
         return drawn(self.to_svg)
+
+
+def under_cops(graph: Any, keywords: dict[str, Any]) -> Game:
+    """A game whose rules default to `cops`, with a schedule or without."""
+    return Game(graph, **(keywords | {"rules": keywords.get("rules", "cops")}))
 
 
 def drawn(to_svg: Callable[[], str]) -> str | None:

@@ -1,6 +1,6 @@
 import os
 from collections.abc import Sequence
-from typing import final
+from typing import TypeAlias, final
 
 __all__ = [
     "Certificate",
@@ -16,7 +16,7 @@ __all__ = [
     "solve",
 ]
 
-_Path = str | os.PathLike[str]
+_Path: TypeAlias = str | os.PathLike[str]
 
 @final
 class Game:

@@ -25,7 +25,7 @@ from ._answers import (
     Turn,
 )
 from ._certificate import Certificate
-from ._game import Game
+from ._game import Game, under_cops
 
 Formula = str | os.PathLike[str] | Iterable[Iterable[int]]
 Proof = Certificate | Mapping[str, Any] | str | os.PathLike[str]
@@ -126,7 +126,7 @@ def min_seekers(
     if isinstance(graph, Game):
         played = graph.replace(**game) if game else graph
     else:
-        played = Game(graph, **({"rules": "cops"} | game))
+        played = under_cops(graph, game)
     limits = _limits(time_limit, memory_limit, threads)
     return LeastTeam(**json.loads(_native.min_seekers(played._native, decide, limits)))
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from . import _native
-from ._game import Game
+from ._game import Game, under_cops
 
 
 def _made(family: str, sizes: Iterable[int], seed: int = 1) -> _native.Game:
@@ -22,7 +22,7 @@ def _made(family: str, sizes: Iterable[int], seed: int = 1) -> _native.Game:
 
 
 def _bare(family: str, sizes: Iterable[int], game: dict[str, Any], seed: int = 1) -> Game:
-    return Game(Game._adopt(_made(family, sizes, seed), int), **({"rules": "cops"} | game))
+    return under_cops(Game._adopt(_made(family, sizes, seed), int), game)
 
 
 def fork(j: int = 3, k: int | None = None, **game: Any) -> Game:
@@ -113,4 +113,4 @@ def product(first: Any, second: Any, **game: Any) -> Game:
     factors = [Game(first), Game(second)]
     pairs = list(itertools.product(*(factor.vertices for factor in factors)))
     board = Game._adopt(factors[0]._native.times(factors[1]._native), pairs.__getitem__)
-    return Game(board, **({"rules": "cops"} | game))
+    return under_cops(board, game)

@@ -285,7 +285,7 @@ impl<S: Set> Moves<S> {
         Ok(())
     }
 
-    /// [`Moves::turns`] for seekers who ignore his tickets and their own sight, and take him to keep his black ones. Each
+    /// [`Moves::turns`] for seekers who ignore his tickets, and take him to keep his black ones. Each
     /// real turn leads to a position that one of these dominates.
     pub fn merged_turns(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
         let moved = |round, reserve, set: &S| {

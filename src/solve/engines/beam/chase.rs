@@ -4,7 +4,7 @@
 use super::LOOKAHEAD;
 use super::effort::Effort;
 use super::lines::{Beam, Proposal};
-use crate::game::{Round, Team};
+use crate::game::{Game, Round, Team};
 use crate::limits::{Budget, Meter, Stop};
 use crate::solve::engines::Workspace;
 use crate::solve::engines::busy::Busy;
@@ -63,10 +63,11 @@ pub(super) fn attempt<S: Set>(
 }
 
 /// Whether the seekers choose again after each ticket that they see, or only after a show. While the
-/// hider can hide his tickets, looking at them multiplies the work and seldom helps.
-fn heeds_tickets<S>(node: &Node<S>, effort: Effort) -> bool {
-    node.reserve.doubles == 0
-        && (node.reserve.black == 0 || effort.raised > node.reserve.black.saturating_add(HEED_LATE))
+/// hider can hide his tickets, looking at them multiplies the work and seldom helps. Sight is always heeded.
+fn heeds_hidden_rounds<S>(game: &Game, node: &Node<S>, effort: Effort) -> bool {
+    game.rules().sight.is_some()
+        || node.reserve.doubles == 0
+            && (node.reserve.black == 0 || effort.raised > node.reserve.black.saturating_add(HEED_LATE))
 }
 
 impl<S: Set> Chaser<'_, S> {
@@ -163,7 +164,9 @@ impl<S: Set> Chaser<'_, S> {
         let wanted = if effort.tries() == 1 { 1 } else { effort.width().clamp(4, PROPOSALS) };
         // A line assumes single moves, so it cannot be played blindly against a double move.
         let doubles = node.reserve.doubles > 0;
-        if !(doubles || heeds_tickets(node, effort) && moves.hidden_rounds_tell(node.reserve)) {
+        if !(doubles
+            || heeds_hidden_rounds(&moves.game, node, effort) && moves.hidden_rounds_tell(node.reserve))
+        {
             return self.beam.lines(node, effort, (left + 1, wanted), &mut self.meter);
         }
         let left = moves.game.rounds_to_survive(node.round, node.reserve, left);
@@ -210,7 +213,7 @@ impl<S: Set> Chaser<'_, S> {
         if let Some((part, _)) = bounds.safe_part(moves, node, left, &mut self.meter) {
             return Ok(Fate::Foiled(Some(moves.spread(&part, node.reserve))));
         }
-        let mut turns = if heeds_tickets(node, effort) {
+        let mut turns = if heeds_hidden_rounds(&moves.game, node, effort) {
             moves.turns(node, &mut self.meter)?
         } else {
             moves.merged_turns(node, &mut self.meter)?
