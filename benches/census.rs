@@ -52,7 +52,7 @@ fn censuses(criterion: &mut Criterion) {
         ("connected-9-shown", "9", (Rules::cops(), "s"), &[0, 65_561, 195_519]),
         ("connected-8-unseen", "8", (Rules::cops(), "h"), &[0, 20, 6_748, 4_338, 11]),
         ("connected-9-lazy", "9", (lazy(), "s"), &[0, 65_561, 195_518, 1]),
-        ("connected-8-sight", "8", (short_sighted(), "h"), &[SIGHT]),
+        ("connected-8-sight", "8", (short_sighted(), "h"), &[0, 3_778, 7_339]),
     ];
     for (name, vertices, game, expected) in rows {
         let generate = |program| Command::new(program).args(["-cq", vertices]).output();

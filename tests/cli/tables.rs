@@ -61,8 +61,7 @@ fn each_cell_is_the_answer_under_its_schedule() {
 #[test]
 fn names_stay_text_in_every_style() {
     let scratch = Scratch::new();
-    let game =
-        json!({"name": "=a,\"b\"|c&d\\\\", "edges": [[0, 1]], "hider": "any", "schedule": {"repeat": "s"}});
+    let game = json!({"name": "=a,\"b\"|c&d\\\\", "edges": [[0, 1]], "hider": "any", "rules": "cops", "schedule": {"repeat": "s"}});
     let files = [scratch.write("game.json", game.to_string()), scratch.write("two_cliques.g6", "Bw\nC~\n")];
     let run = |style| sy(&["min-seekers", &files[0], &files[1], style]).success();
     assert!(run("--csv").contains(r#","'=a,""b""|c&d\\","#) && run("--csv").lines().count() == 4);

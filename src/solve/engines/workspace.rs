@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use super::beam::Experience;
 use crate::game::{Game, Position, Round, Seeker, Team};
 use crate::graphs::Vertex;
-use crate::limits::{Budget, Halt, Meter, Stop};
+use crate::limits::{Budget, Halt, Stop};
 use crate::proof::moves::legal_teams;
 use crate::solve::Technique;
 use crate::solve::bounds::Bounds;
@@ -96,7 +96,7 @@ impl<S: Set> Workspace<S> {
         Ok(self.adopt(&self.moves.node(&self.game().before_the_start()), &line, horizon, budget)?)
     }
 
-    /// Replays a line that heeds nothing. If it is sure to capture by `horizon`, it is stored, and the
+    /// Replays a line that heeds nothing, against a hider with no double move. If it is sure to capture by `horizon`, it is stored, and the
     /// round of the capture is returned.
     pub fn adopt(
         &self,
@@ -106,9 +106,23 @@ impl<S: Set> Workspace<S> {
         budget: &Budget,
     ) -> Result<Option<Round>, Stop> {
         let (nodes, end) = self.moves.along(root, line, budget)?;
-        let is_stuck = end.round < horizon && self.moves.turns(&end, &mut Meter::new(budget))?.is_empty();
-        let needs = if end.set.is_empty() { Some(0) } else { is_stuck.then_some(1) };
-        let needs = needs.filter(|_| end.round <= horizon);
-        Ok(needs.map(|needs| root.round + self.store.add_line(&nodes, line, needs)))
+        let moved = self.moves.uncaught(self.moves.spread(&end.set, end.reserve), &end.team);
+        let needs = if end.set.is_empty() { Some(0) } else { moved.is_empty().then_some(1) };
+        let Some(needs) = needs.filter(|needs| end.round + needs <= horizon) else { return Ok(None) };
+        self.add_pounces(&Node { round: end.round + 1, ..end });
+        Ok(Some(root.round + self.add_line(&nodes, line, needs)))
+    }
+
+    /// [`Store::add_line`] for the `nodes` of [`Moves::along`].
+    pub fn add_line(&self, nodes: &[Node<S>], line: &[Team], needs: Round) -> Round {
+        nodes[1..].iter().for_each(|node| self.add_pounces(node));
+        self.store.add_line(nodes, line, needs)
+    }
+
+    fn add_pounces(&self, node: &Node<S>) {
+        for set in self.moves.pounces(&node.team).iter().map(|vertex| self.moves.only(vertex)) {
+            let next = self.moves.capture(&node.team, &set).expect("a seeker can step there");
+            self.store.add_won(&Node { set, ..node.clone() }, 0, &next);
+        }
     }
 }

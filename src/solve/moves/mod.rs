@@ -92,6 +92,8 @@ pub(crate) struct Moves<S> {
     degree: usize,
     /// Under `sight` and on a narrow board, what a seeker on each vertex sees.
     views: Vec<S>,
+    /// The part of each view that the seeker can step to, if nothing can stop it.
+    pounces: Vec<S>,
 }
 
 pub(crate) const ORDINARY: usize = 0;
@@ -124,6 +126,8 @@ impl<S: Set> Moves<S> {
         let visible = by_ticket.len() > 1;
         let relation = |pairs: Vec<_>| Relation::new(vertices, pairs.iter().copied(), budget);
         let reach = if flies { Relation::complete(vertices) } else { relation(steps)? };
+        let in_reach = |(view, at): (&S, Vertex)| S::of(vertices, reach.of(at).iter().copied()).and(view);
+        let pounces = views.iter().zip(0..).filter(|_| game.seekers_are_simple()).map(in_reach).collect();
         let degree = if flies { pairs[ORDINARY].len() } else { reach.size() } / vertices;
         let channel = |pairs| {
             let forward = relation(pairs)?;
@@ -140,6 +144,7 @@ impl<S: Set> Moves<S> {
             reached_from: OnceLock::new(),
             degree,
             views,
+            pounces,
         })
     }
 
@@ -361,7 +366,7 @@ impl<S: Set> Moves<S> {
     }
 
     /// The positions in which the moves of `line` are played, when the seekers heed nothing that
-    /// they see, and the position after the last.
+    /// they see but for their [pounces](Moves::pounces), and the position after the last.
     pub fn along(
         &self,
         root: &Node<S>,
@@ -371,7 +376,7 @@ impl<S: Set> Moves<S> {
         let (mut nodes, mut end) = (vec![root.clone()], root.after_seekers(&line[0]));
         for next in &line[1..] {
             budget.check()?;
-            let set = self.unblocked(self.spread(&end.set, end.reserve), &end.team);
+            let set = self.uncaught(self.spread(&end.set, end.reserve), &end.team);
             if set.is_empty() {
                 break;
             }

@@ -18,6 +18,20 @@ impl<S: Set> Moves<S> {
         }
     }
 
+    /// The vertices on which a move of the hider is both seen and answered with a capture. It leaves out those of a
+    /// wide board, and of seekers whose tickets or team-mates may stop them.
+    pub fn pounces(&self, team: &[Seeker]) -> S {
+        let near = team.iter().filter_map(|seeker| self.pounces.get(seeker.at() as usize));
+        near.fold(self.empty(), S::or)
+    }
+
+    /// The ends of his move that a line of the seekers must still reckon with.
+    #[inline(always)]
+    pub fn uncaught(&self, moved: S, team: &[Seeker]) -> S {
+        let open = self.unblocked(moved, team);
+        if self.pounces.is_empty() { open } else { open.minus(&self.pounces(team)) }
+    }
+
     #[inline(never)]
     pub(super) fn turns_within_sight(&self, node: &Node<S>, meter: &mut Meter) -> Result<Turns<S>, Stop> {
         let (view, mut turns) = (self.view(&node.team), Turns::new());

@@ -164,8 +164,12 @@ impl<S: Set> Chaser<'_, S> {
         let wanted = if effort.tries() == 1 { 1 } else { effort.width().clamp(4, PROPOSALS) };
         // A line assumes single moves, so it cannot be played blindly against a double move.
         let doubles = node.reserve.doubles > 0;
+        // Under `sight` every other level plans as far ahead as if nothing were seen.
+        let plans_ahead = moves.game.rules().sight.is_some() && effort.level.is_multiple_of(2);
         if !(doubles
-            || heeds_hidden_rounds(&moves.game, node, effort) && moves.hidden_rounds_tell(node.reserve))
+            || !plans_ahead
+                && heeds_hidden_rounds(&moves.game, node, effort)
+                && moves.hidden_rounds_tell(node.reserve))
         {
             return self.beam.lines(node, effort, (left + 1, wanted), &mut self.meter);
         }
@@ -199,7 +203,7 @@ impl<S: Set> Chaser<'_, S> {
     ) -> Result<Fate<S>, Stop> {
         let (nodes, end) = self.workspace.moves.along(root, line, self.meter.budget())?;
         Ok(match self.answer(&end, left - (end.round - root.round), effort, suspects)? {
-            Fate::Won(needs) => Fate::Won(self.workspace.store.add_line(&nodes, line, needs)),
+            Fate::Won(needs) => Fate::Won(self.workspace.add_line(&nodes, line, needs)),
             foiled => foiled,
         })
     }

@@ -138,7 +138,7 @@ impl<'a, S: Set> Beam<'a, S> {
     ) -> Result<Vec<Proposal<S>>, Stop> {
         let (moves, game) = (&self.workspace.moves, self.workspace.game());
         let moved =
-            |state: &PartialLine<S>| moves.unblocked(moves.spread(&state.set, root.reserve), &state.team);
+            |state: &PartialLine<S>| moves.uncaught(moves.spread(&state.set, root.reserve), &state.team);
         self.judge.aim(effort.style(root.reserve), root.reserve);
         loop {
             while self.frontier.slot < game.seeker_count() {

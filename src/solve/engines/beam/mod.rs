@@ -13,7 +13,7 @@ mod survey;
 pub(crate) use experience::Experience;
 
 use super::{Bid, Profile, Report, Resumable, Task, Workspace, search};
-use crate::game::{Bracket, FOREVER, Round, Scope, Team};
+use crate::game::{Bracket, FOREVER, Feature, Round, Scope, Team};
 use crate::limits::{Budget, Halt, Meter, Stop};
 use crate::solve::moves::Node;
 use crate::solve::{Engine, Technique};
@@ -28,8 +28,8 @@ fn rounds_left(task: &Task, level: u32) -> Result<Round, Stop> {
 }
 
 /// Each attempt that fails makes the next try harder.
-fn report<S>(experience: &mut Experience<S>, capture: Option<Round>) -> Report {
-    experience.level += u32::from(capture.is_none());
+fn report(level: &mut u32, capture: Option<Round>) -> Report {
+    *level += u32::from(capture.is_none());
     capture.map_or(Report::Advanced, |round| Report::stored(Bracket::by(round)))
 }
 
@@ -65,22 +65,26 @@ impl<S: Set> Resumable<S> for Chase {
         let level = workspace.experience.level;
         let (left, effort) = (rounds_left(task, level)?, Effort::of_a_chase(workspace.game(), level));
         let needs = chase::attempt(workspace, &workspace.moves.node(task.root), left, effort, budget)?;
-        Ok(report(&mut workspace.experience, needs.map(|needs| task.root.round + needs)))
+        Ok(report(&mut workspace.experience.level, needs.map(|needs| task.root.round + needs)))
     }
 }
 
-/// For seekers who see nothing: one line, from one wide beam that the threads share.
-pub(super) struct Sweep<S>(Option<Frontier<S>>);
+/// For seekers who are shown nothing: one line, from one wide beam that the threads share.
+pub(super) struct Sweep<S> {
+    begun: Option<Frontier<S>>,
+    /// Its level under `sight`, where that of the workspace is the chase's.
+    own_level: u32,
+}
 
 impl<S> Default for Sweep<S> {
     fn default() -> Self {
-        Self(None)
+        Self { begun: None, own_level: 0 }
     }
 }
 
 impl<S: Set> Resumable<S> for Sweep<S> {
     fn profile(&self) -> Profile {
-        profile(Scope::BLIND)
+        profile(Scope::BLIND.with(&[Feature::Sight]))
     }
 
     fn bid(&mut self, task: &Task, _: &Workspace<S>) -> Bid {
@@ -88,8 +92,11 @@ impl<S: Set> Resumable<S> for Sweep<S> {
     }
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
-        let capture = self.attempt(task, workspace, budget);
-        Report::or_paused(capture.map(|capture| report(&mut workspace.experience, capture)))
+        let is_blind = workspace.game().is_blind();
+        let level = if is_blind { workspace.experience.level } else { self.own_level };
+        let capture = self.attempt(task, workspace, level, budget);
+        let level = if is_blind { &mut workspace.experience.level } else { &mut self.own_level };
+        Report::or_paused(capture.map(|capture| report(level, capture)))
     }
 }
 
@@ -98,6 +105,7 @@ impl<S: Set> Sweep<S> {
         &mut self,
         task: &Task,
         workspace: &Workspace<S>,
+        level: u32,
         budget: &Budget,
     ) -> Result<Option<Round>, Stop> {
         let root = workspace.moves.node(task.root);
@@ -105,15 +113,14 @@ impl<S: Set> Sweep<S> {
         if known.is_some_and(|round| round <= task.latest) {
             return Ok(known);
         }
-        let level = workspace.experience.level;
         let (left, effort) = (rounds_left(task, level)?, Effort::of_a_sweep(level));
         let (mut beam, meter) = (Beam::new(workspace), &mut Meter::new(budget));
-        match self.0.take() {
+        match self.begun.take() {
             Some(frontier) => beam.frontier = frontier,
             None => beam.start(&root, effort, meter)?,
         }
         let lines = beam.advance(&root, effort, (left + 1, 1), meter);
-        let best = lines.inspect_err(|_| self.0 = Some(beam.frontier))?.pop();
+        let best = lines.inspect_err(|_| self.begun = Some(beam.frontier))?.pop();
         best.map_or(Ok(None), |best| workspace.adopt(&root, &best.line, root.round + left, budget))
     }
 }

@@ -100,7 +100,7 @@ pub(super) fn score_steps<S: Set>(
         let spread = moves.spread(&state.set, reserve);
         let image_work = moves.image_work(&spread);
         meter.count(judge.prepare(moved.iter().chain(waiting), &spread) + 2 * image_work);
-        let next = moves.unblocked(moves.unblocked(spread, moved), waiting);
+        let next = moves.uncaught(moves.uncaught(spread, moved), waiting);
         let tag = |seeker: &Seeker| {
             if has_hunters { 0 } else { mix(seeker.purse() << 23 | u64::from(seeker.at())) }
         };
@@ -120,7 +120,7 @@ pub(super) fn score_steps<S: Set>(
                 after = after.and(&moves.spread(&rest, reserve));
                 cut = Some(next.clone().minus(&after));
             }
-            let after = moves.unblocked(after, &[seeker]);
+            let after = moves.uncaught(after, &[seeker]);
             let score = state.carried
                 + judge.score(seeker, &after, cut.as_ref())
                 + 1e-4 * (size - u32::from(is_hit)).min(1000) as f32;
