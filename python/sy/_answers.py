@@ -2,20 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from . import _native
 from ._board import Vertex
 from ._certificate import Certificate
-from ._game import drawn
+from ._game import Game, drawn
 
 Winner = Literal["seekers", "hider", "unknown"]
 
 
+@dataclass(frozen=True)
+class Drawing:
+    """Draws a line of play on demand. One that has been pickled draws only the start."""
+
+    game: Game
+    play: _native.Play | None
+
+    def __call__(self) -> str:
+        return self.play.svg(self.game._native) if self.play else self.game.to_svg()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Drawing, (self.game, None)
+
+
 @dataclass(frozen=True, kw_only=True)
 class _Drawn:
-    _draw: Callable[[], str] = field(repr=False, compare=False)
+    _draw: Drawing = field(repr=False, compare=False)
 
     def to_svg(self) -> str:
         """A picture of the line. It raises `ValueError` past 1,000 vertices or 5,000 edges."""

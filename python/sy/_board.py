@@ -80,7 +80,7 @@ def _is_a_list(value: object) -> bool:
 
 def _edge(edge: Any) -> Edge:
     match tuple(edge) if _is_a_list(edge) else edge:
-        case (start, end):
+        case (start, end) | (start, end, None):
             return start, end
         case (start, end, str() as transport):
             return start, end, transport

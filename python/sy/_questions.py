@@ -16,6 +16,7 @@ from ._answers import (
     Chance,
     Check,
     Comparison,
+    Drawing,
     LeastTeam,
     MixedRound,
     Result,
@@ -78,7 +79,7 @@ def solve(
         start=rounds[0].seekers if rounds else None,
         line=rounds,
         certificate=None if proof is None else Certificate(proof),
-        _draw=lambda: play.svg(game._native),
+        _draw=Drawing(game, play),
     )
 
 
@@ -154,7 +155,7 @@ def chance(
         **fields,
         line=rounds,
         certificate=None if proof is None else Certificate(proof),
-        _draw=lambda: play.svg(game._native),
+        _draw=Drawing(game, play),
     )
 
 

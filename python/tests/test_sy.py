@@ -131,6 +131,12 @@ def test_a_certificate_survives_a_file_and_fails_on_another_game(tmp_path: Path)
     assert not refusal and "no reply" in str(refusal.reason)
 
 
+def test_a_result_can_come_back_from_another_process() -> None:
+    result = sy.solve(sy.families.grid(2, seekers=2), certificate=True)
+    copy = pickle.loads(pickle.dumps(result))
+    assert copy == result and "<svg" in copy.to_svg()
+
+
 def test_a_chance_has_its_fraction_and_its_proof() -> None:
     game = sy.families.complete(4, seekers=[0], schedule="hhh")
     found = sy.chance(game, gap=0, certificate=True)
