@@ -17,11 +17,14 @@ use crate::limits::{Budget, Stop};
 const GUESS_WEIGHT: f64 = 10.0;
 const BLIND_GUESS_WEIGHT: f64 = 0.5;
 
+/// The mass on each vertex where he may still be caught.
+type Live = Vec<(Vertex, f64)>;
+
 /// The hider's lot after one turn of the seekers.
 struct Lot<'n> {
     node: &'n HiderNode,
     /// The mass that is neither caught nor sure to escape, and that which is sure.
-    live: Vec<(Vertex, f64)>,
+    live: Live,
     safe: f64,
     at_most: f64,
     at_least: f64,
@@ -43,7 +46,7 @@ impl Search {
         node: &'n SeekerNode,
         masses: &Masses,
         budget: &Budget,
-    ) -> Result<(&'n HiderNode, Vec<(Vertex, f64)>), Stop> {
+    ) -> Result<(&'n HiderNode, Live), Stop> {
         let best = self.lots(node, masses, budget)?.into_iter().min_by(|a, b| a.rank.total_cmp(&b.rank));
         Ok(best.map(|lot| (lot.node, lot.live)).expect("the seekers always have a turn"))
     }

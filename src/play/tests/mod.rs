@@ -163,8 +163,8 @@ fn a_seekers_line_is_legal_exactly_when_some_order_of_play_is() {
             continue;
         }
         let mut tracker = started(&game, Side::Seekers, rng);
-        let moves = tracker.hider_options().into_iter().filter(|event| !matches!(event, Event::Seen(_)));
-        let Some(event) = moves.last() else { continue };
+        let last = tracker.hider_options().into_iter().rfind(|event| !matches!(event, Event::Seen(_)));
+        let Some(event) = last else { continue };
         tracker.play(event).unwrap();
         let before = tracker.now().position.clone();
         let legal = turns(&game, &before.team);
