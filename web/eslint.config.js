@@ -13,5 +13,5 @@ export default [
       "no-restricted-properties": ["error", ...markup.map((property) => ({ property, message: "Names must stay text." }))],
     },
   },
-  { files: ["*.test.js"], languageOptions: { globals: globals.node } },
+  { files: ["test/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -1,266 +1,332 @@
-// The page of `sy play`. The game is its log: the server says what follows from it, and what to play.
-import { element, enable, game, listenToMap, make, offer, pick, shortcuts, show, shows } from "./view.js";
+// The page of `sy play`: it shows the session's game, and turns what the user does into changes of it.
+import { bindKeys, capital, element, enable, explain, game, make, makeButton, notify, onClick, rove, say } from "./dom.js";
+import { openFirst } from "./games.js";
+import { legend, showVertices } from "./map.js";
+import { listenToMap, offer, pick } from "./offers.js";
+import { PANEL_KEYS, listenToTyping, showTools } from "./panel.js";
+import { listed, rulesInWords, show, shows, words } from "./position.js";
+import { MODES, goal, news, result, role, standing, turnInWords } from "./sentences.js";
+import { act, adopt, go, isWaiting, play, session } from "./session.js";
 
 /**
  * @typedef {"hider" | "seekers"} Side
- * @typedef {{to: number | null, ticket: string | null, text: string}} Move
+ * @typedef {{kind: string, side: Side}} Mode Its kind is `play`, `fair` or `track`.
+ * @typedef {{seeker?: number, to: number | null, ticket: string | null, text: string}} Move
+ * @typedef {Move & {seeker: number, to: number}} Step
  *
- * @typedef {object} State
+ * @typedef {object} Happening An event of the log.
+ * @property {"start" | "hider" | "seen" | "seekers" | "caught"} kind
+ * @property {number} round
+ * @property {string | null} ticket As the seekers saw it.
+ * @property {number | null} seen Where they saw him.
+ * @property {number | null} secret Where the log has him.
+ * @property {number[]} from The seekers before it.
+ * @property {number[]} to
+ * @property {string[]} lines What their log would have of it.
+ *
+ * @typedef {object} Table The server's answer about a game.
  * @property {string[]} log
- * @property {import("./view.js").Position} position
+ * @property {Happening[]} history
+ * @property {import("./position.js").Position} position
+ * @property {[vertex: number, chance: number][]} likely
  * @property {number | null} hider
  * @property {Side | null} toMove
  * @property {string | null} ending
+ * @property {Side | null} winner
  * @property {boolean} starting Whether the side to move has yet to choose its start.
  * @property {boolean} mayDouble
  * @property {Move[]} hiderMoves Each a whole line; with the seekers to move, the ends of a double move.
- * @property {Move[][]} seekerMoves For each seeker, the words of a line.
+ * @property {Step[]} steps Those taken of the seekers' turn.
+ * @property {Step[][]} openSteps For each seeker, what it may do next.
+ * @property {Step[]} captures The lines that say that he was where a seeker has just landed.
  *
  * @typedef {object} Advice
  * @property {Side | "unknown"} winner
+ * @property {number | null} capture_by
  * @property {string} standing
  * @property {boolean} proved
  * @property {number | null} probability How often a mixed strategy takes the turn, if it is drawn from one.
  * @property {string[]} lines
- * @property {number[]} order
- * @property {number[]} vertices
+ * @property {Move[][]} turns The advised one and its runners-up, each in an order that works.
  * @property {string} reason
- * @property {{lines: string[]}[]} runners_up
  * @property {string[]} records How each of the runners-up fared.
- *
- * @typedef {object} Record What a reload keeps.
- * @property {string[]} log
- * @property {number[]} stops The length of the log before each of the user's moves.
  */
 
-const mode = /** @type {HTMLSelectElement} */ (element("mode"));
-const double = /** @type {HTMLInputElement} */ (element("double"));
-const typed = /** @type {HTMLInputElement} */ (element("typed"));
+/** How many of the hider's moves his trail shows while the game lasts. */
+const TRAIL = 3;
 
-/** @type {State} */
-let state;
-/** @type {number[]} */
-let stops = [];
-/** The seekers' steps that are chosen so far. @type {(Move | undefined)[]} */
-let draft = [];
+/** The seeker whose steps are on offer. */
 let slot = 0;
-/** The advice for the side to move, once it has come. @type {Advice | null} */
-let advice = null;
-/** The advice behind the solver's latest move. @type {Advice | null} */
-let followed = null;
-let wantsHint = false;
-/** Each counts its requests, so that the answer to an older one is dropped. */
-const asked = { state: 0, advice: 0 };
+let shownMode = "";
 
-const side = () => /** @type {Side} */ (mode.value.split(" ")[1]);
-const tracking = () => mode.value.startsWith("track");
-const secondHalf = () => state.toMove === "seekers" && state.hiderMoves.length > 0;
-/** @returns {Side | null} */
-const mover = () => (double.checked && secondHalf() ? "hider" : state.toMove);
-const usersTurn = () => mover() !== null && (tracking() || mover() === side());
-
-/**
- * The server's answer about a log, or null if it is an error or no longer wanted.
- * @param {"state" | "advice"} topic
- * @param {string[]} log
- */
-async function ask(topic, log) {
-  const number = ++asked[topic];
-  let answer;
-  try {
-    const response = await fetch(topic, { method: "POST", body: JSON.stringify({ side: side(), log }) });
-    answer = response.ok ? await response.json() : { error: await response.text() };
-  } catch {
-    answer = { error: "the server does not answer: is `sy play` still running?" };
-  }
-  if (number !== asked[topic]) return null;
-  if (!answer.error) return answer;
-  element("error").textContent = `${answer.error[0].toUpperCase()}${answer.error.slice(1)}`;
-  return null;
+/** @param {string} mode @returns {Mode} */
+function modeOf(mode) {
+  const [kind, side] = mode.split(" ");
+  return { kind, side: /** @type {Side} */ (side) };
 }
 
-/**
- * Goes to the position after a log, and says whether it is a legal one.
- * @param {Record} record
- * @param {Advice | null} reason The advice that the solver's move followed, if it made the last one.
- */
-async function go(record, reason = null) {
-  element("error").textContent = "";
-  offer([]);
-  /** @type {State | null} */
-  const next = await ask("state", record.log);
-  [draft, slot] = [[], 0];
-  if (next) {
-    [state, stops, advice, followed, wantsHint] = [next, record.stops, null, reason, false];
-    double.checked &&= state.mayDouble || secondHalf();
-    remember(mode.value, { log: state.log, stops });
-    void think();
-  }
-  if (state) render();
-  return next !== null;
+/** The present game, and what follows from it at once. */
+function table() {
+  const [match, state] = [/** @type {import("./store.js").Match} */ (session.match), /** @type {Table} */ (session.state)];
+  const mode = modeOf(match.mode);
+  const isSecondHalf = match.doubling && state.toMove === "seekers";
+  const mover = isSecondHalf ? "hider" : state.toMove;
+  const isAdvised = mover === mode.side && !isSecondHalf;
+  const advice = isAdvised ? /** @type {Advice | null} */ (session.advice) : null;
+  const seekers = [...state.position.seekers];
+  state.steps.forEach(({ seeker, to }) => (seekers[seeker] = to));
+  return {
+    match, state, mode, mover, isSecondHalf, isAdvised, advice, seekers,
+    isUsers: mover !== null && (mode.kind === "track" || mover === mode.side),
+    hint: session.wantsHint || mode.kind === "track" ? advice : null,
+    captures: mode.kind === "track" && mode.side === "seekers" ? state.captures : [],
+    hasSecrets: mode.side === "hider" || (mode.kind === "fair" && state.ending !== null),
+  };
 }
 
-/** Asks what is proved, and lets the solver move if it is its turn. */
-async function think() {
-  asked.advice++;
-  if (mover() === null || mover() !== state.toMove) return;
-  const about = asked.state;
-  /** @type {Advice | null} */
-  const answer = await ask("advice", state.log);
-  if (answer && usersTurn()) {
-    advice = answer;
-    showAdvice();
-  } else if (answer && about === asked.state) {
-    await go({ log: [...state.log, ...answer.lines], stops }, answer);
-  }
-}
-
-/** @param {string[]} lines */
-function play(...lines) {
-  return go({ log: [...state.log, ...lines], stops: [...stops, state.log.length] });
-}
-
-/** @param {Move} move */
-function step(move) {
-  draft[slot] = move;
-  const waiting = state.seekerMoves.findIndex((_, other) => !draft[other]);
-  if (waiting < 0) void play(["seekers", ...draft.map((chosen) => chosen?.text)].join(" "));
-  else select(waiting);
-}
-
-/** @param {number} seeker */
-function select(seeker) {
-  slot = seeker;
-  render();
-}
-
-function render() {
-  const choosing = usersTurn() && mover() === "seekers";
-  element("prompt").textContent = request();
-  element("doubling").hidden = !(usersTurn() && (state.mayDouble || (secondHalf() && (tracking() || double.checked))));
-  element("team").replaceChildren(...(choosing && state.seekerMoves.length > 1 ? state.seekerMoves.map(tab) : []));
-  enable("undo", stops.length > 0 || draft.length > 0);
-  enable("hint", usersTurn() && mover() === state.toMove);
-  showAdvice();
-  if (!usersTurn()) offer([]);
-  else if (!choosing) offer(state.hiderMoves.map((move) => ({ ...move, choose: () => void play(move.text) })));
-  else if (state.seekerMoves.length) offer(state.seekerMoves[slot].map((move) => ({ ...move, choose: () => step(move) })));
-  else offer([{ to: null, ticket: "there is no seeker to move", choose: () => void play("seekers") }]);
-}
-
-/** @param {Move[]} _moves @param {number} seeker */
-function tab(_moves, seeker) {
-  const path = [state.position.seekers[seeker], draft[seeker]?.to].flatMap((at) => game.names[at ?? -1] ?? []);
-  const button = make("button", `${seeker + 1}: ${path.join(" → ") || "?"}`);
-  button.setAttribute("aria-pressed", String(seeker === slot));
-  button.addEventListener("click", () => {
-    select(seeker);
-    element("moves").querySelector("button")?.focus();
-  });
-  return button;
+/** The events of the latest turn, or under play against the solver of its latest. */
+function latestTurn() {
+  const { state: { history, ending }, mode } = table();
+  const isTold = (/** @type {Happening} */ { kind }) => kind !== "start" && (mode.kind === "track" || ending !== null || (kind === "seekers") === (mode.side === "hider"));
+  const last = history.findLastIndex(isTold);
+  const isDouble = history[last]?.kind === "hider" && history[last - 1]?.kind === "hider";
+  return last < 0 ? [] : history.slice(isDouble ? last - 1 : last, last + 1);
 }
 
 function request() {
-  if (state.ending) return state.ending;
-  if (!usersTurn()) return "The solver is thinking…";
-  if (mover() === "seekers") {
-    return state.starting ? `Where does seeker ${slot + 1} start?` : `Round ${state.position.round}: move seeker ${slot + 1}.`;
-  }
+  const { state, mode, mover, isUsers, isSecondHalf, captures, match } = table();
+  const { round } = state.position;
+  const doubt = captures.length ? `Was he on ${listed(captures.map(({ to }) => to)).replace(/, (?!.*, )/, " or ")}? If not, ` : "";
+  const asked = (/** @type {string} */ text) => (doubt ? doubt + text : capital(text));
+  if (state.ending && state.winner) return doubt ? `${doubt}he has escaped.` : result(state.ending, state.winner, mode);
+  if (!isUsers) return isWaiting() ? "The solver is thinking…" : "It is the solver's turn.";
+  if (mover === "seekers") return asked(state.starting ? `where does ${words.seeker} ${slot + 1} start?` : `round ${round}: move ${words.seeker} ${slot + 1}.`);
   if (state.starting) return "Where do you start?";
-  const round = `Round ${state.position.round + 1}, ${shows(state.position.round + 1) ? "shown" : "hidden"}`;
-  const move = secondHalf() ? "second move" : "move";
-  return side() === "hider" ? `${round}: make your ${move}.` : `${round}: what do you see of the hider's ${move}?`;
+  if (!state.hiderMoves.length) return "There is no second move. Undo, or make it a single one.";
+  const move = isSecondHalf ? "second move" : match.doubling ? "first move of two" : "move";
+  const what = mode.side === "hider" ? `make your ${move}.` : `enter his ${move}.`;
+  return asked(`round ${round + 1}, ${shows(round + 1) ? "shown" : "hidden"}: ${what}`);
 }
 
-/** Shows the position, what is proved about it, and the hint if it is wanted. */
-function showAdvice() {
-  const hint = wantsHint || (tracking() && mover() === side()) ? advice : null;
-  const active = usersTurn() && mover() === "seekers" ? state.position.seekers[slot] : undefined;
-  const planned = draft.map((move) => move?.to);
-  show(state.position, { hider: state.hider, active, planned, hinted: hint?.vertices }, state.log);
-
-  const known = advice && (advice.winner !== "unknown" || !followed) ? advice : followed;
-  const isGuess = followed && !followed.proved && followed.probability === null;
-  const guess = isGuess ? " The solver's last move was the best it found, unproved." : "";
-  element("standing").hidden = state.ending !== null;
-  element("standing").className = known?.winner ?? "";
-  element("standing").textContent = known ? known.standing + guess : "Undecided so far: looking for a proof…";
-
-  element("advice").hidden = !(hint || wantsHint);
-  element("follow").hidden = !hint;
-  const inOrder = hint?.order.every((seeker, place) => seeker === place + 1);
-  const order = inOrder ? "" : ` (in the order ${hint?.order.join(", ")})`;
-  const kind = hint?.proved ? "Proved" : hint?.probability ? "Drawn by lot" : "Best found, unproved";
-  element("advice-text").textContent = hint ? `${kind}: ${hint.lines.join(", then ")}${order}` : "Thinking…";
-  const others = hint?.runners_up.map((other, place) => `Or: ${other.lines.join(", then ")} (${hint.records[place]})`);
-  element("grounds").replaceChildren(...(hint && others ? [hint.reason, ...others] : []).map((text) => make("p", text)));
+function outlook() {
+  const { state, mode, advice, isAdvised } = table();
+  const followed = /** @type {Advice | null} */ (mode.side === "hider" && session.followed);
+  if (!isAdvised) return { winner: state.winner, text: "" };
+  const known = advice ?? (followed?.winner === "seekers" ? followed : null);
+  if (!known) return { winner: null, text: session.isThinking ? "Looking for a proof…" : "" };
+  const hasStrayed = state.steps.some(({ seeker, text }) => !known.turns[0].some((step) => step.seeker === seeker && step.text === text));
+  return { winner: known.winner, text: standing(known, followed, mode).replace("Proved", hasStrayed ? "Proved before this turn" : "$&") };
 }
 
-function undo() {
-  if (draft.length) {
-    draft = [];
-    select(0);
-  } else if (stops.length) {
-    void go({ log: state.log.slice(0, stops.at(-1)), stops: stops.slice(0, -1) });
+/** @param {number[]} places @param {string} kind @returns {import("./map.js").Arrow[]} */
+function arrowsAlong(places, kind) {
+  return places.slice(1).map((to, place) => ({ from: places[place], to, kind }));
+}
+
+function showBoard() {
+  const { state, mover, isUsers, hint, seekers, hasSecrets } = table();
+  const { history, position } = state;
+  const his = history.filter(({ kind }) => kind !== "seekers");
+  const places = his.flatMap((event) => (hasSecrets ? event.secret : event.seen) ?? []);
+  const theirs = state.steps.length ? { from: position.seekers, to: seekers } : history.findLast(({ kind }) => kind === "seekers");
+  const left = hint?.turns[0].filter(({ seeker }) => !state.steps.some((step) => step.seeker === seeker)) ?? [];
+  const pointed = left.flatMap(({ seeker, to }) => (seeker === undefined || to === null || seeker >= position.seekers.length ? [] : [{ from: position.seekers[seeker], to, kind: "hint", label: String(seeker + 1) }]));
+  const arrows = [
+    ...(theirs?.from.map((from, seeker) => ({ from, to: theirs.to[seeker], kind: "step" })) ?? []),
+    ...arrowsAlong(state.ending ? places : places.slice(-TRAIL - 1), "walk"),
+    ...(mover === "hider" ? arrowsAlong([state.hider, ...left.map(({ to }) => to)].flatMap((at) => at ?? []), "hint") : pointed),
+  ];
+  const classes = {
+    hider: [hasSecrets ? state.hider : null, his.find(({ kind }) => kind === "caught")?.seen],
+    active: [isUsers && mover === "seekers" ? seekers[slot] : null],
+    hinted: left.map(({ to }) => to),
+    sighted: [his.findLast(({ seen }) => seen !== null)?.seen],
+  };
+  const played = new Map(his.flatMap(({ kind, round, ticket }) => (kind === "hider" && ticket && ticket !== "move" ? [[round, ticket]] : [])));
+  const standing = state.starting ? { ...position, seekers: seekers.filter(() => true), tickets: seekers.map((_, seeker) => position.tickets[seeker] ?? []) } : { ...position, seekers };
+  show(standing, { classes, arrows, likely: state.likely, played });
+}
+
+function showTeam() {
+  const { state, mode, mover, isUsers, seekers } = table();
+  const count = Math.max(state.openSteps.length, seekers.length);
+  const row = element("team");
+  row.hidden = mode.side === "hider" && mode.kind !== "track";
+  if (row.childElementCount !== count) row.replaceChildren(...Array.from({ length: count }, (_, seeker) => makeButton("", () => select(seeker))));
+  row.querySelectorAll("button").forEach((button, seeker) => {
+    const hasMoved = state.steps.some((step) => step.seeker === seeker);
+    const path = [state.position.seekers[seeker], hasMoved ? seekers[seeker] : -1].flatMap((at) => game.names[at] ?? []);
+    button.replaceChildren(make("b", String(seeker + 1)), path.join("→") || "?");
+    button.setAttribute("aria-label", `${capital(words.seeker)} ${seeker + 1}: ${path.join(" to ")}`);
+    button.setAttribute("aria-pressed", String(isUsers && mover === "seekers" && seeker === slot));
+    button.classList.toggle("moved", hasMoved);
+    button.tabIndex = seeker === slot ? 0 : -1;
+  });
+}
+
+function showOffers() {
+  const { match, state, mover, isUsers, isSecondHalf, captures } = table();
+  /** @type {import("./offers.js").Offer[]} */
+  const offers = captures.map(({ to, text }) => ({ to: null, ticket: null, label: `Caught at ${game.names[to]}`, urgent: true, choose: () => play([text]) }));
+  if (isUsers && mover === "hider") {
+    offers.push(...state.hiderMoves.map((move) => ({ ...move, choose: () => play([move.text], match.doubling && !isSecondHalf) })));
+  } else if (isUsers && state.openSteps.length) {
+    offers.push(...state.openSteps[slot].map((step) => ({ ...step, choose: () => act({ steps: [...match.steps, [slot, step.text]] }) })));
+  } else if (isUsers) {
+    offers.push({ to: null, ticket: null, label: "There is no seeker to move", choose: () => play(["seekers"]) });
   }
+  offer(offers);
 }
 
-async function enter() {
-  const text = typed.value.trim();
-  const vertex = game.names.indexOf(text);
-  if (!text || !usersTurn()) return;
-  if (vertex < 0 ? await play(text) : pick(vertex)) typed.value = "";
-  else if (vertex >= 0) element("error").textContent = `No move leads to ${text} now.`;
+/** What changes only with the mode. @param {Mode} mode @param {string} name */
+function introduce(mode, name) {
+  say("role", role(mode));
+  const tapping = `Tap a ringed ${words.vertex} or a button to move. Drag the map, and pinch or scroll to zoom.`;
+  const doubling = game.rules.doubles ? " Press Double move before the first of his two moves." : "";
+  explain([`${role(mode)}. ${goal(mode)}`, MODES[name][1], ...rulesInWords(), tapping + (mode.kind === "track" || mode.side === "hider" ? doubling : "")]);
+  element("double").hidden = !game.rules.doubles || (mode.kind !== "track" && mode.side === "seekers");
+  legend([
+    ["seeker", `${words.seeker}, with its number`],
+    ["hider", words.hider],
+    ["possible", "he may be here", 0],
+    ["possible", "likely here", 1],
+    ["sighted", "last seen"],
+    ["target", "a move on offer"],
+    ["arrow step", `a ${words.seeker}'s last step`],
+    ["arrow walk", "his trail"],
+    ["arrow hint", "hint"],
+  ]);
 }
 
-// Storage may be switched off, and then a reload starts afresh.
-/** @param {string} key @param {unknown} value */
-function remember(key, value) {
-  try {
-    sessionStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    return;
-  }
+/** @param {boolean} hasMoved Whether the game has changed. Only then do the moves on offer and the view of the map. */
+function render(hasMoved) {
+  const { match, state, mode, mover, isAdvised, isUsers, hint, seekers } = table();
+  if (shownMode !== match.mode) introduce(mode, (shownMode = match.mode));
+  const order = [...(hint?.turns[0].map(({ seeker }) => seeker ?? -1) ?? []), ...state.openSteps.keys()];
+  if (hasMoved) slot = order.find((seeker) => state.openSteps[seeker]?.length) ?? 0;
+  const [turn, { winner, text }] = [latestTurn(), outlook()];
+  const sighting = state.history.findLast(({ seen }) => seen !== null);
+  const isFresh = !match.stops.length && !state.ending && (mode.kind !== "track" || !turn.length);
+  const told = turn.length ? news(turn, sighting, mode) : "";
+  say("news", isFresh ? `${told} ${told ? goal(mode).split(/(?<=\.) /)[0] : goal(mode)}`.trim() : told);
+  say("prompt", request());
+  say("standing", text);
+  element("outlook").className = winner ?? "";
+  const advised = (/** @type {Move[]} */ moves) => turnInWords(moves, state.position.seekers);
+  const kind = hint?.proved ? "Hint, proved" : hint?.probability ? "Hint, drawn by lot" : "Hint";
+  say("advice", hint ? `${kind}: ${advised(hint.turns[0])}.` : session.wantsHint && session.isThinking ? "The hint is on its way…" : "");
+  const others = hint?.records.map((record, place) => `Or ${advised(hint.turns[place + 1])} (${record}).`) ?? [];
+  element("grounds").replaceChildren(...(hint ? [hint.reason, ...others] : []).map((words) => make("p", words)));
+  const dealt = state.log.slice(0, state.log.length - state.history.length);
+  say("log", (mode.kind === "fair" && !state.ending ? [...dealt, ...state.history.flatMap(({ lines }) => lines)] : state.log).join("\n"));
+  showTools(isAdvised, hint !== null);
+  const mayGoOn = mode.kind === "track" && state.toMove === "seekers" && state.hiderMoves.length > 0 && !state.steps.length;
+  enable("double", match.doubling || mayGoOn || (isUsers && state.mayDouble && !state.starting));
+  element("double").setAttribute("aria-pressed", String(match.doubling));
+  showBoard();
+  showTeam();
+  if (!hasMoved) return;
+  showOffers();
+  const seen = state.steps.length ? undefined : turn.findLast((event) => event.seen !== null)?.seen;
+  const ends = (mover === "hider" ? state.hiderMoves : (state.openSteps[slot] ?? [])).map(({ to }) => to);
+  if (state.ending) showVertices([turn.at(-1)?.seen, mode.kind === "play" && mode.side === "seekers" ? null : state.hider]);
+  else if (isUsers && mover === "hider") showVertices([state.hider, ...ends]);
+  else if (isUsers) showVertices(seen === undefined || mode.side === "hider" ? [seekers[slot], ...ends] : [seen, seekers[slot]]);
 }
 
-/** @param {string} key */
-function recall(key) {
-  try {
-    return JSON.parse(sessionStorage.getItem(key) ?? "null");
-  } catch {
-    return null;
-  }
+/** Turns to a seeker, and says whether there is one of that number. @param {number} seeker */
+function select(seeker) {
+  const { state, seekers, isUsers, mover } = table();
+  const isOpen = isUsers && mover === "seekers" && state.openSteps[seeker]?.length > 0;
+  notify(state.steps.some((step) => step.seeker === seeker) ? `${capital(words.seeker)} ${seeker + 1} has moved in this turn. Undo takes a step back.` : "");
+  showVertices([seekers[seeker], ...(isOpen ? state.openSteps[seeker].map(({ to }) => to) : [])]);
+  if (!isOpen) return;
+  slot = seeker;
+  render(false);
+  showOffers();
 }
 
-/** @param {Record | null} record */
-async function begin(record) {
-  double.checked = false;
-  remember("mode", mode.value);
-  if (!record || !(await go(record))) await go({ log: [], stops: [] });
+/** Why the user cannot move at all, if that is so. */
+function whyNoMove() {
+  const { state, isUsers } = table();
+  return state.ending ? "The game is over. Undo takes a move back." : isUsers ? null : "It is the solver's turn.";
 }
 
-mode.addEventListener("change", () => void begin(recall(mode.value)));
-double.addEventListener("change", () => {
-  if (secondHalf()) void think();
-  render();
-});
-typed.addEventListener("keydown", (event) => {
-  if (event.key === "Enter") void enter();
-});
-element("restart").addEventListener("click", () => void begin(null));
-element("undo").addEventListener("click", undo);
-element("follow").addEventListener("click", () => {
-  double.checked = false;
-  void play(...(advice?.lines ?? []));
-});
-element("hint").addEventListener("click", () => {
-  wantsHint = true;
-  showAdvice();
+/** Why no move on offer leads to a vertex. @param {number} vertex */
+function whyNotTo(vertex) {
+  const { state, mode, mover, seekers } = table();
+  const [name, other] = [game.names[vertex], seekers.indexOf(vertex)];
+  if (other >= 0 && (mover === "hider" || other !== slot)) return `${capital(words.seeker)} ${other + 1} stands on ${name}, and no move leads there now.`;
+  if (state.starting) return `${name} is not one of the starts.`;
+  if (mover === "seekers") return `${capital(words.seeker)} ${slot + 1} has no move from ${game.names[seekers[slot]]} to ${name}.`;
+  if (mode.side === "hider") return `You have no move to ${name}.`;
+  if (!state.hiderMoves.some(({ to }) => to !== null)) return `Round ${state.position.round + 1} does not show him, so choose what you see of his move below.`;
+  return `He cannot have reached ${name} by the moves so far. If he is there, one of them is wrong: Undo takes them back.`;
+}
+
+/** A vertex, a ticket or both, in either order; or else a line of a log. @param {string} text */
+function enter(text) {
+  if (!session.state) return false;
+  const { match, state, mover, isSecondHalf, captures } = table();
+  const plain = (/** @type {string} */ phrase) => phrase.toLowerCase().replace(/\b(at|to|by)\b|[\s:,·]+/g, " ").replace(/ +/g, " ").trim();
+  const [vertex, typed] = [game.names.indexOf(text), plain(text)];
+  const fits = (/** @type {import("./offers.js").Offer} */ { to, ticket, label }) => {
+    const name = game.names[to ?? -1];
+    const forms = label ? [label, "caught"] : [name, ticket, ...(name && ticket ? [`${name} ${ticket}`, `${ticket} ${name}`] : [])];
+    return vertex >= 0 ? to === vertex : forms.some((form) => form && plain(form) === typed);
+  };
+  if (pick(fits)) return true;
+  const isTicket = [...game.rules.paid, "black"].includes(typed);
+  const isStep = mover === "seekers" && state.openSteps.length > 1 && !/^(seekers?|detectives?|[sd]|hider|mr|[hx]|caught)\b/.test(typed) && typed.split(" ").length < state.openSteps.length;
+  let refusal = whyNoMove() ?? (vertex >= 0 ? whyNotTo(vertex) : null);
+  if (!refusal && (isTicket || isStep || /^\d+$/.test(typed))) refusal = isTicket || typed.includes(" ") ? `No move on offer fits “${text}”.` : `The board has no ${words.vertex} “${text}”.`;
+  if (!refusal && captures.length && typed.startsWith("caught")) refusal = `No ${words.seeker} has just landed there.`;
+  if (!refusal) return act({ steps: [], doubling: match.doubling && !isSecondHalf }, { typed: [mover, text] });
+  notify(refusal);
+  return false;
+}
+
+/** @type {import("./session.js").Sport} */
+const chase = {
+  modes: MODES,
+  question(match) {
+    const { kind, side } = modeOf(match.mode);
+    return { side: kind === "fair" ? "hider" : side, tracking: kind === "track" };
+  },
+  due() {
+    const { mover, isUsers, isAdvised } = table();
+    return isAdvised ? "advice" : mover && !isUsers ? "solver" : null;
+  },
+  stops(answer, match) {
+    const [{ history, log, hider }, { kind, side }] = [/** @type {Table} */ (answer), modeOf(match.mode)];
+    if ((kind === "fair" || side === "hider") && hider === null && history.some((event) => event.kind === "hider")) return null;
+    return history.flatMap((event, place) => {
+      const doubling = event.kind === "hider" && (history[place - 1]?.kind === "hider" || history[place + 1]?.kind === "hider" || (match.doubling && place === history.length - 1));
+      return kind === "track" || (event.kind === "seekers") === (side === "seekers") ? [{ length: log.length - history.length + place, steps: [], doubling }] : [];
+    });
+  },
+  render,
+};
+
+onClick("double", () => {
+  const { match, state } = table();
+  // Between the halves it is a decision, which Undo takes back.
+  if (state.toMove === "seekers") void act({ doubling: !match.doubling });
+  else if (!isWaiting() || session.isThinking) void go({ ...match, doubling: !match.doubling });
 });
 listenToMap((vertex) => {
-  const seeker = state.position.seekers.indexOf(vertex);
-  if (seeker >= 0 && usersTurn() && mover() === "seekers") select(seeker);
+  if (!session.state) return;
+  const { seekers, state, mover } = table();
+  const waiting = seekers.findIndex((at, seeker) => at === vertex && state.openSteps[seeker]?.length > 0);
+  if (!whyNoMove() && mover === "seekers" && seekers.includes(vertex)) select(waiting < 0 ? seekers.indexOf(vertex) : waiting);
+  else notify(whyNoMove() ?? whyNotTo(vertex));
 });
-shortcuts({ h: "hint", u: "undo", d: "double", "+": "zoom-in", "-": "zoom-out" });
-mode.value = recall("mode") ?? `play ${/** @type {{side: Side}} */ (game.own).side}`;
-void begin(recall(mode.value));
+listenToTyping((text) => game.names.includes(text), enter);
+rove(element("team"));
+bindKeys([
+  [[..."123456789"], `choose a ${words.seeker}`, (key) => session.state && select(Number(key) - 1), "1 to 9"],
+  ...(game.rules.doubles ? /** @type {typeof PANEL_KEYS} */ ([[["d"], "double move", "double"]]) : []),
+  ...PANEL_KEYS,
+]);
+adopt(chase);
+void openFirst(chase);

@@ -1,11 +1,14 @@
 // The page of `sy solve --html`. The reader walks as the hider through the seekers' unfolded play.
-import { element, enable, game, listenToMap, offer, shortcuts, show, shows } from "./view.js";
+import { bindKeys, element, enable, explain, game, notify, onClick, say } from "./dom.js";
+import { legend, showVertices } from "./map.js";
+import { listenToMap, offer } from "./offers.js";
+import { listed, rulesInWords, show, shows, words } from "./position.js";
 
 /**
  * @typedef {[to: number, ticket: string | null]} Ride
  * @typedef {[at: number | null, ticket: string | null]} Sighting
- * @typedef {{glimpse: number | null, seen: Sighting[], possible: number[], next: number}} Turn
- * @typedef {{position: import("./view.js").Position, view: number[], turns: Turn[] | null}} Scene Its turns are null if it was left out.
+ * @typedef {{glimpse: number | null, seen: Sighting[], possible: number[], guess: number[], next: number}} Turn
+ * @typedef {{position: import("./position.js").Position, view: number[], turns: Turn[] | null}} Scene Its turns are null if it was left out.
  * @typedef {{verdict: string, won: boolean, blocks: boolean, rides: Ride[][], scenes: Scene[]}} Story
  *
  * @typedef {object} Frame One step of the reader's game.
@@ -13,8 +16,9 @@ import { element, enable, game, listenToMap, offer, shortcuts, show, shows } fro
  * @property {number | null} at Where the hider is, once he has started.
  * @property {Turn | null} turn What the seekers have seen of him and not yet answered.
  * @property {string} line The step, in words.
+ * @property {Turn} [answered] The turn that the seekers have just answered.
  *
- * @typedef {{round: number, end: "caught" | "left out" | "escapes"}} Fate
+ * @typedef {{round: number, end: "caught" | "left out" | "escapes", shaves?: number}} Fate With how often he gets away from beside a seeker.
  */
 
 const story = /** @type {Story} */ (game.own);
@@ -39,8 +43,8 @@ function moves({ scene, at, turn }) {
 }
 
 /** @param {Fate} fate */
-function worth({ round, end }) {
-  return end === "caught" ? round : round + (end === "escapes" ? 2e9 : 1e9);
+function worth({ round, end, shaves = 0 }) {
+  return end === "caught" ? round : round + (end === "escapes" ? 2e9 : 1e9) - shaves / 1e3;
 }
 
 /** @template T @param {T[]} options @param {(option: T) => Fate} fateOf */
@@ -58,7 +62,9 @@ function fateAfter(frame) {
   const { turn, at } = frame;
   if (at === null || turn === null) return fateIn(frame.scene, at ?? -1);
   const doubles = story.scenes[frame.scene].position.doubles > 0 ? moves(frame) : [];
-  return best([fateIn(turn.next, at), ...doubles.map(fateAfter)], (fate) => fate);
+  const isBeside = story.scenes[frame.scene].position.seekers.some((from) => from === at || story.rides[from].some(([to]) => to === at));
+  const answered = fateIn(turn.next, at);
+  return best([{ ...answered, shaves: (answered.shaves ?? 0) + Number(isBeside) }, ...doubles.map(fateAfter)], (fate) => fate);
 }
 
 /** Works out every fate, the latest scenes first. */
@@ -90,9 +96,9 @@ function steps(frame) {
 }
 
 /** The seekers' answer to a turn. @param {Turn} turn @param {number | null} at @returns {Frame} */
-function answer({ next }, at) {
-  const names = story.scenes[next].position.seekers.map((vertex) => game.names[vertex]);
-  return { scene: next, at, turn: null, line: ["seekers", ...names].join(" ") };
+function answer(turn, at) {
+  const names = story.scenes[turn.next].position.seekers.map((vertex) => game.names[vertex]);
+  return { scene: turn.next, at, turn: null, answered: turn, line: ["seekers", ...names].join(" ") };
 }
 
 /** What `Next` leads to: the hider's best move, or the seekers' answer. @param {Frame} frame */
@@ -114,6 +120,16 @@ function describe(frame) {
   return `Round ${round}, ${shows(round) ? "shown" : "hidden"}: choose the hider's move.`;
 }
 
+/** What the seekers' latest answer was meant to do, if they had to guess. @param {Frame} frame */
+function guessed({ answered, at, scene }) {
+  if (!answered || at === null) return "";
+  const went = `The seekers went to ${story.scenes[scene].position.seekers.map((vertex) => game.names[vertex]).join(", ")}.`;
+  const { guess, possible } = answered;
+  if (!guess.length || guess.length === possible.length) return went;
+  const outcome = guess.includes(at) ? "The guess is right." : `He is on ${game.names[at]}, so the guess fails.`;
+  return `They cannot cover all of ${listed(possible)}, and guess ${listed(guess).replace(/, (?!.*, )/, " or ")}. ${went} ${outcome}`;
+}
+
 /** @param {Frame} step */
 function remark(step) {
   const { round, end } = fateAfter(step);
@@ -129,8 +145,16 @@ function advance(frame) {
     const { round, black, doubles } = story.scenes[now.turn.next].position;
     position = { ...position, round, black, doubles, possible: now.turn.possible };
   }
-  show(position, { hider: now.at }, frames.slice(1).map(({ line }) => line));
-  element("prompt").textContent = describe(now);
+  const [before, walk] = [frames.findLast(({ scene }) => scene !== now.scene), frames.flatMap(({ at }) => at ?? [])];
+  const theirs = (before ? story.scenes[before.scene].position.seekers : []).map((from, slot) => ({ from, to: position.seekers[slot], kind: "step" }));
+  const his = walk.slice(1).map((to, place) => ({ from: walk[place], to, kind: "walk" })).filter(({ from, to }) => from !== to);
+  const guess = now.answered && now.answered.guess.length < now.answered.possible.length ? now.answered.guess : [];
+  show(position, { classes: { hider: [now.at], guessed: guess }, arrows: [...theirs, ...his.slice(-2)] });
+  showVertices([now.at, ...steps(now).map(({ at }) => at)]);
+  notify();
+  say("log", frames.slice(1).map(({ line }) => line).join("\n"));
+  say("news", frames.length > 1 ? guessed(now) : "Choose the hider's moves, or let Next choose them. The seekers answer by the solver's strategy.");
+  say("prompt", describe(now));
   enable("back", frames.length > 1);
   enable("next", following(now) !== undefined);
   offer(steps(now).map((step) => ({ to: step.at, ticket: step.ticket, remark: remark(step), choose: () => advance(step) })));
@@ -142,15 +166,29 @@ function restart() {
   advance({ scene: 0, at: possible.length === 1 ? possible[0] : null, turn: null, line: "" });
 }
 
-element("standing").className = story.won ? "seekers" : "hider";
-element("standing").textContent = story.verdict + (story.won ? "" : " Their moves on this page are heuristic.");
-element("next").addEventListener("click", () => advance(following(frames[frames.length - 1])));
-element("back").addEventListener("click", () => {
+element("outlook").className = story.won ? "seekers" : "hider";
+say("standing", story.verdict + (story.won ? "" : " On this page they play to a guess."));
+say("role", `You are ${words.hider}`);
+explain([...rulesInWords(), "Each of his moves says how he fares after it, against the strategy on this page."]);
+legend([
+  ["seeker", words.seeker],
+  ["hider", words.hider],
+  ["possible", "he may be here"],
+  ...(story.won ? [] : /** @type {[string, string][]} */ ([["guessed", "their guess"]])),
+  ["target", "a move on offer"],
+  ["arrow step", "their last step"],
+  ["arrow walk", "his trail"],
+]);
+onClick("next", () => advance(following(frames[frames.length - 1])));
+onClick("back", () => {
   frames.pop();
   advance();
 });
-element("restart").addEventListener("click", restart);
-listenToMap();
-shortcuts({ ArrowRight: "next", ArrowLeft: "back", PageDown: "next", PageUp: "back", "+": "zoom-in", "-": "zoom-out" });
+onClick("restart", restart);
+listenToMap((vertex) => notify(`He has no move to ${game.names[vertex]} now.`));
+bindKeys([
+  [["ArrowRight", "PageDown"], "next", "next", "→"],
+  [["ArrowLeft", "PageUp"], "back", "back", "←"],
+]);
 foresee();
 restart();

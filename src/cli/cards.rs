@@ -11,10 +11,18 @@ use crate::game::instance::Contents;
 use crate::game::{Game, Rules, SeekerStart, Setup};
 use crate::graphs::Board;
 
-/// The game of the arguments, and whether its team is still to come. Its one seeker is then a placeholder,
-/// and with `deals` the hider holds one of his cards.
-pub(super) fn load(args: &InstanceArgs, deals: bool) -> Result<(Game, bool)> {
-    let (contents, flags) = (args.read()?.0, &args.overrides);
+/// Whose starts the cards decide.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Dealt {
+    /// The team is still to come, and the game's one seeker is a placeholder.
+    pub team: bool,
+    /// The hider holds one of his cards, since nobody has said where he starts.
+    pub hider: bool,
+}
+
+/// The game of the arguments. Only with `deals` is the hider dealt a card.
+pub(super) fn game(args: &InstanceArgs, contents: Contents, deals: bool) -> Result<(Game, Dealt)> {
+    let flags = &args.overrides;
     let is_london = |board: &Board| board.len() == STATIONS && Edition::Of2013.stray_card(board).is_none();
     let (lacks_a_team, lacks_a_hider, is_printed) = match &contents {
         Contents::Graph(board) => (is_london(board), true, false),
@@ -29,14 +37,15 @@ pub(super) fn load(args: &InstanceArgs, deals: bool) -> Result<(Game, bool)> {
         let game = playable(args.game(contents)?)?;
         let hint = "for the team of the printed game, use --rules printed";
         console::notes((lacks_a_team && flags.rules.as_deref() == Some("board-game")).then_some(hint));
-        return Ok((game, false));
+        return Ok((game, Dealt::default()));
     }
     let mut args = args.clone();
     args.overrides.seekers = Some(1);
-    if deals && lacks_a_hider {
-        args.overrides.hider.get_or_insert_with(|| Edition::Of2013.hiders_cards().join(","));
+    let hider = deals && lacks_a_hider && flags.hider.is_none();
+    if hider {
+        args.overrides.hider = Some(Edition::Of2013.hiders_cards().join(","));
     }
-    Ok((playable(args.game(contents)?)?, true))
+    Ok((playable(args.game(contents)?)?, Dealt { team: true, hider }))
 }
 
 fn playable(game: Game) -> Result<Game> {

@@ -1,5 +1,6 @@
 //! `sy chain`: the word-chain game on a list of names.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use super::limit_args::LimitArgs;
@@ -13,7 +14,7 @@ use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::files::wording::excerpt;
 use crate::limits::{Budget, Stop};
-use crate::view;
+use crate::view::{letter_graph, word_graph};
 
 /// Solve the word-chain game on a list of names
 ///
@@ -43,6 +44,9 @@ pub(super) struct Args {
     /// Draw the letter graph to this file; `-` prints the picture and nothing else
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    /// With `words`, draw the list's own graph, which has a vertex for each word [default: letters]
+    #[arg(long, requires = "svg", value_parser = ["letters", "words"])]
+    graph: Option<String>,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -80,18 +84,24 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         console::notes(["a word that ends in ん cannot be played, so none is counted"]);
     }
     let played = played(&list, &args.after).map_err(|error| error.at("--after"))?;
+    let budget = args.limits.limits().start();
+    let analysis = LazyCell::new(|| chain::analyse_within(&list, &played, &budget));
     if let Some(path) = &args.svg {
         let stem = args.input.file_stem().filter(|_| !files::is_standard(&args.input));
-        let svg = view::letter_graph::svg(
-            &list,
-            &stem.map_or("Letter graph".into(), |stem| stem.to_string_lossy()),
-        );
+        let title =
+            |otherwise: &str| stem.map_or(otherwise.into(), |stem| stem.to_string_lossy().into_owned());
+        let svg = if args.graph.as_deref() == Some("words") {
+            let board =
+                word_graph::board(&list).map_err(|error| error.and("--graph letters draws any list"))?;
+            word_graph::svg(&board, title("Word graph"), &analysis.choices.words_that(Some(true)), &played)?
+        } else {
+            letter_graph::svg(&list, &title("Letter graph"))
+        };
         files::write_whole(path, |out| out.write_all(svg.as_bytes()))?;
         if files::is_standard(path) {
             return Ok(Status::Answered);
         }
     }
-    let budget = args.limits.limits().start();
     let stop = if args.count {
         let totals = chain::count(&list, &played, &budget);
         console::print(text::chain::totals(totals.as_ref().ok(), args.json.then(console::take_assumed)))?;
@@ -99,13 +109,13 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     } else if args.all {
         stream(args, &list, &played, &budget)?.inspect(|stop| console::say("stopped", stop))
     } else {
-        let report = chain::analyse_within(&list, &played, &budget);
+        let report = &*analysis;
         match played.last() {
             _ if args.json => {
-                console::print_json(text::chain::json(&list, &played, &report, budget.elapsed()))?
+                console::print_json(text::chain::json(&list, &played, report, budget.elapsed()))?
             }
-            Some(&last) => console::print(text::chain::replies(&list, last, &report))?,
-            None => console::print(text::chain::text(&list, &report))?,
+            Some(&last) => console::print(text::chain::replies(&list, last, report))?,
+            None => console::print(text::chain::text(&list, report))?,
         }
         report.stop
     };

@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
+use super::from_qbf::QbfArgs;
 use super::graph_args::GraphArgs;
+use super::instance_args::vertex_names;
 use super::limit_args::LimitArgs;
-use super::outputs::Claims;
-use super::strict::Strictness;
 use super::{Status, console, text};
 use crate::error::{Error, Result};
-use crate::files::{self, with_text};
-use crate::geography::{self, Approach, Construction, Variant};
-use crate::graphs::{GraphFile, Vertex, write_json_graph};
-use crate::reduce::dimacs;
+use crate::files;
+use crate::geography::{self, Approach, Construction, Course, Variant};
+use crate::graphs::{Board, Vertex, write_json_graph};
 
 /// Solve Generalized Geography, or build a game from a formula
 #[derive(clap::Args, Debug)]
@@ -33,6 +32,7 @@ enum Command {
 /// entered twice, and the start counts as used.
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Examples:\n  sy geo solve instances/geography.json\n  \
+                        sy geo solve instances/geography.json --after 2,4\n  \
                         sy geo solve arcs.txt --directed --start a --edge")]
 struct SolveArgs {
     /// A graph file; `-` is standard input
@@ -41,6 +41,9 @@ struct SolveArgs {
     /// Where the token starts [default: the file's `start`, or else its first vertex]
     #[arg(long, value_name = "V", allow_hyphen_values = true)]
     start: Option<String>,
+    /// Give the winning replies after the token has moved to these vertices
+    #[arg(long, value_name = "V,V", allow_hyphen_values = true)]
+    after: Vec<String>,
     /// Play edge geography: no edge is used twice, but vertices may be
     #[arg(long)]
     edge: bool,
@@ -61,26 +64,14 @@ struct SolveArgs {
 #[command(after_help = "Examples:\n  sy geo from-qbf instances/quantified.qdimacs | sy geo solve -\n  \
                         sy geo from-qbf instances/quantified.qdimacs --edge | sy geo solve - --edge")]
 struct FromQbfArgs {
-    /// A formula in QDIMACS or DIMACS CNF; `-` is standard input
-    #[arg(value_name = "FILE")]
-    input: PathBuf,
     /// Build the graph for edge geography
     #[arg(long, conflicts_with = "planar")]
     edge: bool,
     /// Build a planar, bipartite graph of maximum degree 3
     #[arg(long)]
     planar: bool,
-    /// Write to this file
-    #[arg(short, long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    output: PathBuf,
-    /// Read a formula although its header disagrees with its body
-    #[arg(long)]
-    force: bool,
     #[command(flatten)]
-    strictness: Strictness,
-    /// Changes nothing: the graph is always JSON
-    #[arg(long, hide = true)]
-    json: bool,
+    formula: QbfArgs,
 }
 
 pub(super) fn run(args: Args) -> Result<Status> {
@@ -94,27 +85,42 @@ fn solve(args: &SolveArgs) -> Result<Status> {
     let graph = args
         .limits
         .while_reading(args.json.then(text::geography::unknown), || args.graph.load(&args.input))?;
-    let start = start(args, &graph).map_err(|error| error.in_file(&args.input))?;
+    let start = start(&graph.board, args.start.as_ref().or(graph.start.as_ref()));
     let variant = if args.edge { Variant::Edge } else { Variant::Vertex };
+    let mut course = Course::new(&graph.board, start.map_err(|error| error.in_file(&args.input))?, variant);
+    replay(&mut course, &args.after).map_err(|error| error.at("--after"))?;
     let engine = if args.engine == "plain" { Approach::Plain } else { Approach::Auto };
     let budget = args.limits.limits().start();
-    let analysis = geography::solve_within(&graph.board, start, variant, engine, &budget);
+    let analysis = course.analyse(engine, &budget);
     if args.json {
-        console::print_json(text::geography::json(&graph.board, variant, &analysis, budget.elapsed()))?;
+        console::print_json(text::geography::json(&course, &analysis, budget.elapsed()))?;
     } else {
-        console::print(text::geography::text(&graph.board, variant, &analysis, budget.elapsed()))?;
+        console::print(text::geography::text(&course, &analysis, budget.elapsed()))?;
     }
     Ok(if analysis.first_player_wins().is_some() { Status::Answered } else { Status::Undecided })
 }
 
-fn start(args: &SolveArgs, graph: &GraphFile) -> Result<Vertex> {
-    if let Some(name) = args.start.as_ref().or(graph.start.as_ref()) {
-        return graph.board.require(name).map_err(|error| error.at("the start"));
+/// The vertex of this name, or else the first.
+pub(super) fn start(board: &Board, name: Option<&String>) -> Result<Vertex> {
+    if let Some(name) = name {
+        return board.require(name).map_err(|error| error.at("the start"));
     }
-    let first = graph.board.vertices().next().ok_or_else(|| Error::new("the graph has no vertices"))?;
-    let name = graph.board.name(first);
+    let first = board.vertices().next().ok_or_else(|| Error::new("the graph has no vertices"))?;
+    let name = board.name(first);
     console::assumed([format!("the token starts on the first vertex, {name:?}; --start picks another")]);
     Ok(first)
+}
+
+/// Plays lists of moves. They may begin with the start, unless a loop makes that a move.
+fn replay(course: &mut Course<'_>, lists: &[String]) -> Result<()> {
+    let board = course.board();
+    for (place, name) in lists.iter().flat_map(|list| vertex_names(list, board)).enumerate() {
+        let to = board.require(&name)?;
+        if place > 0 || to != course.token() || course.moves().contains(&to) {
+            course.play(to)?;
+        }
+    }
+    Ok(())
 }
 
 fn from_qbf(args: &FromQbfArgs) -> Result<Status> {
@@ -123,12 +129,8 @@ fn from_qbf(args: &FromQbfArgs) -> Result<Status> {
         (_, true) => Construction::Planar,
         _ => Construction::Vertex,
     };
-    Claims::default().reading([&args.input], "formula").writing([&args.output], "graph")?;
-    let build = |text: &str, notes: &mut Vec<String>| {
-        geography::from_qbf(&dimacs::read_qbf(text, args.force, notes)?, construction)
-    };
-    let (board, start) = args.strictness.read(|notes| with_text(&args.input, notes, build))?;
+    let (board, start) = args.formula.build("graph", |qbf| geography::from_qbf(qbf, construction))?;
     console::notes(args.edge.then_some("this graph is for the edge game, so solve it with --edge"));
-    files::write_whole(&args.output, |out| write_json_graph(&board, Some(board.name(start)), out))?;
+    files::write_whole(&args.formula.output, |out| write_json_graph(&board, Some(board.name(start)), out))?;
     Ok(Status::Answered)
 }

@@ -15,6 +15,7 @@ mod examples;
 mod expand;
 mod export;
 mod from_3sat;
+mod from_qbf;
 mod generate;
 mod geo;
 mod graph_args;
@@ -90,6 +91,7 @@ enum Command {
     Schema(schema::Args),
     #[command(name = "from-3sat")]
     From3sat(from_3sat::Args),
+    FromQbf(from_qbf::Args),
     Export(export::Args),
     Examples(examples::Args),
     Completions(completions::Args),
@@ -118,6 +120,7 @@ impl Command {
             Self::Convert(args) => convert::run(args),
             Self::Schema(args) => schema::run(args),
             Self::From3sat(args) => from_3sat::run(&args),
+            Self::FromQbf(args) => from_qbf::run(&args),
             Self::Export(args) => export::run(&args),
             Self::Examples(args) => examples::run(&args),
             Self::Completions(args) => completions::run(&args),
@@ -156,5 +159,6 @@ pub(crate) fn read_everything(mut bytes: &[u8], text: &str) {
     let _ = bench::Claim::from_result(text)
         .zip(bench::Claim::from_formula(text, None))
         .map(|(a, b)| a.contradicts(&b));
-    let _ = play::http::read(&mut bytes);
+    let _ = play::http::read(&mut { bytes }, Some("token"));
+    let _ = play::http::read(&mut bytes, None);
 }

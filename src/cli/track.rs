@@ -77,7 +77,8 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     // With a whole log there is one piece of advice, so the time limit is for the whole command.
     let limits = if args.log.is_some() { args.limits.clone() } else { args.limits.untimed() };
     let unknown = || args.json.then(|| text::nulls(&["round", "possible", "likely", "advice"]));
-    let (game, lacks_a_team) = limits.while_reading(unknown(), || cards::load(&args.instance, false))?;
+    let load = || cards::game(&args.instance, args.instance.read()?.0, false);
+    let (game, cards::Dealt { team: lacks_a_team, .. }) = limits.while_reading(unknown(), load)?;
     let teams = lacks_a_team.then(|| Teams::new(&game));
     console::notes(
         lacks_a_team.then_some("the log's first line gives the team, as in `seekers 13 26 29 34 50`"),

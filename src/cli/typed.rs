@@ -23,6 +23,7 @@ pub(super) const HELP: &str = "Type one event a line:
   seekers V V ...              where each seeker goes, as V:TICKET where several transports fit
   start VERTEX                 where the hider starts, in his own log
   seen VERTEX                  under `sight`, where he is seen after the seekers' turn
+  caught VERTEX                a seeker has landed on him there
   double                       the hider's next move is the first of two
   save FILE                    keep the game in a new file from now on
   undo, hint, help, quit

@@ -28,7 +28,7 @@ pub use named::{
     torus, tutte,
 };
 pub use product::product;
-pub use random::{cubic, formula};
+pub use random::{cubic, formula, quantified_formula};
 pub use streets::town;
 pub use trees::{complete_tree, spider, tree};
 

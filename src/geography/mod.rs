@@ -5,6 +5,7 @@
 //! that a limit cut short is still true as far as it goes.
 
 mod components;
+mod course;
 mod matching;
 mod network;
 mod parity;
@@ -16,9 +17,11 @@ mod search;
 mod tests;
 mod zones;
 
+pub(crate) use course::Course;
 pub(crate) use network::{Hop, Link, Network, Uses};
 pub(crate) use prover::judge;
 pub use qbf::{Construction, from_qbf};
+pub(crate) use qbf::{alternate, formula_of};
 
 use crate::error::{Error, bail};
 use crate::graphs::{Board, Vertex};

@@ -9,7 +9,7 @@
 
 use crate::error::{Result, bail};
 use crate::graphs::{Board, BoardBuilder, MAX_VERTICES, Transport, Vertex};
-use crate::reduce::{Literal, Qbf, Quantifier};
+use crate::reduce::{Literal, Qbf, Quantifier, dimacs};
 
 /// Which game [`from_qbf`] makes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,18 +51,32 @@ pub fn from_qbf(qbf: &Qbf, construction: Construction) -> Result<(Board, Vertex)
     for BackArc { tail, rank } in back_arcs {
         graph.path(&[tail, sides[rank]])?;
     }
-    Ok((graph.board.build(true), start))
+    let (mut board, mut text) = (graph.board.build(true), Vec::new());
+    board.formula = dimacs::write_qbf(&mut text, qbf, &[]).ok().and_then(|()| String::from_utf8(text).ok());
+    Ok((board, start))
+}
+
+/// The formula that a graph names, if [`from_qbf`] makes this very graph of it, edge by edge.
+pub(crate) fn formula_of(board: &Board) -> Option<Qbf> {
+    let qbf = dimacs::read_qbf(board.formula.as_ref()?, false, &mut Vec::new()).ok()?;
+    let construction = match (board.find("T1'"), board.vertices().find(|&at| board.name(at).starts_with('L')))
+    {
+        (Some(_), _) => Construction::Planar,
+        (_, Some(_)) => Construction::Vertex,
+        _ => Construction::Edge,
+    };
+    let size = qbf.order().count() + qbf.matrix.clauses.iter().map(Vec::len).sum::<usize>();
+    let (built, _) = (size <= board.edges().len()).then(|| from_qbf(&qbf, construction))?.ok()?;
+    (built.edges() == board.edges() && built.has_the_arcs_of(board)).then_some(qbf)
 }
 
 /// Each variable's place, from 1, in a prefix of odd length that is existential at the odd places
 /// and universal at the even ones; and that length. The places left over are dummies.
-fn alternate(qbf: &Qbf) -> (ahash::HashMap<Literal, usize>, usize) {
+pub(crate) fn alternate(qbf: &Qbf) -> (ahash::HashMap<Literal, usize>, usize) {
     let (mut places, mut length) = (ahash::HashMap::default(), 0);
-    for (quantifier, block) in &qbf.prefix {
-        for &variable in block {
-            length += if (length % 2 == 0) == (*quantifier == Quantifier::Exists) { 1 } else { 2 };
-            places.insert(variable, length);
-        }
+    for (quantifier, variable) in qbf.order() {
+        length += if (length % 2 == 0) == (quantifier == Quantifier::Exists) { 1 } else { 2 };
+        places.insert(variable, length);
     }
     (places, length | 1)
 }

@@ -215,7 +215,7 @@ impl BoardBuilder {
             first_arc[vertex + 1] += first_arc[vertex];
         }
         let arcs = arcs.into_iter().map(|arc| (arc.to, arc.transport)).collect();
-        Board { parts: self, directed, first_arc, arcs, file: None }
+        Board { parts: self, directed, first_arc, arcs, file: None, formula: None }
     }
 }
 
@@ -229,6 +229,8 @@ pub struct Board {
     arcs: Vec<(Vertex, Transport)>,
     /// The file that an instance names as its `board`.
     pub(super) file: Option<PathBuf>,
+    /// The QDIMACS that a graph of Geography says it was built from. Only pictures use it.
+    pub(crate) formula: Option<String>,
 }
 
 impl Board {
@@ -307,8 +309,20 @@ impl Board {
         self.parts.renamings.iter().filter(|renaming| !renaming.is_used).map(|renaming| &*renaming.old)
     }
 
+    /// Whether the two boards have the same names, and the same arcs between them, in whatever order.
+    pub(crate) fn has_the_arcs_of(&self, other: &Self) -> bool {
+        let twin = |vertex| other.find(self.name(vertex));
+        let is_kept = |from| {
+            twin(from).is_some_and(|theirs| {
+                let has = |&(to, by): &_| twin(to).is_some_and(|to| other.arcs(theirs).contains(&(to, by)));
+                self.arcs(from).len() == other.arcs(theirs).len() && self.arcs(from).iter().all(has)
+            })
+        };
+        self.len() == other.len() && self.vertices().all(is_kept)
+    }
+
     /// The same board with other edges.
-    pub(super) fn with_edges(self, edges: Vec<Edge>) -> Self {
+    pub(crate) fn with_edges(self, edges: Vec<Edge>) -> Self {
         Self { file: self.file, ..BoardBuilder { edges, ..self.parts }.build(self.directed) }
     }
 

@@ -1,4 +1,5 @@
-//! Our own JSON graph: the `directed`, `vertices` and `edges` of an instance, and Geography's `start`.
+//! Our own JSON graph: the `directed`, `vertices` and `edges` of an instance, and Geography's `start`
+//! and `formula`.
 
 use std::io::{self, Write};
 
@@ -8,9 +9,9 @@ use crate::error::{Result, bail};
 use crate::files::json::{Json, Kind, Object, quoted};
 
 /// An instance is a graph too, so its fields are passed over.
-const FIELDS: [&str; 11] = [
-    "format", "name", "directed", "vertices", "edges", "board", "start", "hider", "seekers", "schedule",
-    "rules",
+const FIELDS: [&str; 12] = [
+    "format", "name", "directed", "vertices", "edges", "board", "start", "formula", "hider", "seekers",
+    "schedule", "rules",
 ];
 
 /// The object that a text of JSON is. Anything else in brackets is refused for what it is.
@@ -47,7 +48,9 @@ pub(crate) fn read(object: &Object<'_>, source: Source<'_>, notes: &mut Vec<Stri
         true => error,
         false => error.and(not_a_format("With no `edges` this is a home-made layout")),
     })?;
-    Ok(GraphFile { board: board(object, source, notes)?, start })
+    let mut board = board(object, source, notes)?;
+    board.formula = object.get("formula").map(Json::text).transpose()?.map(String::from);
+    Ok(GraphFile { board, start })
 }
 
 pub(crate) fn check_version(object: &Object<'_>) -> Result<()> {
@@ -154,6 +157,9 @@ pub(crate) fn write_json_graph(board: &Board, start: Option<&str>, out: &mut dyn
     writeln!(out, "{{")?;
     if let Some(start) = start {
         writeln!(out, "  \"start\": {},", quoted(start))?;
+    }
+    if let Some(formula) = &board.formula {
+        writeln!(out, "  \"formula\": {},", quoted(formula))?;
     }
     write_board(board, out)?;
     writeln!(out, "}}")

@@ -62,6 +62,9 @@ pub(crate) fn read_line(text: &str, game: &Game, mover: Option<Side>) -> Result<
     } else if words.keyword(&["seen"]) {
         words.keyword(&["at", "on"]);
         Event::Seen(words.vertex()?)
+    } else if words.keyword(&["caught"]) {
+        words.keyword(&["at", "on"]);
+        Event::Caught(words.vertex()?)
     } else if words.keyword(&["save"]) {
         if words.rest.is_empty() {
             bail!("expected the name of a file after `save`");
@@ -72,7 +75,7 @@ pub(crate) fn read_line(text: &str, game: &Game, mover: Option<Side>) -> Result<
     } else if let Some(side) = mover {
         words.event(side)?
     } else {
-        return Err(unknown("event", words.word(), &["hider", "seekers", "start", "seen", "undo"]));
+        return Err(unknown("event", words.word(), &["hider", "seekers", "start", "seen", "caught", "undo"]));
     };
     words.end(Some(Line::Event(event)))
 }
@@ -241,6 +244,7 @@ pub(crate) fn write_event(event: &Event, board: &Board) -> String {
     match event {
         Event::Start(at) => format!("start{}", place(*at)),
         Event::Seen(at) => format!("seen{}", place(*at)),
+        Event::Caught(at) => format!("caught{}", place(*at)),
         Event::Hider { ticket, at } => {
             format!("hider{}{}", write_ticket(' ', *ticket, board), at.map_or(String::new(), place))
         }
@@ -306,6 +310,7 @@ mod tests {
             for event in [
                 Event::Start(to),
                 Event::Seen(to),
+                Event::Caught(to),
                 Event::Hider { ticket, at: Some(to) },
                 Event::Seekers(goals),
             ] {

@@ -5,6 +5,7 @@
 //! tracker in private.
 
 mod adviser;
+mod guess;
 mod habits;
 mod hider;
 mod likely;
@@ -12,6 +13,7 @@ pub(crate) mod log;
 mod seekers;
 mod sight;
 mod simulation;
+mod steps;
 pub(crate) mod story;
 mod strategy;
 #[cfg(test)]
@@ -21,6 +23,7 @@ mod threat;
 pub use strategy::Strategy;
 
 pub(crate) use adviser::{Advice, Adviser, Effect, Mix};
+pub(crate) use steps::Taken;
 
 use std::sync::OnceLock;
 
@@ -51,6 +54,8 @@ pub enum Event {
     Seen(Vertex),
     /// The seekers' turn, or their choice of start, in the instance's order.
     Seekers(Vec<Destination>),
+    /// A seeker has landed on the hider here: in the turn just given, or in one that so ends unfinished.
+    Caught(Vertex),
 }
 
 /// Where one seeker goes. The ticket may be left out where it makes no difference.
@@ -85,9 +90,9 @@ pub(crate) struct Moment {
     /// Whether the event was the second half of a double move.
     doubled: bool,
     /// What the seekers saw of the event, if it was a move of the hider.
-    seen: Option<Sighting>,
+    pub seen: Option<Sighting>,
     /// Where he was in sight before that move, if it began his turn.
-    glimpse: Option<Vertex>,
+    pub glimpse: Option<Vertex>,
     estimate: OnceLock<Estimate>,
 }
 
@@ -144,6 +149,10 @@ impl<'g> Tracker<'g> {
 
     pub(crate) fn now(&self) -> &Moment {
         &self.moments[self.moments.len() - 1]
+    }
+
+    pub(crate) fn moments(&self) -> &[Moment] {
+        &self.moments
     }
 
     /// The events so far, less those that were taken back.
@@ -234,7 +243,7 @@ impl<'g> Tracker<'g> {
                 && !matches!(ticket, Some(Ticket::Ride(by)) if board.transports().all(|known| known != by))
         };
         let on_board = match event {
-            &(Event::Start(at) | Event::Seen(at)) => fits(Some(at), None),
+            &(Event::Start(at) | Event::Seen(at) | Event::Caught(at)) => fits(Some(at), None),
             &Event::Hider { ticket, at } => fits(at, ticket),
             Event::Seekers(goals) => goals.iter().all(|goal| fits(Some(goal.to), goal.ticket)),
         };
@@ -242,6 +251,8 @@ impl<'g> Tracker<'g> {
             bail!("the event has a vertex or a transport that the board lacks");
         }
         match self.ending() {
+            // A capture in the seekers' last turn is told after it.
+            _ if matches!(event, Event::Caught(at) if self.searched().contains(at)) => {}
             Some(Ending::Caught(round)) => bail!("the game is over: the hider was caught in round {round}"),
             Some(Ending::Trapped(round)) => bail!("the game is over: the hider has no move in round {round}"),
             Some(Ending::Escaped) => {
@@ -255,6 +266,7 @@ impl<'g> Tracker<'g> {
                 bail!("the seekers choose where to start, so the log begins with a `seekers` line")
             }
             &Event::Start(at) => self.after_start(at),
+            &Event::Caught(at) => self.after_a_capture(at),
             &Event::Seen(at) => self.after_a_glimpse(at),
             &Event::Hider { ticket, at } => self.after_hider(ticket, at),
         }

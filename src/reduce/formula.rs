@@ -6,6 +6,7 @@ use std::path::Path;
 use super::{Literal, dimacs};
 use crate::error::{Result, bail};
 use crate::files::{self, Loaded};
+use crate::graphs::{Board, Vertex};
 
 /// A formula in conjunctive normal form.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -57,6 +58,17 @@ impl Cnf {
         })
     }
 
+    /// A clause for each of the doors `w1`, `w2`, … of a board, with the literals of the vertices that lead to it.
+    pub(super) fn at_the_doors(board: &Board, literal: impl Fn(Vertex) -> Option<Literal>) -> Option<Self> {
+        let clause = |door| {
+            let entries = board.edges().iter().filter(|edge| edge.to == door);
+            let mut literals: Vec<_> = entries.filter_map(|edge| literal(edge.from)).collect();
+            literals.sort_by_key(|literal| literal.unsigned_abs());
+            literals
+        };
+        Self::new((1..).map_while(|j| board.find(&format!("w{j}"))).map(clause)).ok()
+    }
+
     /// The number of variables.
     pub fn variables(&self) -> usize {
         self.variables
@@ -75,6 +87,13 @@ impl Qbf {
     /// If the text is not QDIMACS.
     pub fn parse(text: &str) -> Result<Loaded<Self>> {
         Loaded::by(|notes| dimacs::read_qbf(&files::decode(text.as_bytes(), notes)?, false, notes))
+    }
+
+    /// Each variable with its quantifier, the outermost first.
+    pub(crate) fn order(&self) -> impl Iterator<Item = (Quantifier, Literal)> {
+        self.prefix
+            .iter()
+            .flat_map(|(quantifier, block)| block.iter().map(|&variable| (*quantifier, variable)))
     }
 
     /// Binds `variable` innermost.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::{Cnf, Literal};
 use crate::error::{Result, bail};
 use crate::game::{Game, HiderStart, MAX_ROUNDS, MAX_SEEKERS, Position, Rules, Schedule, SeekerStart, Setup};
-use crate::graphs::{BoardBuilder, MAX_VERTICES};
+use crate::graphs::{Board, BoardBuilder, MAX_VERTICES};
 
 /// The board of a formula of m clauses, with a seeker for each variable and 2m + 2 hidden rounds. The
 /// seekers win exactly when the formula is satisfiable.
@@ -58,6 +58,15 @@ pub fn assignment(game: &Game, position: &Position) -> Vec<Literal> {
     let taken: BTreeSet<&str> = position.team.iter().map(|seeker| game.board().name(seeker.at())).collect();
     let value = |i: Literal| if taken.contains(literal_vertex(i, 1).as_str()) { i } else { -i };
     (1..=game.seeker_count() as Literal).map(value).collect()
+}
+
+/// The formula of which this is the [`sat_board`], if it is one.
+pub(crate) fn cnf_of(board: &Board) -> Option<Cnf> {
+    let variables = (1..).map_while(|i| board.find(&format!("x{i}"))).count();
+    let literal = |vertex| board.name(vertex).split_once('_')?.0.parse().ok();
+    let cnf = Cnf::at_the_doors(board, literal).filter(|cnf| cnf.variables <= variables)?;
+    let cnf = Cnf { variables, ..cnf };
+    sat_board(&cnf).ok()?.board().has_the_arcs_of(board).then_some(cnf)
 }
 
 /// The clauses, counted from 1, that hold none of the `assignment`'s literals. Each is a door that

@@ -8,6 +8,7 @@
 //! Beyond the paper, a ticket or a double move splits U just as a show does, and a game with no
 //! last round counts its rounds around the repeated pattern, which keeps the graph finite.
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 
 use indexmap::IndexSet;
@@ -83,6 +84,30 @@ impl Counterpart {
     /// The moves from a position; none if it has not been expanded.
     pub(crate) fn next(&self, index: usize) -> &[u32] {
         self.next.get(index).map_or(&[], Vec::as_slice)
+    }
+
+    /// For each position of a whole counterpart, the moves within which the seekers can force a capture, if they can.
+    pub(crate) fn distances(&self) -> Vec<Option<u32>> {
+        let mut sources = vec![Vec::new(); self.len()];
+        (0..self.len()).for_each(|from| self.successors(from).for_each(|to| sources[to].push(from)));
+        let needed = |(position, next): (&Position, &Vec<u32>)| match position.to_move {
+            Side::Seekers => 1,
+            Side::Hider => next.len(),
+        };
+        let mut needed: Vec<usize> = self.positions().zip(&self.next).map(needed).collect();
+        let mut distances: Vec<_> =
+            self.positions().map(|position| position.belief.is_empty().then_some(0)).collect();
+        let mut won: VecDeque<usize> = (0..self.len()).filter(|&index| distances[index].is_some()).collect();
+        while let Some(to) = won.pop_front() {
+            for &from in &sources[to] {
+                needed[from] = needed[from].saturating_sub(1);
+                if needed[from] == 0 && distances[from].is_none() {
+                    distances[from] = distances[to].map(|distance| distance + 1);
+                    won.push_back(from);
+                }
+            }
+        }
+        distances
     }
 
     /// The positions that have been found but not expanded.

@@ -2,11 +2,49 @@
 
 use std::io::{self, Write};
 
+use ahash::AHashSet;
 use serde_json::json;
 
 use crate::files::escape::dot_string;
 use crate::game::{Game, Position, Seeker, Side};
 use crate::subset::Counterpart;
+
+/// Who wins from each position, and how.
+struct Solution<'c> {
+    counterpart: &'c Counterpart,
+    distances: Vec<Option<u32>>,
+}
+
+impl<'c> Solution<'c> {
+    fn new(counterpart: &'c Counterpart) -> Self {
+        Self { counterpart, distances: counterpart.distances() }
+    }
+
+    fn winner(&self, index: usize) -> Side {
+        if self.distances[index].is_some() { Side::Seekers } else { Side::Hider }
+    }
+
+    /// A winning move, if the side to move has one. That of the seekers is a quickest.
+    fn winning_move(&self, index: usize) -> Option<usize> {
+        let mover = self.counterpart.position(index).to_move;
+        let winning = self.counterpart.successors(index).filter(|&next| self.winner(next) == mover);
+        winning.min_by_key(|&next| self.distances[next])
+    }
+
+    /// The moves of the winner's strategy from the start, and all of the loser's against it.
+    fn strategy(&self) -> AHashSet<(usize, usize)> {
+        let (mut moves, mut waiting, mut reached) = (AHashSet::new(), vec![0], AHashSet::from([0]));
+        while let Some(from) = waiting.pop() {
+            let chosen = self.winning_move(from);
+            for to in self.counterpart.successors(from).filter(|&to| chosen.is_none_or(|chosen| chosen == to))
+            {
+                moves.insert((from, to));
+                waiting.extend(reached.insert(to).then_some(to));
+            }
+        }
+        moves
+    }
+}
 
 fn names<'g>(game: &'g Game, position: &Position) -> (Vec<&'g str>, Vec<&'g str>) {
     let board = game.board();
@@ -21,7 +59,7 @@ fn tickets(game: &Game, seeker: Seeker) -> impl Iterator<Item = (&str, u32)> {
 }
 
 pub(crate) fn write_json(game: &Game, counterpart: &Counterpart, out: &mut dyn Write) -> io::Result<()> {
-    let rules = game.rules();
+    let (rules, solution) = (game.rules(), Solution::new(counterpart));
     write!(out, "{{\"start\":0,\"nodes\":[")?;
     for index in 0..counterpart.len() {
         let position = counterpart.position(index);
@@ -32,6 +70,8 @@ pub(crate) fn write_json(game: &Game, counterpart: &Counterpart, out: &mut dyn W
             "seekers": seekers,
             "belief": belief,
             "next": counterpart.next(index),
+            "winner": solution.winner(index),
+            "strategy": solution.winning_move(index),
         });
         if game.purse_bits() > 0 {
             node["tickets"] = position
@@ -49,9 +89,24 @@ pub(crate) fn write_json(game: &Game, counterpart: &Counterpart, out: &mut dyn W
     writeln!(out, "\n]}}")
 }
 
-/// Boxes are the seekers' positions and ellipses the hider's; a capture is filled.
+const SEEKERS_WIN: &str = "#cfdcf7";
+const CAPTURE: &str = "#1c3f94";
+const HIDER_WINS: &str = "#ffe8b3";
+
 pub(crate) fn write_dot(game: &Game, counterpart: &Counterpart, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "digraph counterpart {{\n  rankdir=LR;")?;
+    let solution = Solution::new(counterpart);
+    let strategy = solution.strategy();
+    let (winners, losers) =
+        if solution.winner(0) == Side::Seekers { ("seekers'", "hider's") } else { ("hider's", "seekers'") };
+    writeln!(
+        out,
+        "digraph counterpart {{\n  rankdir=LR;\n  label=<<table border=\"0\" cellspacing=\"4\" cellpadding=\"4\">\n    \
+         <tr><td bgcolor=\"{SEEKERS_WIN}\">the seekers can force a capture</td>\
+         <td bgcolor=\"{CAPTURE}\"><font color=\"white\">caught: U is empty</font></td>\
+         <td bgcolor=\"{HIDER_WINS}\">the hider wins (dashed)</td></tr>\n    \
+         <tr><td colspan=\"3\">Box: the seekers move. Ellipse: the hider moves. U: where he may be.<br/>\
+         Bold arrows: the {winners} winning strategy, and all of the {losers} moves against it.</td></tr>\n  </table>>;"
+    )?;
     for index in 0..counterpart.len() {
         let position = counterpart.position(index);
         let (seekers, belief) = names(game, position);
@@ -73,9 +128,16 @@ pub(crate) fn write_dot(game: &Game, counterpart: &Counterpart, out: &mut dyn Wr
             label += &format!("\n{} black, {} double", position.reserve.black, position.reserve.doubles);
         }
         let shape = if position.to_move == Side::Seekers { "box" } else { "ellipse" };
-        let fill = if belief.is_empty() { ", style=filled" } else { "" };
-        writeln!(out, "  {index} [label={}, shape={shape}{fill}];", dot_string(&label))?;
-        counterpart.next(index).iter().try_for_each(|next| writeln!(out, "  {index} -> {next};"))?;
+        let fill = match solution.distances[index] {
+            Some(0) => format!("style=filled, fillcolor=\"{CAPTURE}\", fontcolor=white"),
+            Some(_) => format!("style=filled, fillcolor=\"{SEEKERS_WIN}\""),
+            None => format!("style=\"filled,dashed\", fillcolor=\"{HIDER_WINS}\""),
+        };
+        writeln!(out, "  {index} [label={}, shape={shape}, {fill}];", dot_string(&label))?;
+        for next in counterpart.successors(index) {
+            let pen = if strategy.contains(&(index, next)) { "penwidth=3" } else { "color=gray60" };
+            writeln!(out, "  {index} -> {next} [{pen}];")?;
+        }
     }
     writeln!(out, "}}")
 }

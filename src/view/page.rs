@@ -1,34 +1,86 @@
-//! The page of `sy play` and `sy solve --html`, and the data that its script reads.
+//! The pages of `sy play` and `sy solve --html`.
 //!
 //! A page is one file that loads nothing. Users' text reaches it only as escaped markup or as JSON,
-//! which the script shows as text. The script's JSDoc types, in `web/`, define the JSON; a vertex
-//! is its number there.
-
-use std::cmp::Reverse;
+//! which the script shows as text.
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
-use super::captions::{ending, verdict};
+use super::answers::{paid, position};
+use super::captions::verdict;
 use super::picture::{Key, Map};
-use super::reasons::{outlook, reason, record};
 use crate::files::escape::xml_text;
-use crate::game::Verdict;
-use crate::game::{Game, Position, Seeker, Side, Sighting};
-use crate::graphs::Transport;
-use crate::graphs::{Board, Vertex};
-use crate::play::log::{write_event, write_goal};
+use crate::game::instance::write_instance;
+use crate::game::{Game, Position, Setup, Side, Sighting};
+use crate::graphs::{Board, BoardBuilder, Vertex};
 use crate::play::story::{Branch, Story};
-use crate::play::{Advice, Event, Mix, Tracker};
 use crate::solve::Outcome;
 
-/// A page's own controls, and its script.
+macro_rules! web {
+    ($($file:literal),*) => { concat!($(include_str!(concat!("../../web/", $file))),*) };
+}
+
+/// A page's own controls, and its modules, each after those that it imports.
 type Part = (&'static str, &'static str);
 
-const PLAY: Part = (include_str!("../../web/play.html"), include_str!("../../web/play.js"));
-const STORY: Part = (include_str!("../../web/story.html"), include_str!("../../web/story.js"));
+const COMMON: &str = web!("dom.js", "camera.js", "map.js", "offers.js");
+const PLAY: Part = (
+    web!("play.html"),
+    web!("store.js", "session.js", "games.js", "panel.js", "position.js", "sentences.js", "play.js"),
+);
+const GEOGRAPHY: Part =
+    (web!("play.html"), web!("store.js", "session.js", "games.js", "panel.js", "geography.js"));
+const STORY: Part = (web!("story.html"), web!("position.js", "story.js"));
 
-pub(crate) fn play(title: &str, game: &Game, map: &Map<'_>, side: Side) -> String {
-    page(PLAY, title, game, map, json!({"side": side}))
+/// Digests by which a browser keeps its games apart. Coordinates and titles have no part in them.
+pub(crate) struct Identity {
+    board: String,
+    /// Of the board and all that is played on it.
+    pub rules: String,
+}
+
+impl Identity {
+    pub fn new(board: &Board, rules: &[u8]) -> Self {
+        let edges = board
+            .edges()
+            .iter()
+            .map(|edge| json!([edge.from, edge.to, board.transport_name(edge.transport)]));
+        let graph = json!([board.is_directed(), names(board), edges.collect::<Value>()]).to_string();
+        let digest =
+            |bytes: &[u8]| Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        Self { board: digest(graph.as_bytes()), rules: digest(&[graph.as_bytes(), rules].concat()) }
+    }
+
+    pub fn of_a_game(game: &Game) -> Self {
+        let (board, mut text) = (BoardBuilder::new().build(false).into(), Vec::new());
+        write_instance(&Setup { name: None, board, ..game.setup().clone() }, &mut text)
+            .expect("a list takes any text");
+        Self::new(game.board(), &text)
+    }
+
+    /// A number that depends on the board alone.
+    pub fn number(&self) -> u16 {
+        u16::from_str_radix(&self.board[..4], 16).unwrap_or_default()
+    }
+
+    fn added_to(&self, mut own: Value) -> Value {
+        (own["board"], own["rules"]) = (json!(self.board), json!(self.rules));
+        own
+    }
+}
+
+pub(crate) fn play(title: &str, game: &Game, map: &Map<'_>, identity: &Identity, own: Value) -> String {
+    page(PLAY, title, map, rules(game), identity.added_to(own))
+}
+
+pub(crate) fn geography(title: &str, map: &Map<'_>, identity: &Identity, own: Value) -> String {
+    page(
+        GEOGRAPHY,
+        if title.is_empty() { "Geography" } else { title },
+        map,
+        Value::Null,
+        identity.added_to(own),
+    )
 }
 
 pub(crate) fn story(title: &str, game: &Game, map: &Map<'_>, outcome: &Outcome, story: &Story) -> String {
@@ -43,9 +95,9 @@ pub(crate) fn story(title: &str, game: &Game, map: &Map<'_>, outcome: &Outcome, 
         json!(rides)
     };
     let sighting = |Sighting { ticket, at }| json!([at, ticket.name(board)]);
-    let turn = |Branch { seen, after, next }: &Branch| {
+    let turn = |Branch { seen, after, guess, next }: &Branch| {
         let (glimpse, seen) = (seen.glimpse, seen.moves().map(sighting).collect::<Value>());
-        json!({"glimpse": glimpse, "seen": seen, "possible": after.belief, "next": next})
+        json!({"glimpse": glimpse, "seen": seen, "possible": after.belief, "guess": guess, "next": next})
     };
     let scene = |(at, turns): (&Position, &Option<Vec<Branch>>)| {
         let turns = turns.as_ref().map(|turns| turns.iter().map(turn).collect::<Value>());
@@ -58,136 +110,51 @@ pub(crate) fn story(title: &str, game: &Game, map: &Map<'_>, outcome: &Outcome, 
         "rides": board.vertices().map(rides).collect::<Value>(),
         "scenes": story.scenes.iter().map(scene).collect::<Value>(),
     });
-    page(STORY, title, game, map, data)
+    page(STORY, title, map, rules(game), data)
 }
 
-fn page((controls, script): Part, title: &str, game: &Game, map: &Map<'_>, own: Value) -> String {
-    let board = game.board();
-    let team = game.starting_teams().next().unwrap_or_default();
-    let data = json!({
-        "names": board.vertices().map(|vertex| board.name(vertex)).collect::<Value>(),
-        "paid": paid(game, &team).into_iter().map(|by| board.transport_name(by)).collect::<Value>(),
+fn names(board: &Board) -> Value {
+    board.vertices().map(|vertex| board.name(vertex)).collect()
+}
+
+/// What a page needs to know of the rules, to explain them.
+fn rules(game: &Game) -> Value {
+    let (rules, team) = (game.rules(), game.starting_teams().next().unwrap_or_default());
+    json!({
+        "paid": paid(game, &team).into_iter().map(|by| game.board().transport_name(by)).collect::<Value>(),
         "pattern": game.schedule().pattern(),
-        "reserves": game.rules().black_tickets > 0 || game.rules().double_moves > 0,
-        "own": own,
-    });
+        "last": game.last_round(),
+        "turns": rules.turns,
+        "black": rules.black_tickets,
+        "doubles": rules.double_moves,
+        "blackOnly": rules.black_only.iter().filter(|name| game.board().find_transport(name).is_some()).collect::<Vec<_>>(),
+        "ticketsSeen": rules.transport_visible,
+        "shares": rules.seekers_share,
+        "sight": rules.sight,
+        "movers": game.most_movers(),
+        "fly": rules.seekers_fly,
+    })
+}
+
+fn page((controls, script): Part, title: &str, map: &Map<'_>, rules: Value, own: Value) -> String {
+    let data = json!({"names": names(map.board()), "labels": map.labels(), "rules": rules, "own": own});
     let key = |Key { sample, meaning }: &Key| {
         format!(
             "<li><svg viewBox=\"0 0 44 32\" aria-hidden=\"true\">{sample}</svg>{}</li>",
             xml_text(meaning)
         )
     };
-    // The two modules become one, so the second has nothing to import.
-    let script = script.lines().filter(|line| !line.starts_with("import ")).collect::<Vec<_>>().join("\n");
+    // The modules become one, which has nothing to import.
+    let script: Vec<_> =
+        COMMON.lines().chain(script.lines()).filter(|line| !line.starts_with("import ")).collect();
     format!(
-        include_str!("../../web/page.html"),
+        web!("page.html"),
         title = xml_text(if title.is_empty() { "Scotland Yard" } else { title }),
-        style = include_str!("../../web/page.css"),
+        style = web!("page.css", "map.css"),
         map = map.live(),
-        legend = Key::of_a_page().iter().chain(&map.keys()).map(key).collect::<String>(),
+        legend = map.keys().iter().map(key).collect::<String>(),
         controls = controls,
         data = data.to_string().replace('<', "\\u003c"),
-        script = format_args!("{}\n{script}", include_str!("../../web/view.js")),
+        script = script.join("\n"),
     )
-}
-
-fn position(game: &Game, position: &Position) -> Value {
-    let paid = paid(game, &position.team);
-    let tickets = |&seeker: &Seeker| paid.iter().map(|&by| game.tickets_left(seeker, by)).collect::<Value>();
-    json!({
-        "round": position.round,
-        "last": game.last_round().map(|_| game.last_round_with(position.reserve)),
-        "possible": position.belief,
-        "seekers": position.team.iter().map(|seeker| seeker.at()).collect::<Value>(),
-        "tickets": position.team.iter().map(tickets).collect::<Value>(),
-        "black": position.reserve.black,
-        "doubles": position.reserve.doubles,
-    })
-}
-
-/// A game in progress, with all that can be played next.
-pub(crate) fn state(tracker: &Tracker<'_>, log: &[String]) -> Value {
-    let (game, now) = (tracker.game(), tracker.now());
-    let board = game.board();
-    let starts =
-        tracker.hider_may_start().then(|| now.whereabouts.iter().map(|&at| Event::Start(at)).collect());
-    let hider_moves: Vec<Event> = starts.unwrap_or_else(|| tracker.hider_options());
-    let hider_move = |event: &Event| {
-        let (ticket, to) = match *event {
-            Event::Hider { ticket, at } => (ticket.and_then(|ticket| ticket.name(board)), at),
-            Event::Start(at) => (None, Some(at)),
-            Event::Seen(at) => (Some("seen before he moves"), Some(at)),
-            Event::Seekers(_) => (None, None),
-        };
-        json!({"to": to, "ticket": ticket, "text": write_event(event, board)})
-    };
-    let seeker_moves = |slot: usize| {
-        let goals = tracker.seeker_goals(slot).into_iter().map(|goal| {
-            json!({"to": goal.to, "ticket": goal.ticket.and_then(|ticket| ticket.name(board)), "text": write_goal(goal, board)})
-        });
-        goals.collect::<Value>()
-    };
-    let movers = if tracker.to_move() == Some(Side::Seekers) { game.seeker_count() } else { 0 };
-    json!({
-        "log": log,
-        "position": position(game, &now.position),
-        "hider": tracker.hider_at(),
-        "toMove": tracker.to_move(),
-        "ending": tracker.ending().map(ending),
-        "starting": tracker.hider_may_start() || tracker.seekers_must_start(),
-        "mayDouble": tracker.may_double(),
-        "hiderMoves": hider_moves.iter().map(hider_move).collect::<Value>(),
-        "seekerMoves": (0..movers).map(seeker_moves).collect::<Value>(),
-    })
-}
-
-pub(crate) fn advice(board: &Board, advice: &Advice) -> Value {
-    let ends = |event: &Event| match event {
-        Event::Start(at) | Event::Seen(at) => vec![*at],
-        Event::Hider { at, .. } => at.iter().copied().collect(),
-        Event::Seekers(goals) => goals.iter().map(|goal| goal.to).collect(),
-    };
-    let mut fields = advice_json(board, advice);
-    fields["standing"] = json!(outlook(advice));
-    fields["records"] = advice.runners_up.iter().map(record).collect();
-    fields["vertices"] = advice.events.iter().flat_map(ends).collect();
-    fields
-}
-
-/// The transports for which some seeker needs tickets, the most plentiful first.
-pub(crate) fn paid(game: &Game, team: &[Seeker]) -> Vec<Transport> {
-    let is_paid = |&by: &Transport| team.iter().any(|&seeker| game.tickets_left(seeker, by).is_some());
-    let mut paid: Vec<Transport> = game.board().transports().filter(is_paid).collect();
-    paid.sort_by_key(|&by| Reverse(game.rules().tickets.get(game.board().transport_name(by))));
-    paid
-}
-
-/// What is proved, with the field names of a *result*.
-fn standing_json(standing: Verdict) -> Value {
-    let (winner, by, least) = match standing {
-        Verdict::SeekersWin { capture_by: by, least } => ("seekers", Some(by), least),
-        Verdict::HiderWins => ("hider", None, false),
-        Verdict::Unknown { .. } => ("unknown", None, false),
-    };
-    json!({"winner": winner, "capture_round": by.filter(|_| least), "capture_by": by})
-}
-
-pub(crate) fn advice_json(board: &Board, advice: &Advice) -> Value {
-    let mut fields = turn_json(board, advice);
-    fields["runners_up"] = advice.runners_up.iter().map(|other| turn_json(board, other)).collect();
-    fields
-}
-
-fn turn_json(board: &Board, advice: &Advice) -> Value {
-    let mut fields = standing_json(advice.verdict);
-    fields["proved"] = json!(advice.is_proved());
-    fields["lines"] = advice.events.iter().map(|event| write_event(event, board)).collect();
-    fields["order"] = advice.order.iter().map(|slot| slot + 1).collect();
-    fields["reason"] = json!(reason(advice));
-    fields["probability"] = json!(advice.mix.map(|mix| mix.odds));
-    let chance =
-        |mix: Mix| json!({"at_least": mix.at_least, "at_most": mix.at_most, "from_round": mix.from_round});
-    fields["chance"] = json!(advice.mix.map(chance));
-    fields["simulated"] = json!({"games": advice.tally.games, "won": advice.tally.share()});
-    fields
 }

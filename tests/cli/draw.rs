@@ -81,3 +81,29 @@ fn an_undecided_game_leaves_no_picture_and_no_page() {
         assert_eq!((run.status, std::fs::exists(&file).unwrap()), (Some(3), false), "{run:#?}");
     }
 }
+
+#[rstest]
+#[case("from-3sat instances/formula.cnf", &["3: x₁ ∨ ¬x₂ ∨ ¬x₃", "the hider's road"])]
+#[case("from-qbf instances/quantified.qdimacs", &["∀x₂", "¬x₂ ∨ ¬x₃"])]
+#[case("geo from-qbf instances/quantified.qdimacs", &["x₁", "¬x₂", "the second player's arc"])]
+#[case("geo from-qbf instances/quantified.qdimacs --edge", &["x₁", "¬x₂"])]
+#[case("geo from-qbf instances/quantified.qdimacs --planar", &["x₁", "¬x₂"])]
+fn the_board_of_a_formula_shows_its_gadgets_unless_it_is_edited(
+    #[case] command: &str,
+    #[case] labels: &[&str],
+) {
+    let board = sy(&command.split(' ').collect::<Vec<_>>());
+    let texts = texts(&sy_with_input(&["draw", "-"], &*board.stdout).success());
+    assert!(labels.iter().all(|label| texts.iter().any(|text| text == label)), "{texts:?}");
+    let mut edited = board.json();
+    edited["edges"].as_array_mut().unwrap().remove(0);
+    assert!(!sy_with_input(&["draw", "-"], edited.to_string()).success().contains("gadget"));
+}
+
+#[test]
+fn a_list_of_words_has_a_graph_of_its_own() {
+    let svg = sy(&["chain", "instances/words/toy.txt", "--svg", "-", "--graph", "words"]).success();
+    assert!(["Cuba", "Nepal"].iter().all(|word| texts(&svg).iter().any(|text| text == word)));
+    let many: String = (0..100).map(|number| format!("a{number}a\n")).collect();
+    sy_with_input(&["chain", "-", "--svg", "-", "--graph", "words"], many).assert_refused("9900 edges");
+}

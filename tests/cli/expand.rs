@@ -1,7 +1,7 @@
 //! `sy expand`
 
 use rstest::rstest;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{sy, sy_with_input};
 
@@ -25,6 +25,30 @@ fn the_counterpart_has_the_winner_of_the_game(
     let counterpart = sy(&[&["expand"], &game[..]].concat()).json();
     let won = seekers_win(counterpart["nodes"].as_array().unwrap(), &counterpart["start"]);
     assert_eq!(won, sy(&[&["solve"], &game[..]].concat()).json()["winner"] == "seekers");
+    let nodes = counterpart["nodes"].as_array().unwrap();
+    for (index, node) in nodes.iter().enumerate() {
+        assert_eq!(node["winner"] == "seekers", seekers_win(nodes, &index.into()), "{node}");
+        let chosen = node["strategy"].as_u64().map(|next| &nodes[next as usize]["winner"]);
+        let has_a_winning_move = node["owner"] == node["winner"] && node["next"] != json!([]);
+        assert_eq!(chosen, has_a_winning_move.then_some(&node["winner"]), "{node}");
+    }
+}
+
+#[test]
+fn the_strategy_of_an_endless_game_comes_to_a_capture() {
+    let game = sy(&["gen", "path", "--n", "5"]).success();
+    let nodes = sy_with_input(&["expand", "-"], &*game).json()["nodes"].as_array().unwrap().clone();
+    let mut reached = vec![json!(0)];
+    for _ in 0..nodes.len() {
+        let moves = |index: &Value| match &nodes[index.as_u64().unwrap() as usize] {
+            node if node["owner"] == "seekers" => vec![node["strategy"].clone()],
+            node => node["next"].as_array().unwrap().clone(),
+        };
+        reached = reached.iter().flat_map(moves).collect();
+    }
+    assert!(reached.is_empty());
+    let dot = sy_with_input(&["expand", "-", "--format=dot"], game).success();
+    assert!(dot.contains("the seekers' winning strategy") && dot.contains("penwidth=3"), "{dot}");
 }
 
 #[test]

@@ -63,3 +63,25 @@ fn no_time_gives_no_winner() {
     let run = sy(&["geo", "solve", "instances/geography.json", "--time-limit", "0", "--json"]);
     assert_eq!((run.status, &run.json()["winner"]), (Some(3), &json!("unknown")));
 }
+
+#[rstest]
+#[case("2,4", "first", &["5"])]
+#[case("1,2,4", "first", &["5"])]
+#[case("3", "second", &["9"])]
+#[case("3,9", "second", &[])]
+fn a_game_under_way_is_solved_for_the_player_to_move(
+    #[case] after: &str,
+    #[case] winner: &str,
+    #[case] replies: &[&str],
+) {
+    let result = sy(&["geo", "solve", "instances/geography.json", "--after", after, "--json"]).json();
+    assert_eq!((&result["winner"], &result["winning_moves"]), (&json!(winner), &json!(replies)));
+}
+
+#[rstest]
+#[case("4", "no edge leads from 1 to 4")]
+#[case("2,4,6,8,4", "already been on 4")]
+#[case("2,x", "no vertex \"x\"")]
+fn an_illegal_move_is_named(#[case] after: &str, #[case] cause: &str) {
+    sy(&["geo", "solve", "instances/geography.json", "--after", after]).assert_refused(cause);
+}

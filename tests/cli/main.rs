@@ -15,6 +15,7 @@ mod expand;
 mod explain;
 mod export;
 mod from_3sat;
+mod from_qbf;
 mod generate;
 mod geo;
 mod inputs;

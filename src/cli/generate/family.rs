@@ -82,6 +82,12 @@ pub(super) enum Family {
     /// A random formula in DIMACS, for `sy from-3sat`
     #[command(after_help = "Example:\n  sy gen cnf --variables 8 --clauses 30 | sy from-3sat - --solve")]
     Cnf(Formula),
+    /// A random quantified formula in QDIMACS, for `sy from-qbf` and `sy geo from-qbf`
+    #[command(mut_arg("clauses", |clauses| clauses.help("The number of clauses [default: 1.25 for each variable]")))]
+    #[command(
+        after_help = "Example:\n  sy gen qbf --variables 6 --blocks 3 | sy from-qbf - | sy solve - --decide"
+    )]
+    Qbf(Quantified),
 }
 
 /// A family's own flags, and those that change its game.
@@ -158,6 +164,15 @@ pub(super) struct Formula {
     /// The literals in each clause
     #[arg(long, default_value_t = 3)]
     pub width: u32,
+}
+
+#[derive(clap::Args, Debug)]
+pub(super) struct Quantified {
+    #[command(flatten)]
+    pub matrix: Formula,
+    /// The number of blocks of like quantifiers; the last is existential [default: one for each variable]
+    #[arg(long)]
+    pub blocks: Option<u32>,
 }
 
 #[derive(clap::Args, Debug)]

@@ -17,7 +17,7 @@ use crate::game::{Game, Setup};
 use crate::graphs::{Board, MAX_EDGES, MAX_VERTICES};
 use crate::reduce::dimacs;
 use factor::Factor;
-use family::{Family, Formula, Legs, Sides, With};
+use family::{Family, Formula, Legs, Quantified, Sides, With};
 use ranges::{Numbers, pairs};
 
 #[derive(clap::Args, Debug)]
@@ -46,7 +46,7 @@ pub(super) fn run(Args { family, output, seed }: Args) -> Result<Status> {
     let fresh = || vec![if matches!(family, Family::Deal(_)) { cards::fresh_seed() } else { 1 }];
     let seeds = seed.map_or_else(fresh, |seeds| seeds.0);
     let games = match family {
-        Family::Deal(_) | Family::Cnf(_) if seeds.len() > 1 => {
+        Family::Deal(_) | Family::Cnf(_) | Family::Qbf(_) if seeds.len() > 1 => {
             bail!("--seed: this family takes one seed, not a range")
         }
         Family::Deal(deal) => {
@@ -58,6 +58,19 @@ pub(super) fn run(Args { family, output, seed }: Args) -> Result<Status> {
             let cnf = families::formula(variables, clauses, width, seeds[0])?;
             let comment = format!("random {width}-SAT, seed {}", seeds[0]);
             files::write_whole(&output, |out| dimacs::write_cnf(out, &cnf, &[comment]))?;
+            return Ok(Status::Answered);
+        }
+        Family::Qbf(Quantified { matrix: Formula { variables, clauses, width }, blocks }) => {
+            let clauses = clauses.unwrap_or(variables.saturating_add(variables / 4));
+            let qbf = families::quantified_formula(
+                variables,
+                clauses,
+                width,
+                blocks.unwrap_or(variables),
+                seeds[0],
+            )?;
+            let comment = format!("a random quantified formula, seed {}", seeds[0]);
+            files::write_whole(&output, |out| dimacs::write_qbf(out, &qbf, &[comment]))?;
             return Ok(Status::Answered);
         }
         Family::Fork(With { size, overrides }) => {

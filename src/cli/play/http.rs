@@ -1,9 +1,11 @@
 //! As much of HTTP as one page needs: a connection carries one request, of a limited size, and only
-//! a page of this server may send it.
+//! a page of this server may send it. Where there is a token, the path must begin with it.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream};
 use std::time::Duration;
+
+use sha2::{Digest, Sha256};
 
 const MOST_HEAD: usize = 32 << 10;
 const MOST_BODY: usize = 1 << 20;
@@ -32,14 +34,18 @@ impl Response {
 }
 
 /// Reads a request, and answers it or refuses it.
-pub(super) fn exchange(mut stream: TcpStream, answer: impl FnOnce(Request) -> Response) -> io::Result<()> {
+pub(super) fn exchange(
+    mut stream: TcpStream,
+    token: Option<&str>,
+    answer: impl FnOnce(Request) -> Response,
+) -> io::Result<()> {
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
-    let Response { status, kind, body } = read(&mut stream)?.map_or_else(|refusal| refusal, answer);
+    let Response { status, kind, body } = read(&mut stream, token)?.map_or_else(|refusal| refusal, answer);
     let head = format!(
         "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\nContent-Length: {}\r\n\
          Connection: close\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\
-         X-Frame-Options: DENY\r\nCross-Origin-Resource-Policy: same-origin\r\n\r\n",
+         X-Frame-Options: DENY\r\nReferrer-Policy: same-origin\r\nCross-Origin-Resource-Policy: same-origin\r\n\r\n",
         body.len()
     );
     stream.write_all((head + &body).as_bytes())?;
@@ -48,7 +54,12 @@ pub(super) fn exchange(mut stream: TcpStream, answer: impl FnOnce(Request) -> Re
     io::copy(&mut stream.take(4 * MOST_BODY as u64), &mut io::sink()).map(drop)
 }
 
-pub(in crate::cli) fn read(stream: &mut impl Read) -> io::Result<Result<Request, Response>> {
+pub(in crate::cli) fn read(
+    stream: &mut impl Read,
+    token: Option<&str>,
+) -> io::Result<Result<Request, Response>> {
+    let nothing = || Response::refusal("404 Not Found", "");
+    let to_a_stranger = |refusal| Ok(Err(if token.is_some() { nothing() } else { refusal }));
     let (mut bytes, mut piece) = (Vec::new(), [0; 4096]);
     while bytes.len() < MOST_HEAD {
         match stream.read(&mut piece)? {
@@ -60,31 +71,40 @@ pub(in crate::cli) fn read(stream: &mut impl Read) -> io::Result<Result<Request,
         let end = match head.parse(&bytes) {
             Ok(httparse::Status::Complete(end)) => end,
             Ok(httparse::Status::Partial) => continue,
-            Err(error) => return Ok(Err(Response::malformed(error))),
+            Err(error) => return to_a_stranger(Response::malformed(error)),
         };
-        let mut body = match admit(&head) {
+        let path = head.path.unwrap_or_default();
+        let Some(path) = token.map_or(Some(path), |token| behind(token, path)) else {
+            return Ok(Err(nothing()));
+        };
+        let mut body = match admit(&head, token.is_some()) {
             Ok(length) => vec![0; length],
             Err(refusal) => return Ok(Err(refusal)),
         };
         (&bytes[end..]).chain(stream).read_exact(&mut body)?;
-        let [method, path] = [head.method, head.path].map(|part| part.unwrap_or_default().to_owned());
-        return Ok(Ok(Request { method, path, body }));
+        return Ok(Ok(Request { method: head.method.unwrap_or_default().into(), path: path.into(), body }));
     }
-    Ok(Err(Response::refusal("431 Request Header Fields Too Large", "the headers are too long")))
+    to_a_stranger(Response::refusal("431 Request Header Fields Too Large", "the headers are too long"))
+}
+
+/// The rest of a path that begins with the token. Comparing digests keeps the time from telling how much was right.
+fn behind<'p>(token: &str, path: &'p str) -> Option<&'p str> {
+    let (given, rest) = path.strip_prefix('/')?.split_at_checked(token.len())?;
+    (Sha256::digest(given) == Sha256::digest(token)).then_some(if rest.is_empty() { "/" } else { rest })
 }
 
 /// The length of the body, if the request may be read.
 ///
 /// The `Host` shuts out a foreign name that resolves to this machine, and the `Origin` a foreign page.
-/// Any port will do, so that a tunnel works.
-fn admit(head: &httparse::Request<'_, '_>) -> Result<usize, Response> {
+/// Any port will do, so that a tunnel works. A request that `has_the_token` may use any name.
+fn admit(head: &httparse::Request<'_, '_>, has_the_token: bool) -> Result<usize, Response> {
     let header = |name: &str| {
         let found = head.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name))?;
         Some(String::from_utf8_lossy(found.value).to_ascii_lowercase())
     };
     let host = header("host").unwrap_or_default();
     let (name, port) = host.split_once(':').unwrap_or((&host, "80"));
-    if !["127.0.0.1", "localhost"].contains(&name) || port.parse::<u16>().is_err() {
+    if !has_the_token && (!["127.0.0.1", "localhost"].contains(&name) || port.parse::<u16>().is_err()) {
         return Err(Response::refusal("403 Forbidden", "the Host must be 127.0.0.1 or localhost"));
     }
     if !header("origin").map_or(head.method == Some("GET"), |origin| origin == format!("http://{host}")) {

@@ -43,6 +43,7 @@ impl Match<'_> {
         let tracker = &mut self.tracker;
         let line = log::read_line(text, tracker.game(), Some(tracker.side()))?;
         match &line {
+            Some(Line::Event(Event::Caught(_))) => bail!("against the solver, a capture needs no telling"),
             Some(Line::Event(event))
                 if matches!(event, Event::Seekers(_)) != (tracker.side() == Side::Seekers) =>
             {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::wrap::{section, wrapped};
 use crate::files::wording::counted;
-use crate::geography::{Analysis, Method, Variant};
+use crate::geography::{Analysis, Course, Method, Variant};
 use crate::graphs::{Board, Vertex};
 use crate::view::captions::winner;
 
@@ -29,23 +29,31 @@ fn method(method: Method) -> (&'static str, &'static str) {
     }
 }
 
-pub(crate) fn text(board: &Board, variant: Variant, analysis: &Analysis, time: Duration) -> String {
-    let mut text = match analysis.first_player_wins() {
+pub(crate) fn text(course: &Course<'_>, analysis: &Analysis, time: Duration) -> String {
+    let (board, path) = (course.board(), course.path());
+    let mut text = match course.first_player_wins(analysis) {
         Some(wins) => format!("The {} player wins", winner(Some(wins))),
         None => "It is undecided who wins".into(),
     };
-    text += &format!(
-        " {} geography from {}.\n",
-        game(board, variant),
-        board.name(analysis.line[0]).escape_debug()
-    );
+    text +=
+        &format!(" {} geography from {}", game(board, course.variant()), board.name(path[0]).escape_debug());
+    if path.len() > 1 {
+        let (mover, token) =
+            (winner(Some(course.is_first_to_move())), board.name(course.token()).escape_debug());
+        text += &format!(
+            ", after {}.\nThe {mover} player is to move from {token}",
+            counted(path.len() - 1, "move")
+        );
+    }
+    text += ".\n";
+    let moves = if path.len() > 1 { "replies" } else { "first moves" };
     let (winning, open) =
         (names(board, analysis.moves_that(Some(true))), names(board, analysis.moves_that(None)));
     if open.is_empty() || !winning.is_empty() {
-        text += &section("Winning first moves", &winning);
+        text += &section(&format!("Winning {moves}"), &winning);
     }
     if !open.is_empty() {
-        text += &section("Undecided first moves", &open);
+        text += &section(&format!("Undecided {moves}"), &open);
     }
     if analysis.line.len() > 1 {
         let heading = if analysis.stop.is_none() { "A line" } else { "The start of a line" };
@@ -58,14 +66,16 @@ pub(crate) fn text(board: &Board, variant: Variant, analysis: &Analysis, time: D
     text + &format!("Method: {}, {:.2} s\n", method(analysis.method).1, time.as_secs_f64())
 }
 
-pub(crate) fn json(board: &Board, variant: Variant, analysis: &Analysis, time: Duration) -> Value {
+pub(crate) fn json(course: &Course<'_>, analysis: &Analysis, time: Duration) -> Value {
+    let board = course.board();
     json!({
-        "winner": winner(analysis.first_player_wins()),
+        "winner": winner(course.first_player_wins(analysis)),
         "winning_moves": names(board, analysis.moves_that(Some(true))),
         "undecided_moves": names(board, analysis.moves_that(None)),
         "line": analysis.stop.is_none().then(|| names(board, analysis.line.iter().copied())),
         "complete": analysis.stop.is_none(),
-        "game": game(board, variant),
+        "game": game(board, course.variant()),
+        "after": names(board, course.path()[1..].iter().copied()),
         "method": method(analysis.method).0,
         "seconds": time.as_secs_f64(),
     })

@@ -8,8 +8,8 @@ use crate::game::{Game, Round, Seeker, Side};
 use crate::graphs::{Board, Transport, Vertex};
 use crate::play::log::{write_event, write_goal, written};
 use crate::play::{Advice, Ending, Tracker};
+use crate::view::answers::{advice_json, paid};
 use crate::view::captions::{ending, percent};
-use crate::view::page::{advice_json, paid};
 use crate::view::reasons::{outlook, reason, record};
 
 /// The most names in one list of text. JSON has them all.

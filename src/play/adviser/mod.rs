@@ -88,6 +88,8 @@ pub(crate) struct Adviser {
     #[cfg(feature = "chance")]
     mixer: mixed::Mixer,
     seed: u64,
+    /// What makes one game differ from the next.
+    luck: u64,
     /// The work for each piece of advice, if the clock is to have no say.
     allowance: Option<Work>,
 }
@@ -123,6 +125,7 @@ impl Adviser {
             #[cfg(feature = "chance")]
             mixer: mixed::Mixer::default(),
             seed,
+            luck: 0,
             allowance,
         }
     }
@@ -131,6 +134,11 @@ impl Adviser {
     /// does in `time`, whatever the clock says.
     pub fn repeatable(seed: u64, time: Duration) -> Self {
         Self::new(seed, Some((time.as_secs_f64() * PACE) as Work))
+    }
+
+    /// Another `luck` makes for other choices, unless it is repeatable.
+    pub fn vary(&mut self, luck: u64) {
+        self.luck = if self.allowance.is_none() { luck } else { 0 };
     }
 
     /// Forgets what was proved, for another game.
@@ -153,7 +161,7 @@ impl Adviser {
         let budget = &self
             .allowance
             .map_or_else(|| budget.clone(), |work| budget.timeless().with_threads(1).allowing(work));
-        let dice = Dice::seed_from_u64(self.seed ^ (tracker.moments.len() as u64).reverse_bits());
+        let dice = Dice::seed_from_u64(self.seed ^ self.luck ^ (tracker.moments.len() as u64).reverse_bits());
         let thought = Thought { solver, tracker, dice, budget };
         #[cfg(feature = "chance")]
         let thought = {

@@ -2,6 +2,7 @@
 
 mod guesses;
 mod likely;
+mod steps;
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;

@@ -163,6 +163,8 @@ struct Searcher<'a, S: Set> {
 /// How many of the seekers' moves are sorted together, for a team of under eight. Wider turns are
 /// taken in batches.
 const BATCH: usize = 1 << 14;
+/// The largest team whose turns are listed before a capture is looked for.
+const MOST_LISTED_FIRST: usize = 2;
 /// The work of entering a position and storing its value.
 const NODE_WORK: usize = 300;
 /// How much more a vertex weighs for each round that the all-show table lets the hider survive there.
@@ -188,6 +190,14 @@ fn seekers_turn<S: Set>(search: &mut Searcher<S>, node: &Node<S>, left: Round) -
         if hands_over && needs == left { workspace.handed_over() } else { store }.add_won(node, needs, next);
         Ok(Value::Won(needs))
     };
+    // A large team has too many turns to come upon a capture among them.
+    if node.round > 0
+        && node.team.len() > MOST_LISTED_FIRST
+        && node.set.len() as usize <= node.team.len()
+        && let Some(next) = moves.capture(&node.team, &node.set)
+    {
+        return won(0, &next);
+    }
     let mut core = moves.empty();
     if left == 0 && node.round > 0 && node.set.len() as usize > node.team.len() {
         // k seekers cannot stand on k + 1 vertices.

@@ -3,6 +3,7 @@
 //! A [`Map`] gives each vertex a box that holds its label, and keeps the boxes [`GAP`] apart whatever
 //! the coordinates, so no label can overlap another.
 
+mod gadgets;
 mod layers;
 mod paint;
 pub(crate) mod panels;
@@ -41,7 +42,7 @@ const HUB: usize = 7;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Layout {
-    /// By the board's coordinates; without them, in layers if it is layered, else by springs
+    /// By the board's coordinates; without them, by a formula's gadgets, in layers if it is layered, or by springs
     #[default]
     Auto,
     /// In columns, by the number of moves from the start
@@ -73,47 +74,78 @@ impl Plan {
 /// A board, laid out in the rectangle from the origin to `size`.
 pub(crate) struct Map<'b> {
     board: &'b Board,
+    labels: Vec<String>,
     pills: Vec<Pill>,
     links: Vec<Connection>,
+    /// For the board of a formula: the boxes of its gadgets, what its pens mean, and the formula.
+    frames: Vec<gadgets::Frame>,
+    own_keys: Vec<Key>,
+    formula: String,
     size: Point,
 }
 
 impl<'b> Map<'b> {
     /// Lays a board out, unless it is too large to read. Unused coordinates are noted.
     pub fn new(board: &'b Board, plan: Plan, notes: &mut Vec<String>) -> Result<Self> {
-        let (vertices, edges) = (board.len(), board.edges().len());
-        if vertices > MOST_VERTICES || edges > MOST_EDGES {
-            bail!(
-                "{vertices} vertices and {edges} edges are too many to read in a picture \
-                 (the limits are {MOST_VERTICES} and {MOST_EDGES})"
-            );
-        }
-        let mut pills: Vec<Pill> =
-            board.vertices().map(|vertex| Pill::around(&label(board, vertex))).collect();
+        ensure_readable(board.len(), board.edges().len())?;
         let given = coordinates(board, notes).filter(|_| plan.layout == Layout::Auto);
+        if let Some(map) =
+            (plan.layout == Layout::Auto && given.is_none()).then(|| gadgets::map(board)).flatten()
+        {
+            return Ok(map.framed());
+        }
+        let labels: Vec<String> = board.vertices().map(|vertex| label(board, vertex)).collect();
+        let mut pills: Vec<Pill> = labels.iter().map(|label| Pill::around(label)).collect();
         let layers = layers::find(board, plan).filter(|_| given.is_none());
         match &layers {
             Some(layers) => layers::place(board, layers, &mut pills),
             None => spacing::place(&given.unwrap_or_else(|| springs::points(board)), &mut pills),
         }
         let links = routes::links(board, &pills, layers.as_deref(), plan.repeats);
-        Ok(Self { board, pills, links, size: Point(0.0, 0.0) }.framed())
+        Ok(Self::bare(board, labels, pills, links).framed())
+    }
+
+    fn bare(board: &'b Board, labels: Vec<String>, pills: Vec<Pill>, links: Vec<Connection>) -> Self {
+        let (frames, own_keys, formula) = Default::default();
+        Self { board, labels, pills, links, frames, own_keys, formula, size: Point(0.0, 0.0) }
+    }
+
+    pub fn board(&self) -> &'b Board {
+        self.board
+    }
+
+    /// What each vertex is called in the picture.
+    pub fn labels(&self) -> &[String] {
+        &self.labels
     }
 
     /// Moves everything to just inside the margins.
     fn framed(mut self) -> Self {
         let corners = self.pills.iter().flat_map(|pill| [pill.centre - pill.half, pill.centre + pill.half]);
-        let (low, high) =
-            shapes::bounds(corners.chain(self.links.iter().flat_map(|link| link.curve.samples())));
+        let corners = corners.chain(self.frames.iter().flat_map(|frame| <[_; 2]>::from(frame.corners)));
+        let lines = self.links.iter().flat_map(|link| link.lead.iter().copied().chain(link.curve.samples()));
+        let (low, high) = shapes::bounds(corners.chain(lines));
         let shift = Point(MARGIN, MARGIN) - low;
         self.pills.iter_mut().for_each(|pill| pill.centre = pill.centre + shift);
-        self.links.iter_mut().for_each(|link| link.curve.0 = link.curve.0.map(|point| point + shift));
+        let lines = self.links.iter_mut().flat_map(|link| link.lead.iter_mut().chain(&mut link.curve.0));
+        let frames = self.frames.iter_mut().flat_map(|frame| [&mut frame.corners.0, &mut frame.corners.1]);
+        lines.chain(frames).for_each(|point| *point = *point + shift);
         Self { size: high + shift + Point(MARGIN, MARGIN), ..self }
     }
 
     fn pill(&self, vertex: Vertex) -> Pill {
         self.pills[vertex as usize]
     }
+}
+
+pub(crate) fn ensure_readable(vertices: usize, edges: usize) -> Result<()> {
+    if vertices > MOST_VERTICES || edges > MOST_EDGES {
+        bail!(
+            "{vertices} vertices and {edges} edges are too many to read in a picture \
+             (the limits are {MOST_VERTICES} and {MOST_EDGES})"
+        );
+    }
+    Ok(())
 }
 
 fn label(board: &Board, vertex: Vertex) -> String {

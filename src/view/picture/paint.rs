@@ -1,9 +1,10 @@
 //! A map as SVG elements. Styles are attributes, which every viewer and slide program understands.
 
+use super::gadgets::{CAPTION_SIZE, Frame};
 use super::panels::Panel;
 use super::routes::Connection;
 use super::shapes::{Curve, FONTS, LABEL_SIZE, Pill, text_width};
-use super::{Map, label, transports};
+use super::{Map, transports};
 use crate::files::escape::xml_text;
 use crate::files::wording::excerpt;
 use crate::graphs::{Transport, Vertex};
@@ -13,10 +14,14 @@ pub(super) const INK: &str = "#1f2933";
 const SEEKER: &str = "#1c3f94";
 const BELIEF: &str = "#ffc933";
 const GLOW: &str = "#ff9f1a";
-const FAINT: &str = "#bcc4cd";
+pub(super) const FAINT: &str = "#bcc4cd";
 
 /// The colour, the width and the dashes of a line. No two differ in colour alone.
-type Pen = (&'static str, f64, &'static str);
+pub(super) type Pen = (&'static str, f64, &'static str);
+
+/// The moves of a line of play: the seekers', and those of the two players of Geography.
+pub(super) const SEEKERS_TRAIL: Pen = (SEEKER, 3.6, "none");
+pub(super) const PLAYERS_TRAILS: [Pen; 2] = [("#d9480f", 4.4, "none"), (SEEKER, 4.4, "7 7")];
 
 const PENS: [(&str, Pen); 8] = [
     ("taxi", ("#6b7683", 1.4, "none")),
@@ -42,6 +47,7 @@ pub(super) enum Look {
 }
 
 /// One entry of a legend.
+#[derive(Clone)]
 pub(crate) struct Key {
     /// SVG elements, in a box of 44 by 32.
     pub sample: String,
@@ -49,11 +55,8 @@ pub(crate) struct Key {
 }
 
 impl Key {
-    /// What the marks on a page mean. Its style sheet paints the hider's.
-    pub fn of_a_page() -> [Self; 3] {
-        let hider = Self::look(Look::Possible, "the hider");
-        let hider = Self { sample: format!(r#"<g class="hider">{}</g>"#, hider.sample), ..hider };
-        [Self::look(Look::Seeker, "seeker"), Self::look(Look::Possible, "the hider may be here"), hider]
+    pub(super) fn line(pen: Pen, meaning: &str) -> Self {
+        Self { sample: format!(r#"<path d="M4,16H40" {}/>"#, stroke(pen)), meaning: meaning.into() }
     }
 
     pub(super) fn look(look: Look, meaning: &str) -> Self {
@@ -114,8 +117,18 @@ fn centred(Point(x, y): Point, size: f64, colour: &str, text: &str) -> String {
     )
 }
 
+fn tinted_box(Frame { corners: (low, high), colour, caption }: &Frame) -> String {
+    let (Point(x, y), Point(width, height), caption) = (*low, *high - *low, xml_text(caption));
+    format!(
+        "<rect class=\"gadget\" x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" rx=\"9\" fill=\"{colour}\"/>\
+         <text x=\"{:.1}\" y=\"{:.1}\" font-size=\"{CAPTION_SIZE}\" fill=\"{INK}\">{caption}</text>\n",
+        x + 6.0,
+        y + 1.2 * CAPTION_SIZE
+    )
+}
+
 /// A line from one box to another, with a head at its end, at its start too, or at neither.
-fn line(curve: Curve, [from, to]: [Pill; 2], heads: [bool; 2], pen: Pen) -> String {
+fn line(lead: &[Point], curve: Curve, [from, to]: [Pill; 2], heads: [bool; 2], pen: Pen) -> String {
     let size = 6.0 + 1.2 * pen.1;
     let clear = |pill: Pill, head: bool| pill.grown(if head { size } else { 0.0 });
     let curve = curve.leaving(clear(from, heads[0])).reversed().leaving(clear(to, heads[1])).reversed();
@@ -133,7 +146,8 @@ fn line(curve: Curve, [from, to]: [Pill; 2], heads: [bool; 2], pen: Pen) -> Stri
     };
     let heads: String =
         [(a, b), (d, c)].into_iter().zip(heads).filter(|end| end.1).map(|end| head(end.0)).collect();
-    format!(r#"<path d="M{a}C{b} {c} {d}"/>{heads}"#)
+    let lead: String = lead.iter().map(|corner| format!("{corner}L")).collect();
+    format!(r#"<path d="M{lead}{a}C{b} {c} {d}"/>{heads}"#)
 }
 
 impl Map<'_> {
@@ -154,42 +168,50 @@ impl Map<'_> {
         if pens.iter().all(|&(transport, _)| transport == Transport::NONE) {
             pens.clear();
         }
-        let key = |&(transport, pen): &(Transport, Pen)| Key {
-            sample: format!(r#"<path d="M4,16H40" {}/>"#, stroke(pen)),
-            meaning: excerpt(self.board.transport_name(transport)),
-        };
-        pens.iter().take(2 * PENS.len()).map(key).collect()
+        let key = |&(by, pen): &(Transport, Pen)| Key::line(pen, &excerpt(self.board.transport_name(by)));
+        pens.iter().take(2 * PENS.len()).map(key).chain(self.own_keys.iter().cloned()).collect()
     }
 
+    /// All that lies under the vertices. The thinner lines of a transport come first.
     pub(super) fn lines(&self) -> String {
-        let group = |(transport, pen): (Transport, Pen), faint: bool| {
-            let pen = if faint { (FAINT, 1.1, pen.2) } else { pen };
-            let draw = |link: &Connection| {
-                let heads = [link.two_way, true].map(|head| head && self.board.is_directed());
-                line(link.curve, [self.pill(link.edge.from), self.pill(link.edge.to)], heads, pen) + "\n"
-            };
-            let links =
-                self.links.iter().filter(|link| (link.edge.transport, link.faint) == (transport, faint));
-            let lines: String = links.map(draw).collect();
-            if lines.is_empty() { lines } else { format!("<g {}>\n{lines}</g>\n", stroke(pen)) }
-        };
-        self.pens().into_iter().flat_map(|pen| [group(pen, true), group(pen, false)]).collect()
+        let mut elements: String = self.frames.iter().map(tinted_box).collect();
+        for (transport, usual) in self.pens() {
+            let links = || self.links.iter().filter(|link| link.edge.transport == transport);
+            let mut pens: Vec<Pen> = links().map(|link| link.pen.unwrap_or(usual)).collect();
+            pens.sort_by(|a, b| a.1.total_cmp(&b.1).then((a.0, a.2).cmp(&(b.0, b.2))));
+            pens.dedup();
+            for pen in pens {
+                let draw = |link: &Connection| {
+                    let heads = [link.two_way, true].map(|head| head && self.board.is_directed());
+                    line(
+                        &link.lead,
+                        link.curve,
+                        [self.pill(link.edge.from), self.pill(link.edge.to)],
+                        heads,
+                        pen,
+                    ) + "\n"
+                };
+                let lines: String =
+                    links().filter(|link| link.pen.unwrap_or(usual) == pen).map(draw).collect();
+                elements += &format!("<g {}>\n{lines}</g>\n", stroke(pen));
+            }
+        }
+        elements
     }
 
     /// A bold arrow along the edge between two vertices, if there is one.
-    fn trail(&self, (from, to): (Vertex, Vertex)) -> Option<String> {
+    fn trail(&self, (from, to, pen): (Vertex, Vertex, Pen)) -> Option<String> {
         let find = |ends| self.links.iter().find(|link| (link.edge.from, link.edge.to) == ends);
-        let curve =
-            find((from, to)).map(|link| link.curve).or_else(|| Some(find((to, from))?.curve.reversed()))?;
-        let pen = (SEEKER, 3.6, "none");
-        let arrow = line(curve, [self.pill(from), self.pill(to)], [false, true], pen);
+        let along = find((from, to)).map(|link| (&link.lead[..], link.curve));
+        let (lead, curve) = along.or_else(|| Some((&[][..], find((to, from))?.curve.reversed())))?;
+        let arrow = line(lead, curve, [self.pill(from), self.pill(to)], [false, true], pen);
         Some(format!("<g {}>{arrow}</g>\n", stroke(pen)))
     }
 
     fn vertex(&self, vertex: Vertex, look: Look) -> String {
-        let (pill, name, label) = (self.pill(vertex), self.board.name(vertex), label(self.board, vertex));
+        let (pill, name, label) = (self.pill(vertex), self.board.name(vertex), &self.labels[vertex as usize]);
         let ink = if matches!(look, Look::Seeker | Look::Searched) { "#fff" } else { INK };
-        let drawn = body(pill, look) + &centred(pill.centre, LABEL_SIZE, ink, &label);
+        let drawn = body(pill, look) + &centred(pill.centre, LABEL_SIZE, ink, label);
         if name == label { drawn } else { format!("<g><title>{}</title>{drawn}</g>", xml_text(name)) }
     }
 
@@ -214,7 +236,7 @@ impl Map<'_> {
         panel.looks.iter().for_each(|&(vertex, look)| looks[vertex as usize] = look);
         let vertices = || self.board.vertices().zip(looks.iter().copied());
         let glows = vertices().map(|(vertex, look)| glow(self.pill(vertex), look));
-        let trails = panel.trails.iter().filter_map(|&ends| self.trail(ends));
+        let trails = panel.trails.iter().filter_map(|&trail| self.trail(trail));
         let bodies = vertices().map(|(vertex, look)| self.vertex(vertex, look) + "\n");
         let badges = panel.badges.iter().map(|(vertex, text)| self.badge(*vertex, text));
         glows.chain(trails).chain(bodies).chain(badges).collect()
@@ -230,7 +252,7 @@ impl Map<'_> {
         let (Point(width, height), lines) = (self.size, self.lines());
         let vertices: String = self.board.vertices().map(vertex).collect();
         format!(
-            "<svg id=\"map\" viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"{FONTS}\">\n{lines}{vertices}</svg>"
+            "<svg id=\"map\" viewBox=\"0 0 {width:.0} {height:.0}\" font-family=\"{FONTS}\">\n{lines}<g id=\"arrows\"></g>\n{vertices}</svg>"
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::paint::{Key, Look};
+use super::paint::{Key, Look, PLAYERS_TRAILS, Pen, SEEKERS_TRAIL};
 use super::{Sheet, label};
 use crate::chance::{Chance, MixedRound};
 use crate::error::{Result, bail};
@@ -25,7 +25,7 @@ pub(super) struct Panel {
     pub caption: String,
     /// A later look of a vertex replaces an earlier one.
     pub looks: Vec<(Vertex, Look)>,
-    pub trails: Vec<(Vertex, Vertex)>,
+    pub trails: Vec<(Vertex, Vertex, Pen)>,
     pub badges: Vec<(Vertex, String)>,
 }
 
@@ -68,6 +68,27 @@ fn sheet(title: String, subtitle: String, panels: Vec<Panel>) -> Sheet {
 /// A graph with nobody on it.
 pub(crate) fn graph(title: String) -> Sheet {
     sheet(title, String::new(), vec![Panel::default()])
+}
+
+/// The graph of a list of words, with the words that win marked.
+pub(crate) fn words(title: String, winning: &[Vertex], played: &[Vertex]) -> Sheet {
+    let looks = winning
+        .iter()
+        .map(|&word| (word, Look::Possible))
+        .chain(played.iter().map(|&word| (word, Look::Seeker)));
+    let trails =
+        played.windows(2).zip(1..).map(|(pair, number)| (pair[0], pair[1], PLAYERS_TRAILS[number % 2]));
+    let panel = Panel { looks: looks.collect(), trails: trails.collect(), ..Panel::default() };
+    let wins = if played.is_empty() {
+        "a first word that is proved to win"
+    } else {
+        "a reply that is proved to win"
+    };
+    let keys = [(winning, Look::Possible, wins), (played, Look::Seeker, "played")];
+    let keys =
+        keys.into_iter().filter(|key| !key.0.is_empty()).map(|(_, look, meaning)| Key::look(look, meaning));
+    let subtitle = "An arrow leads from each word to those that may follow it.".into();
+    Sheet { title, subtitle, panels: vec![panel], keys: keys.collect() }
 }
 
 /// A game before its first round. A hider who may start anywhere is not shaded, which would shade all.
@@ -150,7 +171,7 @@ pub(crate) fn shaded_strip(
         let steps = turns.iter().flat_map(|(team, _)| before.turns[0].0.iter().zip(team));
         let steps: BTreeSet<_> =
             steps.map(|(from, to)| (from.at(), to.at())).filter(|(from, to)| from != to).collect();
-        Panel { trails: steps.into_iter().collect(), ..panel }
+        Panel { trails: steps.into_iter().map(|(from, to)| (from, to, SEEKERS_TRAIL)).collect(), ..panel }
     };
     let mixed = odds::first_mixed_turn(game.board(), line).unwrap_or_default();
     let subtitle = format!("The {}. {mixed}", odds::chance(&chance.bounds));
@@ -204,7 +225,7 @@ fn round(game: &Game, before: &Position, PlayedRound { seen, position }: &Played
     caption += if position.belief.is_empty() { ", caught" } else { "" };
     let steps = before.team.iter().zip(&position.team).map(|(from, to)| (from.at(), to.at()));
     Panel {
-        trails: steps.filter(|(from, to)| from != to).collect(),
+        trails: steps.filter(|(from, to)| from != to).map(|(from, to)| (from, to, SEEKERS_TRAIL)).collect(),
         ..Panel::of(&position.team, &spread, caption)
     }
 }
@@ -217,14 +238,16 @@ pub(crate) fn geography(title: String, board: &Board, start: Vertex, analysis: O
     if let Some(analysis) = analysis {
         let mut numbers = BTreeMap::<Vertex, usize>::new();
         for (number, step) in (1..).zip(analysis.line.windows(2)) {
-            panel.trails.push((step[0], step[1]));
+            panel.trails.push((step[0], step[1], PLAYERS_TRAILS[(number - 1) % 2]));
             panel.looks.push((step[1], if number % 2 == 1 { Look::Possible } else { Look::Seeker }));
             numbers.insert(step[1], number);
         }
         panel.badges = numbers.into_iter().map(|(vertex, number)| (vertex, number.to_string())).collect();
         keys.extend([
-            Key::look(Look::Possible, "first player's move"),
-            Key::look(Look::Seeker, "second player's move"),
+            Key::look(Look::Possible, "reached by the first player"),
+            Key::look(Look::Seeker, "by the second"),
+            Key::line(PLAYERS_TRAILS[0], "first player's move"),
+            Key::line(PLAYERS_TRAILS[1], "second player's move"),
         ]);
         let winner = winner(analysis.first_player_wins());
         let cut = if analysis.stop.is_some() { "the start of " } else { "" };

@@ -4,6 +4,7 @@ use std::f64::consts::FRAC_PI_4;
 
 use ahash::{HashMap, HashSet};
 
+use super::paint::{FAINT, Pen};
 use super::shapes::{Curve, Pill};
 use super::{HUB, neighbours, transports};
 use crate::graphs::{Board, Edge, Transport, Vertex};
@@ -22,8 +23,42 @@ pub(super) struct Connection {
     pub edge: Edge,
     /// Whether it also stands for the opposite arc.
     pub two_way: bool,
-    pub faint: bool,
+    /// Unless it has that of its transport.
+    pub pen: Option<Pen>,
+    /// The corners that it passes before its curve begins.
+    pub lead: Vec<Point>,
     pub curve: Curve,
+}
+
+/// The shape of a line that a layout lays down.
+pub(super) enum Way {
+    /// From the right end of one box to the left end of the other.
+    Flowing,
+    /// Straight, by way of these corners.
+    Through(Vec<Point>),
+}
+
+/// A line for each edge, with the pen and the way that `arc` gives.
+pub(super) fn prescribed(
+    board: &Board,
+    pills: &[Pill],
+    arc: impl Fn(Vertex, Vertex) -> (Pen, Way),
+) -> Vec<Connection> {
+    let link = |(edge, two_way): (Edge, bool)| {
+        let ((pen, way), [from, to]) =
+            (arc(edge.from, edge.to), [edge.from, edge.to].map(|end| pills[end as usize]));
+        let (lead, curve) = match way {
+            _ if edge.from == edge.to => (Vec::new(), a_loop(from, 0)),
+            Way::Flowing => (Vec::new(), between_layers(from, to, 1.0)),
+            Way::Through(mut corners) => {
+                corners.insert(0, from.centre);
+                let last = corners.pop().unwrap_or(from.centre);
+                (corners, Curve::bent(last, to.centre, (0.0, 0.0)))
+            }
+        };
+        Connection { edge, two_way, pen: Some(pen), lead, curve }
+    };
+    distinct_edges(board, false).into_iter().map(link).collect()
 }
 
 /// What covers each square of the page.
@@ -66,7 +101,7 @@ pub(super) fn links(
         };
         ground.cover(edge, curve);
         let faint = layers.is_some() && order.len() == 1 && next[from].len().max(next[to].len()) >= HUB;
-        Connection { edge, two_way, faint, curve }
+        Connection { edge, two_way, pen: faint.then_some((FAINT, 1.1, "none")), lead: Vec::new(), curve }
     };
     edges.into_iter().map(link).collect()
 }
@@ -101,12 +136,15 @@ fn bends(from: Point, to: Point) -> impl Iterator<Item = (Curve, f64)> {
 }
 
 fn loops(pill: Pill) -> impl Iterator<Item = (Curve, f64)> {
-    (0..8).map(move |turn| {
-        let way = Point::towards(f64::from(turn) * FRAC_PI_4);
-        let base = pill.centre + Point((pill.half.0 - pill.half.1) * way.0.round(), 0.0);
-        let (out, aside) = (base + way * 50.0, way.left() * 30.0);
-        (Curve([base, out + aside, out - aside, base]), 0.01 * f64::from(turn))
-    })
+    (0..8).map(move |turn| (a_loop(pill, turn), 0.01 * f64::from(turn)))
+}
+
+/// A loop that points so many eighths of a turn from the right.
+fn a_loop(pill: Pill, turn: u8) -> Curve {
+    let way = Point::towards(f64::from(turn) * FRAC_PI_4);
+    let base = pill.centre + Point((pill.half.0 - pill.half.1) * way.0.round(), 0.0);
+    let (out, aside) = (base + way * 50.0, way.left() * 30.0);
+    Curve([base, out + aside, out - aside, base])
 }
 
 impl Ground {

@@ -12,6 +12,8 @@ pub(super) const HALF_HEIGHT: f64 = 13.0;
 pub(super) fn text_width(text: &str) -> f64 {
     let letter = |letter: char| match letter {
         ' ' | '.' | ',' | ':' | ';' | '\'' | 'i' | 'j' | 'l' | 'f' | 't' | 'I' | '/' => 0.3,
+        '₀'..='₉' => 0.5,
+        '¬' | '∨' | '∧' | '∃' | '∀' => 0.85,
         'r' | '(' | ')' | '-' | '"' => 0.37,
         'm' | 'w' | 'M' | 'W' | '@' | '%' => 1.0,
         'A'..='Z' | '&' => 0.76,

@@ -58,6 +58,7 @@ impl Sheet {
             Page { elements: String::new(), width, unit: (width / PLAIN_WIDTH).max(1.0), top: MARGIN };
         page.paragraph(&self.title, 22.0, r#"font-weight="bold""#);
         page.paragraph(&self.subtitle, 16.0, &format!(r#"fill="{GREY}""#));
+        page.paragraph(&map.formula, 16.0, "");
         let corner = Point((width - grid.0 + MARGIN) / 2.0, page.top + 6.0 * page.unit);
         for (place, panel) in self.panels.iter().enumerate() {
             let Point(x, y) =
@@ -113,7 +114,7 @@ impl Page {
     fn legend<'k>(&mut self, keys: impl Iterator<Item = &'k Key>) {
         let (unit, mut left) = (self.unit, f64::INFINITY);
         for Key { sample, meaning } in keys {
-            let width = (60.0 + 15.0 * text_width(meaning)) * unit;
+            let width = (60.0 + 17.0 * text_width(meaning)) * unit;
             if left + width > self.width {
                 (left, self.top) = (MARGIN / 2.0, self.top + 34.0 * unit);
             }

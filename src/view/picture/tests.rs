@@ -3,8 +3,9 @@
 use rand::RngExt;
 
 use super::*;
+use crate::geography::{Construction, from_qbf};
 use crate::graphs::BoardBuilder;
-use crate::reduce::{Cnf, sat_board};
+use crate::reduce::{Cnf, qbf_board, sat_board};
 use crate::testing::rng;
 
 fn random_board(seed: u64) -> Board {
@@ -58,5 +59,58 @@ fn a_cycle_is_not_layered() {
     (0..6).for_each(|from| board.join(&from.to_string(), &((from + 1) % 6).to_string()).unwrap());
     for directed in [false, true] {
         assert_eq!(layers::find(&board.clone().build(directed), Plan::default()), None);
+    }
+}
+
+/// Whether two straight pieces cross, other than at an end.
+fn cross([a, b]: [Point; 2], [c, d]: [Point; 2]) -> bool {
+    let side = |from: Point, to: Point, point: Point| {
+        let (way, offset) = ((to - from).unit(), point - from);
+        way.0 * offset.1 - way.1 * offset.0
+    };
+    side(a, b, c) * side(a, b, d) < -1e-6 && side(c, d, a) * side(c, d, b) < -1e-6
+}
+
+#[test]
+fn the_gadgets_of_a_formula_keep_apart_and_the_planar_graph_has_no_crossing() {
+    for seed in 0..40 {
+        let size = 2 + seed as u32 % 3;
+        let mut qbf = crate::families::quantified_formula(
+            size,
+            seed as u32 % 4,
+            size.min(3),
+            1 + seed as u32 % size,
+            seed,
+        )
+        .unwrap();
+        qbf.matrix.clauses.extend((seed % 5 == 0).then_some([vec![], vec![1, 1, -1]]).into_iter().flatten());
+        let graph = |construction| from_qbf(&qbf, construction).unwrap().0;
+        let games = [sat_board(&qbf.matrix), qbf_board(&qbf)].map(|game| game.unwrap().board().clone());
+        let graphs = [Construction::Planar, Construction::Vertex, Construction::Edge].map(graph);
+        for (kind, board) in graphs.iter().chain(&games).enumerate() {
+            let map = Map::new(board, Plan::default(), &mut Vec::new()).unwrap();
+            assert!(!map.frames.is_empty(), "seed {seed}, kind {kind}");
+            for (place, &pill) in map.pills.iter().enumerate() {
+                assert!(
+                    map.pills[..place].iter().all(|&other| spacing::crowding(pill, other) < 1.0001),
+                    "seed {seed}, kind {kind}"
+                );
+            }
+            let mut pieces = Vec::new();
+            for link in map.links.iter().filter(|_| kind == 0) {
+                let corners = [&link.lead[..], &[link.curve.0[0], link.curve.0[3]]].concat();
+                for piece in corners.windows(2).map(|ends| [ends[0], ends[1]]) {
+                    assert!(pieces.iter().all(|&other| !cross(piece, other)), "seed {seed}");
+                    let mut others =
+                        board.vertices().filter(|at| ![link.edge.from, link.edge.to].contains(at));
+                    let line = Vec::from_iter(shapes::Curve::bent(piece[0], piece[1], (0.0, 0.0)).samples());
+                    assert!(
+                        others.all(|at| line.iter().all(|&point| !map.pill(at).holds(point))),
+                        "seed {seed}"
+                    );
+                    pieces.push(piece);
+                }
+            }
+        }
     }
 }

@@ -1,0 +1,131 @@
+// Which game a tab opens with, and the dialogs that start, save and load one.
+import { element, make, makeButton, notify, onClick, say } from "./dom.js";
+import { ask, complain, go, session } from "./session.js";
+import { asText, forget, fromText, keptMatches, newMatch, pinned, served } from "./store.js";
+
+/** @typedef {import("./store.js").Match} Kept */
+
+const [starter, library] = ["new-game", "library"].map((id) => /** @type {HTMLDialogElement} */ (element(id)));
+const [dealField, fileField, pasteField] = ["deal", "file", "pasted"].map((id) => /** @type {HTMLInputElement} */ (element(id)));
+/** The server's limit for a request. */
+const MOST_BYTES = 1 << 20;
+
+/** @type {import("./session.js").Sport} */
+let offering;
+
+/** @param {string} mode @param {string} team */
+function dealtMatch(mode, team) {
+  return newMatch(mode, served.deal ? [`seekers ${team}`] : []);
+}
+
+/** Opens this tab's game, or the latest that fits, or a new one. @param {import("./session.js").Sport} sport */
+export async function openFirst(sport) {
+  offering = sport;
+  element("modes").replaceChildren(...Object.entries(sport.modes).map(modeChoice));
+  const [kept, tab] = [keptMatches(), pinned()];
+  const fitting = kept.filter(({ rules, mode }) => rules === served.rules && mode in sport.modes);
+  const own = fitting.find(({ id }) => id === tab?.id && tab.mode === served.mode);
+  const chosen = own ?? fitting.find(({ mode }) => !served.insists || mode === served.mode);
+  if (!(await go(chosen ?? dealtMatch(served.mode, served.deal?.team.join(" ") ?? ""), { isKept: chosen !== undefined }))) return;
+  const latest = kept.find(({ id, stops }) => id === tab?.id && stops.length) ?? kept.find(({ stops }) => stops.length);
+  if (latest && latest.rules !== served.rules && (latest.id === tab?.id || !chosen)) {
+    notify("Your last game on this board had other rules or starts, so it does not fit. It is kept under Games.");
+  } else if (tab?.begun && tab.board !== served.board) {
+    notify("Your last game was on another board, so it does not fit. It is kept, and comes back with that board.");
+  } else if (!chosen && served.deal && served.mode.startsWith("track")) {
+    askForNew();
+  }
+}
+
+/** @param {[string, [string, string]]} entry */
+function modeChoice([mode, [name, description]]) {
+  const radio = Object.assign(make("input"), { type: "radio", name: "mode", value: mode });
+  return make("label", radio, make("b", name), Object.assign(make("span", description), { className: "aside" }));
+}
+
+function askForNew() {
+  const mode = session.match?.mode ?? served.mode;
+  element("modes").querySelectorAll("input").forEach((radio) => (radio.checked = radio.value === mode));
+  element("dealing").hidden = !served.deal;
+  const shuffled = served.deal?.cards.map((card) => ({ card, lot: Math.random() })).sort((one, other) => one.lot - other.lot);
+  dealField.value = shuffled?.slice(0, served.deal?.team.length).map(({ card }) => card).join(" ") ?? "";
+  starter.showModal();
+  notify();
+}
+
+/** Leaves the present game for another. One in which the user has not moved is not worth keeping. @param {Kept} match */
+async function change(match) {
+  const left = session.match;
+  if (!(await go(match))) return false;
+  if (left && left.id !== match.id && keptMatches().some(({ id, stops }) => id === left.id && !stops.length)) forget(left);
+  [starter, library].forEach((dialog) => dialog.close());
+  return true;
+}
+
+async function begin() {
+  const mode = /** @type {HTMLInputElement} */ (element("modes").querySelector("input:checked")).value;
+  const match = dealtMatch(mode, dealField.value);
+  const answer = await ask("state", match, { numbered: true });
+  if (answer.error) complain(answer);
+  else await change(match);
+}
+
+/** Opens a log as a game of its own, in the mode that it names or the first that it suits. @param {string} text */
+export async function load(text) {
+  const { log, mode, rules, steps, doubling } = fromText(text);
+  const tracked = Object.keys(offering.modes).filter((other) => other.startsWith("track"));
+  const modes = mode && Object.hasOwn(offering.modes, mode) ? [mode] : [session.match?.mode ?? served.mode, ...tracked];
+  let refusal = { error: "it does not say where the hider is, which its mode needs" };
+  for (const match of modes.map((one) => ({ ...newMatch(one, log), steps, doubling }))) {
+    const answer = await ask("state", match, { numbered: true });
+    const stops = answer.error ? null : offering.stops(answer, match);
+    refusal = answer.error ? answer : refusal;
+    if (!stops) continue;
+    if (!answer.log.length && !mode) return notify("The log has no moves.");
+    const halves = steps.map((_, count) => ({ length: answer.log.length, steps: steps.slice(0, count), doubling: false }));
+    const isLoaded = await change({ ...match, log: answer.log, stops: [...stops, ...halves] });
+    if (isLoaded && rules && rules !== served.rules) notify("This game was saved under another board or other rules. Its moves are legal under these.");
+    return;
+  }
+  complain({ error: `the log was not loaded: ${refusal.error}` });
+}
+
+/** @param {Kept} match */
+function save(match) {
+  const href = URL.createObjectURL(new Blob([asText(match)], { type: "text/plain" }));
+  Object.assign(make("a"), { href, download: `sy-game-${new Date().toISOString().slice(0, 10)}.log` }).click();
+}
+
+function showLibrary() {
+  const row = (/** @type {Kept} */ match) => {
+    const [isOpen, fits] = [match.id === session.match?.id, match.rules === served.rules];
+    const when = new Date(match.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const facts = [when, `${match.log.length} lines`, isOpen && "open now", !fits && "under other rules"].filter(Boolean).join(", ");
+    const remove = () => confirm("Delete this game for good?") && (forget(match), showLibrary());
+    const buttons = [fits ? makeButton("Open", () => change(match)) : makeButton("Save", () => save(match)), makeButton("Delete", remove)];
+    return make("li", make("span", make("b", offering.modes[match.mode]?.[0] ?? match.mode), make("br"), facts), ...(isOpen ? [] : buttons));
+  };
+  element("kept").replaceChildren(...keptMatches().filter(({ id, stops }) => stops.length || id === session.match?.id).map(row));
+  if (!library.open) library.showModal();
+  notify();
+}
+
+onClick("restart", askForNew);
+onClick("begin", begin);
+starter.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
+  event.preventDefault();
+  void begin();
+});
+onClick("games", showLibrary);
+onClick("save", () => session.match && save(session.match));
+onClick("load", () => fileField.click());
+onClick("load-pasted", () => load(pasteField.value));
+fileField.addEventListener("change", async () => {
+  const file = fileField.files?.[0];
+  if (file && file.size > MOST_BYTES) notify("That file is no log: the limit is 1 MiB.");
+  else if (file) await load(await file.text());
+  fileField.value = "";
+});
+document.querySelectorAll(".close").forEach((button) => button.addEventListener("click", () => button.closest("dialog")?.close()));
+say("prompt", "Opening the game…");
