@@ -54,12 +54,13 @@ function magnify(factor) {
 
 /** Moves the map, unless these points are all well in view. If they do not fit, the first is centred. @param {Point[]} points */
 export function reveal(points) {
-  const size = extent();
+  // The zoom buttons cover the foot of the frame.
+  const [size, lift] = [extent(), element("zoom").offsetHeight / 2 / scale];
   const fit = (/** @type {Point} */ { x, y }) =>
-    points.every((point) => Math.abs(point.x - x) < size.x / 2 - 26 && Math.abs(point.y - y) < size.y / 2 - 26);
-  if (fit(middle) || fingers.size) return;
+    points.every((point) => Math.abs(point.x - x) < size.x / 2 - 26 && Math.abs(point.y + lift - y) < size.y / 2 - lift - 22);
+  if (fit(middle) || fingers.size || (size.x >= whole.x - 1 && size.y >= whole.y - 1)) return;
   const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y)];
-  const between = { x: (Math.min(...xs) + Math.max(...xs)) / 2, y: (Math.min(...ys) + Math.max(...ys)) / 2 };
+  const between = { x: (Math.min(...xs) + Math.max(...xs)) / 2, y: (Math.min(...ys) + Math.max(...ys)) / 2 + lift };
   middle = fit(between) ? between : { x: points[0].x, y: points[0].y };
   look();
 }

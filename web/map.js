@@ -40,7 +40,7 @@ function arrow(from, to, kind, label) {
   const d = `M${from.x},${from.y}Q${bend.x},${bend.y} ${before(11)}`;
   const parts = [shape("path", { d, class: "casing" }), shape("path", { d }), shape("polygon", { points: `${before(0)} ${before(14, 8)} ${before(14, -8)}` })];
   const [x, y] = [0.33 * from.x + 0.49 * bend.x + 0.18 * to.x, 0.33 * from.y + 0.49 * bend.y + 0.18 * to.y];
-  if (label) parts.push(shape("circle", { cx: x, cy: y, r: 8.5 }), shape("text", { x, y: y + 4 }, label));
+  if (label) parts.push(shape("g", { class: "label" }, shape("circle", { cx: x, cy: y, r: 7.5 }), shape("text", { x, y: y + 4 }, label)));
   return shape("g", { class: `arrow ${kind}` }, ...parts);
 }
 

@@ -47,7 +47,11 @@ export function offer(offers) {
 /** @param {Offer[]} offers @param {HTMLElement[]} more */
 function list(offers, ...more) {
   const buttons = offers.map((one, place) => {
-    const button = make("button", labelOf(one), ...(one.remark ? [" ", make("small", one.remark)] : []));
+    const part = (/** @type {string} */ className, /** @type {string} */ text) => Object.assign(make("span", text), { className });
+    const name = game.names[one.to ?? -1];
+    const hasBoth = labelOf(one) === `${name} · ${one.ticket}`;
+    const words = hasBoth ? [name, part("dot", " · "), part("ticket", one.ticket ?? "")] : [labelOf(one)];
+    const button = make("button", ...words, ...(one.remark ? [" ", make("small", one.remark)] : []));
     button.classList.toggle("urgent", one.urgent ?? false);
     button.tabIndex = place === 0 ? 0 : -1;
     button.addEventListener("click", (event) => {

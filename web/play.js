@@ -108,10 +108,18 @@ function request() {
   return asked(`round ${round + 1}, ${shows(round + 1) ? "shown" : "hidden"}: ${what}`);
 }
 
+/** What the piece that the user is to move has left. */
+function purse() {
+  const { state: { position, starting }, mover, isUsers } = table();
+  const his = [game.rules.black && `${position.black} black`, game.rules.doubles && `${position.doubles} double`];
+  const held = mover === "hider" ? his : game.rules.paid.map((by, kind) => `${position.tickets[slot]?.[kind] ?? "free"} ${by}`);
+  return isUsers && !starting && held.some(Boolean) ? `Tickets: ${held.filter(Boolean).join(", ")}` : "";
+}
+
 function outlook() {
   const { state, mode, advice, isAdvised } = table();
   const followed = /** @type {Advice | null} */ (mode.side === "hider" && session.followed);
-  if (!isAdvised) return { winner: state.winner, text: "" };
+  if (!isAdvised) return { winner: state.winner, text: state.ending ? "Undo takes a move back, and New game starts another." : "" };
   const known = advice ?? (followed?.winner === "seekers" ? followed : null);
   if (!known) return { winner: null, text: session.isThinking ? "Looking for a proof…" : "" };
   const hasStrayed = state.steps.some(({ seeker, text }) => !known.turns[0].some((step) => step.seeker === seeker && step.text === text));
@@ -210,6 +218,7 @@ function render(hasMoved) {
   const told = turn.length ? news(turn, sighting, mode) : "";
   say("news", isFresh ? `${told} ${told ? goal(mode).split(/(?<=\.) /)[0] : goal(mode)}`.trim() : told);
   say("prompt", request());
+  say("purse", purse());
   say("standing", text);
   element("outlook").className = winner ?? "";
   const advised = (/** @type {Move[]} */ moves) => turnInWords(moves, state.position.seekers);

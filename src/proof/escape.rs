@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use super::certificate::{Escape, Fact};
 use super::lists::{Lists, listed_team};
 use super::regions::Regions;
+use super::strays::Strays;
 use super::tables::{Tables, haunts};
 use super::traps::Traps;
 use super::walks::Walks;
@@ -50,6 +51,7 @@ struct Invariant<'g> {
     traps: Option<Traps<'g>>,
     regions: Regions<'g>,
     walks: Walks<'g>,
+    strays: Strays<'g>,
 }
 
 /// It gives back any tables that it has computed.
@@ -138,7 +140,17 @@ impl<'g> Invariant<'g> {
         let (tables, traps) =
             (Tables::new(game, lists, escape, through, budget)?, Traps::new(game, escape, budget)?);
         let regions = Regions::new(game, lists, &escape.regions, budget)?;
-        Ok(Self { game, claims, ways_in, ways_out, tables, traps, regions, walks: Walks::new(game) })
+        Ok(Self {
+            game,
+            claims,
+            ways_in,
+            ways_out,
+            tables,
+            traps,
+            regions,
+            walks: Walks::new(game),
+            strays: Strays::new(game),
+        })
     }
 
     /// Whether every turn of the seekers from the fact's position leaves the hider safe.
@@ -159,7 +171,7 @@ impl<'g> Invariant<'g> {
             after
                 .belief
                 .extend(position.belief.iter().filter(|&&vertex| team.iter().all(|one| one.at() != vertex)));
-            if !self.is_safe(&after, survives, budget)? {
+            if !self.strays.has_one(&position, team) && !self.is_safe(&after, survives, budget)? {
                 let places = listed_team(self.game.board(), team);
                 reject!("nothing shows an escape when the seekers move to {places}");
             }

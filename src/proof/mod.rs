@@ -20,6 +20,7 @@ pub(crate) mod refutation;
 pub(crate) mod regions;
 pub(crate) mod scopes;
 pub(crate) mod strategy;
+mod strays;
 mod symmetry;
 mod tables;
 mod traps;

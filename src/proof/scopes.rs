@@ -9,7 +9,7 @@ use crate::game::Feature::{
     BlackTickets, DoubleMoves, FlyingSeekers, HiddenRounds, LazySeekers, NoLastRound, SeekerTickets,
     SeekersApart, Shows, Sight, UnevenEnd, VisibleTickets,
 };
-use crate::game::Scope;
+use crate::game::{Game, Scope};
 
 /// Format 1 has words for what the seekers see under these rules, and its invariants hold under them.
 pub(crate) const CERTIFICATE: Scope = Scope::PUBLISHED;
@@ -31,3 +31,9 @@ pub(crate) const PACE: Scope = Scope::BLIND;
 /// Also the games in which a list of moves is all that a strategy can be.
 pub(crate) const REFUTATION: Scope =
     Scope::BASIC.with(&[HiddenRounds, NoLastRound, LazySeekers, FlyingSeekers]);
+
+/// Whether the steps that stray are skipped. The limits on size keep the sets for all vertices small and quick.
+pub(crate) fn may_skip_strays(game: &Game) -> bool {
+    let (board, scope) = (game.board(), Scope::PRINTED.without(&[SeekersApart, SeekerTickets]));
+    scope.admits(game) && board.is_directed() && board.len() <= 1 << 12 && board.edges().len() <= 1 << 14
+}

@@ -46,6 +46,7 @@ pub(crate) enum Technique {
     Reserve,
     Sat,
     Segments,
+    Strays,
     Symmetry,
     Table,
     Traps,

@@ -27,7 +27,8 @@ pub(crate) struct Workspace<S: Set> {
 
 impl<S: Set> Workspace<S> {
     pub fn new(game: &Game, without: &[Technique], budget: &Budget) -> Result<Self, Stop> {
-        let moves = Moves::new(game, budget)?;
+        let mut moves = Moves::new(game, budget)?;
+        moves.strays.take_if(|_| without.contains(&Technique::Strays));
         Ok(Self {
             store: Store::new(game),
             handed_over: OnceLock::new(),

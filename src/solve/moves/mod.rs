@@ -1,6 +1,7 @@
 //! The rules compiled for one width of set: the moves of both sides, a whole belief at a time.
 
 mod sight;
+mod strays;
 mod teams;
 
 use std::sync::OnceLock;
@@ -94,6 +95,8 @@ pub(crate) struct Moves<S> {
     views: Vec<S>,
     /// The part of each view that the seeker can step to, if nothing can stop it.
     pounces: Vec<S>,
+    /// Unless the rule is switched off, or is not for this game.
+    pub strays: Option<strays::Strays<S>>,
 }
 
 pub(crate) const ORDINARY: usize = 0;
@@ -145,6 +148,7 @@ impl<S: Set> Moves<S> {
             degree,
             views,
             pounces,
+            strays: strays::Strays::new(game),
         })
     }
 

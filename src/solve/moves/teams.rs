@@ -13,7 +13,7 @@ use crate::subset::Set;
 
 impl<S: Set> Moves<S> {
     /// Every team that the seekers can move to from `node`, each seeker in its old slot. Hunters have
-    /// only their [volleys](Game::volleys).
+    /// only their [volleys](Game::volleys), and nobody [strays](super::strays).
     pub fn next_teams<'a>(
         &'a self,
         node: &Node<S>,
@@ -25,7 +25,7 @@ impl<S: Set> Moves<S> {
         if self.game.has_hunters() {
             return Ok(Box::new(self.game.volleys(Vec::from_iter(node.set.iter()))));
         } else if self.game.rules().seekers_share && self.game.most_movers().is_none() {
-            return Ok(Box::new(Product::new(&self.game, &node.team)));
+            return Ok(Box::new(Product::new(&self.game, &node.team, self.in_play(&node.set, meter))));
         }
         let (mut teams, mut seen, mut tried) = (Vec::new(), AHashSet::new(), 0_u64);
         let walked = self.game.seeker_turns(&node.team, |team, _| {
@@ -107,7 +107,7 @@ struct Product {
 }
 
 impl Product {
-    fn new(game: &Game, team: &[Seeker]) -> Self {
+    fn new(game: &Game, team: &[Seeker], in_play: Option<&impl Set>) -> Self {
         let steps_of = |slot| {
             let mut steps = SmallVec::<[Seeker; 8]>::new();
             game.seeker_steps(team, slot, |_, after| {
@@ -115,6 +115,9 @@ impl Product {
                     steps.push(after);
                 }
             });
+            if let Some(in_play) = in_play.filter(|set| steps.iter().any(|step| set.contains(step.at()))) {
+                steps.retain(|step| in_play.contains(step.at()));
+            }
             steps
         };
         let steps: SmallVec<[_; 4]> = (0..team.len()).map(steps_of).collect();

@@ -10,6 +10,7 @@ mod known;
 mod limits;
 mod pace;
 mod reserve;
+mod strays;
 mod symmetry;
 mod tables;
 mod traps;
