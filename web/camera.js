@@ -12,7 +12,7 @@ const MOST_SCALE = 3;
 
 /** The point of the map in the middle of the frame, and the pixels for each of its units. */
 let middle = { x: whole.x / 2, y: whole.y / 2 };
-let scale = innerWidth < 860 ? 0.7 : 0.45;
+let scale = innerWidth < 860 ? 0.7 : 0.38;
 /** Where each finger is, in pixels. @type {Map<number, Point>} */
 const fingers = new Map();
 let hasDragged = false;

@@ -12,6 +12,7 @@ const MOST_BYTES = 1 << 20;
 
 /** @type {import("./session.js").Sport} */
 let offering;
+let lastDeal = "";
 
 /** @param {string} mode @param {string} team */
 function dealtMatch(mode, team) {
@@ -47,10 +48,21 @@ function askForNew() {
   const mode = session.match?.mode ?? served.mode;
   element("modes").querySelectorAll("input").forEach((radio) => (radio.checked = radio.value === mode));
   element("dealing").hidden = !served.deal;
-  const shuffled = served.deal?.cards.map((card) => ({ card, lot: Math.random() })).sort((one, other) => one.lot - other.lot);
-  dealField.value = shuffled?.slice(0, served.deal?.team.length).map(({ card }) => card).join(" ") ?? "";
+  dealAnew();
   starter.showModal();
+  chosenMode().focus();
   notify();
+}
+
+function chosenMode() {
+  return /** @type {HTMLInputElement} */ (element("modes").querySelector("input:checked"));
+}
+
+/** A real table has cards of its own, so for Track the field is left to the user. */
+function dealAnew() {
+  const shuffled = served.deal?.cards.map((card) => ({ card, lot: Math.random() })).sort((one, other) => one.lot - other.lot);
+  dealField.placeholder = `Such as ${served.deal?.team.join(" ")}`;
+  dealField.value = lastDeal = chosenMode().value.startsWith("track") ? "" : (shuffled?.slice(0, served.deal?.team.length).map(({ card }) => card).join(" ") ?? "");
 }
 
 /** Leaves the present game for another. One in which the user has not moved is not worth keeping. @param {Kept} match */
@@ -63,11 +75,9 @@ async function change(match) {
 }
 
 async function begin() {
-  const mode = /** @type {HTMLInputElement} */ (element("modes").querySelector("input:checked")).value;
-  const match = dealtMatch(mode, dealField.value);
-  const answer = await ask("state", match, { numbered: true });
-  if (answer.error) complain(answer);
-  else await change(match);
+  if (served.deal && !dealField.value.trim()) return notify("Type the station on which each detective starts.");
+  const match = dealtMatch(chosenMode().value, dealField.value);
+  await change(match);
 }
 
 /** Opens a log as a game of its own, in the mode that it names or the first that it suits. @param {string} text */
@@ -112,6 +122,7 @@ function showLibrary() {
 
 onClick("restart", askForNew);
 onClick("begin", begin);
+element("modes").addEventListener("change", () => dealField.value === lastDeal && dealAnew());
 starter.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.target instanceof HTMLInputElement)) return;
   event.preventDefault();

@@ -4,6 +4,7 @@ import { load } from "./games.js";
 import { play, session, think, undo } from "./session.js";
 
 const typedField = /** @type {HTMLInputElement} */ (element("typed"));
+let hasBegun = false;
 
 /** @type {Parameters<typeof import("./dom.js").bindKeys>[0]} */
 export const PANEL_KEYS = [
@@ -17,7 +18,11 @@ export const PANEL_KEYS = [
 
 /** @param {boolean} mayAsk Whether a hint can be had. @param {boolean} isShown Whether one is on the page. */
 export function showTools(mayAsk, isShown) {
-  enable("undo", (session.match?.stops.length ?? 0) > 0);
+  const hasMoved = (session.match?.stops.length ?? 0) > 0;
+  // Once the user has begun, the guide makes room for the tickets.
+  if (hasMoved && !hasBegun) element("guide").removeAttribute("open");
+  hasBegun ||= hasMoved;
+  enable("undo", hasMoved);
   enable("hint", mayAsk);
   enable("follow", isShown);
 }

@@ -191,7 +191,7 @@ function introduce(mode, name) {
   say("role", role(mode));
   const tapping = `Tap a ringed ${words.vertex} or a button to move. Drag the map, and pinch or scroll to zoom.`;
   const doubling = game.rules.doubles ? " Press Double move before the first of his two moves." : "";
-  explain([`${role(mode)}. ${goal(mode)}`, MODES[name][1], ...rulesInWords(), tapping + (mode.kind === "track" || mode.side === "hider" ? doubling : "")]);
+  explain([...rulesInWords(), MODES[name][1], tapping + (mode.kind === "track" || mode.side === "hider" ? doubling : "")]);
   element("double").hidden = !game.rules.doubles || (mode.kind !== "track" && mode.side === "seekers");
   legend([
     ["seeker", `${words.seeker}, with its number`],

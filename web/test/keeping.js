@@ -70,7 +70,7 @@ export default {
     await tab.play(TRACK);
     await tab.enter("taxi", "2", "10", "7", "bus", "3");
     await tab.page.evaluate(() => (URL.createObjectURL = (blob) => ((window.saved = blob), "#")));
-    await tab.page.evaluate(() => document.addEventListener("click", (event) => event.preventDefault()) ?? (HTMLAnchorElement.prototype.click = () => {}));
+    await tab.page.evaluate(() => void (HTMLAnchorElement.prototype.click = () => {}));
     await tab.click("#games");
     await tab.click("#save");
     const saved = await tab.page.evaluate(() => window.saved.text());
@@ -96,6 +96,20 @@ export default {
     assert.equal((await tab.texts("#kept li")).length, 3);
     await tab.changes(() => tab.click("#kept li:last-child button", "Open"));
     await tab.expect("prompt", "Round 2: move detective 2");
+  },
+
+  async "a tracked game of the printed rules takes the table's cards, and outlasts a new deal"(tab) {
+    writeFileSync(scratch("map.graphml"), sy("convert", "instances/city.json", "--to", "graphml"));
+    await tab.play(`${scratch("map.graphml")} --rules printed --track`);
+    await tab.click("#begin");
+    await tab.expect("new-game", "Type the station");
+    await tab.page.type("#deal", "13, 26, 290\n");
+    await tab.expect("new-game", 'no vertex "290"');
+    await tab.page.keyboard.press("Backspace");
+    await tab.changes(() => tab.page.keyboard.press("Enter"));
+    await tab.enter("taxi");
+    await tab.play(`${scratch("map.graphml")} --rules printed`);
+    assert.equal(await tab.text("log"), "seekers 13 26 29\nhider taxi");
   },
 
   async "half a double move stays half a double move"(tab) {

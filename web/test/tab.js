@@ -98,7 +98,7 @@ export class Tab {
   async find(selector, text = "") {
     const look = (selector, text) => {
       const found = [...document.querySelectorAll(selector)].find((one) => `${one.textContent} `.startsWith(text) && !one.disabled);
-      if (!found?.closest("svg")) found?.scrollIntoView({ block: "nearest" });
+      (found?.closest("#frame") ?? found)?.scrollIntoView({ block: "nearest" });
       const box = found?.getBoundingClientRect();
       return box?.width > 0 && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
     };

@@ -58,8 +58,8 @@ impl Chase {
         let (mut setup, board) = (self.game.setup().clone(), self.game.board());
         let mut variation = (None, question.tracking && self.dealt.hider);
         if let Some((_, first)) = lines.first().filter(|_| self.dealt.team)
-            && let Ok(Some(Line::Event(ref event @ Event::Seekers(ref team)))) =
-                log::read_line(first, &self.game, None)
+            && let Some(Line::Event(ref event @ Event::Seekers(ref team))) =
+                log::read_line(first, &self.game, None)?
         {
             setup.seekers = SeekerStart::at(team.iter().map(|start| board.name(start.to)));
             variation.0 = Some(log::write_event(event, board));
