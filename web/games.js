@@ -132,10 +132,13 @@ onClick("games", showLibrary);
 onClick("save", () => session.match && save(session.match));
 onClick("load", () => fileField.click());
 onClick("load-pasted", () => load(pasteField.value));
-fileField.addEventListener("change", async () => {
-  const file = fileField.files?.[0];
+fileField.addEventListener("change", () => {
+  // Unlike `File.text`, a reader heeds the byte order mark of UTF-16.
+  const [file, reader] = [fileField.files?.[0], new FileReader()];
+  reader.addEventListener("load", () => load(String(reader.result)));
+  reader.addEventListener("error", () => notify("That file cannot be read."));
   if (file && file.size > MOST_BYTES) notify("That file is no log: the limit is 1 MiB.");
-  else if (file) await load(await file.text());
+  else if (file) reader.readAsText(file);
   fileField.value = "";
 });
 document.querySelectorAll(".close").forEach((button) => button.addEventListener("click", () => button.closest("dialog")?.close()));

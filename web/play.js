@@ -1,97 +1,26 @@
 // The page of `sy play`: it shows the session's game, and turns what the user does into changes of it.
 import { bindKeys, capital, element, enable, explain, game, make, makeButton, notify, onClick, rove, say } from "./dom.js";
+import { enter, whyNoMove, whyNotTo } from "./entry.js";
 import { openFirst } from "./games.js";
 import { legend, showVertices } from "./map.js";
-import { listenToMap, offer, pick } from "./offers.js";
+import { listenToMap, offer } from "./offers.js";
 import { PANEL_KEYS, listenToTyping, showTools } from "./panel.js";
 import { listed, rulesInWords, show, shows, words } from "./position.js";
 import { MODES, goal, news, result, role, standing, turnInWords } from "./sentences.js";
 import { act, adopt, go, isWaiting, play, session } from "./session.js";
+import { chosen, latestTurn, modeOf, table } from "./table.js";
 
 /**
- * @typedef {"hider" | "seekers"} Side
- * @typedef {{kind: string, side: Side}} Mode Its kind is `play`, `fair` or `track`.
- * @typedef {{seeker?: number, to: number | null, ticket: string | null, text: string}} Move
- * @typedef {Move & {seeker: number, to: number}} Step
- *
- * @typedef {object} Happening An event of the log.
- * @property {"start" | "hider" | "seen" | "seekers" | "caught"} kind
- * @property {number} round
- * @property {string | null} ticket As the seekers saw it.
- * @property {number | null} seen Where they saw him.
- * @property {number | null} secret Where the log has him.
- * @property {number[]} from The seekers before it.
- * @property {number[]} to
- * @property {string[]} lines What their log would have of it.
- *
- * @typedef {object} Table The server's answer about a game.
- * @property {string[]} log
- * @property {Happening[]} history
- * @property {import("./position.js").Position} position
- * @property {[vertex: number, chance: number][]} likely
- * @property {number | null} hider
- * @property {Side | null} toMove
- * @property {string | null} ending
- * @property {Side | null} winner
- * @property {boolean} starting Whether the side to move has yet to choose its start.
- * @property {boolean} mayDouble
- * @property {Move[]} hiderMoves Each a whole line; with the seekers to move, the ends of a double move.
- * @property {Step[]} steps Those taken of the seekers' turn.
- * @property {Step[][]} openSteps For each seeker, what it may do next.
- * @property {Step[]} captures The lines that say that he was where a seeker has just landed.
- *
- * @typedef {object} Advice
- * @property {Side | "unknown"} winner
- * @property {number | null} capture_by
- * @property {string} standing
- * @property {boolean} proved
- * @property {number | null} probability How often a mixed strategy takes the turn, if it is drawn from one.
- * @property {string[]} lines
- * @property {Move[][]} turns The advised one and its runners-up, each in an order that works.
- * @property {string} reason
- * @property {string[]} records How each of the runners-up fared.
+ * @typedef {import("./table.js").Mode} Mode
+ * @typedef {import("./table.js").Move} Move
+ * @typedef {import("./table.js").Table} Table
+ * @typedef {import("./table.js").Advice} Advice
  */
 
 /** How many of the hider's moves his trail shows while the game lasts. */
 const TRAIL = 3;
 
-/** The seeker whose steps are on offer. */
-let slot = 0;
 let shownMode = "";
-
-/** @param {string} mode @returns {Mode} */
-function modeOf(mode) {
-  const [kind, side] = mode.split(" ");
-  return { kind, side: /** @type {Side} */ (side) };
-}
-
-/** The present game, and what follows from it at once. */
-function table() {
-  const [match, state] = [/** @type {import("./store.js").Match} */ (session.match), /** @type {Table} */ (session.state)];
-  const mode = modeOf(match.mode);
-  const isSecondHalf = match.doubling && state.toMove === "seekers";
-  const mover = isSecondHalf ? "hider" : state.toMove;
-  const isAdvised = mover === mode.side && !isSecondHalf;
-  const advice = isAdvised ? /** @type {Advice | null} */ (session.advice) : null;
-  const seekers = [...state.position.seekers];
-  state.steps.forEach(({ seeker, to }) => (seekers[seeker] = to));
-  return {
-    match, state, mode, mover, isSecondHalf, isAdvised, advice, seekers,
-    isUsers: mover !== null && (mode.kind === "track" || mover === mode.side),
-    hint: session.wantsHint || mode.kind === "track" ? advice : null,
-    captures: mode.kind === "track" && mode.side === "seekers" ? state.captures : [],
-    hasSecrets: mode.side === "hider" || (mode.kind === "fair" && state.ending !== null),
-  };
-}
-
-/** The events of the latest turn, or under play against the solver of its latest. */
-function latestTurn() {
-  const { state: { history, ending }, mode } = table();
-  const isTold = (/** @type {Happening} */ { kind }) => kind !== "start" && (mode.kind === "track" || ending !== null || (kind === "seekers") === (mode.side === "hider"));
-  const last = history.findLastIndex(isTold);
-  const isDouble = history[last]?.kind === "hider" && history[last - 1]?.kind === "hider";
-  return last < 0 ? [] : history.slice(isDouble ? last - 1 : last, last + 1);
-}
 
 function request() {
   const { state, mode, mover, isUsers, isSecondHalf, captures, match } = table();
@@ -100,7 +29,8 @@ function request() {
   const asked = (/** @type {string} */ text) => (doubt ? doubt + text : capital(text));
   if (state.ending && state.winner) return doubt ? `${doubt}he has escaped.` : result(state.ending, state.winner, mode);
   if (!isUsers) return isWaiting() ? "The solver is thinking…" : "It is the solver's turn.";
-  if (mover === "seekers") return asked(state.starting ? `where does ${words.seeker} ${slot + 1} start?` : `round ${round}: move ${words.seeker} ${slot + 1}.`);
+  if (mover === "seekers" && !state.openSteps.length) return `Round ${round}: nobody seeks him.`;
+  if (mover === "seekers") return asked(state.starting ? `where does ${words.seeker} ${chosen.slot + 1} start?` : `round ${round}: move ${words.seeker} ${chosen.slot + 1}.`);
   if (state.starting) return "Where do you start?";
   if (!state.hiderMoves.length) return "There is no second move. Undo, or make it a single one.";
   const move = isSecondHalf ? "second move" : match.doubling ? "first move of two" : "move";
@@ -112,7 +42,7 @@ function request() {
 function purse() {
   const { state: { position, starting }, mover, isUsers } = table();
   const his = [game.rules.black && `${position.black} black`, game.rules.doubles && `${position.doubles} double`];
-  const held = mover === "hider" ? his : game.rules.paid.map((by, kind) => `${position.tickets[slot]?.[kind] ?? "free"} ${by}`);
+  const held = mover === "hider" ? his : game.rules.paid.map((by, kind) => `${position.tickets[chosen.slot]?.[kind] ?? "free"} ${by}`);
   return isUsers && !starting && held.some(Boolean) ? `Tickets: ${held.filter(Boolean).join(", ")}` : "";
 }
 
@@ -146,7 +76,7 @@ function showBoard() {
   ];
   const classes = {
     hider: [hasSecrets ? state.hider : null, his.find(({ kind }) => kind === "caught")?.seen],
-    active: [isUsers && mover === "seekers" ? seekers[slot] : null],
+    active: [isUsers && mover === "seekers" ? seekers[chosen.slot] : null],
     hinted: left.map(({ to }) => to),
     sighted: [his.findLast(({ seen }) => seen !== null)?.seen],
   };
@@ -166,9 +96,9 @@ function showTeam() {
     const path = [state.position.seekers[seeker], hasMoved ? seekers[seeker] : -1].flatMap((at) => game.names[at] ?? []);
     button.replaceChildren(make("b", String(seeker + 1)), path.join("→") || "?");
     button.setAttribute("aria-label", `${capital(words.seeker)} ${seeker + 1}: ${path.join(" to ")}`);
-    button.setAttribute("aria-pressed", String(isUsers && mover === "seekers" && seeker === slot));
+    button.setAttribute("aria-pressed", String(isUsers && mover === "seekers" && seeker === chosen.slot));
     button.classList.toggle("moved", hasMoved);
-    button.tabIndex = seeker === slot ? 0 : -1;
+    button.tabIndex = seeker === chosen.slot ? 0 : -1;
   });
 }
 
@@ -179,7 +109,7 @@ function showOffers() {
   if (isUsers && mover === "hider") {
     offers.push(...state.hiderMoves.map((move) => ({ ...move, choose: () => play([move.text], match.doubling && !isSecondHalf) })));
   } else if (isUsers && state.openSteps.length) {
-    offers.push(...state.openSteps[slot].map((step) => ({ ...step, choose: () => act({ steps: [...match.steps, [slot, step.text]] }) })));
+    offers.push(...state.openSteps[chosen.slot].map((step) => ({ ...step, choose: () => act({ steps: [...match.steps, [chosen.slot, step.text]] }) })));
   } else if (isUsers) {
     offers.push({ to: null, ticket: null, label: "There is no seeker to move", choose: () => play(["seekers"]) });
   }
@@ -211,7 +141,7 @@ function render(hasMoved) {
   const { match, state, mode, mover, isAdvised, isUsers, hint, seekers } = table();
   if (shownMode !== match.mode) introduce(mode, (shownMode = match.mode));
   const order = [...(hint?.turns[0].map(({ seeker }) => seeker ?? -1) ?? []), ...state.openSteps.keys()];
-  if (hasMoved) slot = order.find((seeker) => state.openSteps[seeker]?.length) ?? 0;
+  if (hasMoved) chosen.slot = order.find((seeker) => state.openSteps[seeker]?.length) ?? 0;
   const [turn, { winner, text }] = [latestTurn(), outlook()];
   const sighting = state.history.findLast(({ seen }) => seen !== null);
   const isFresh = !match.stops.length && !state.ending && (mode.kind !== "track" || !turn.length);
@@ -237,10 +167,10 @@ function render(hasMoved) {
   if (!hasMoved) return;
   showOffers();
   const seen = state.steps.length ? undefined : turn.findLast((event) => event.seen !== null)?.seen;
-  const ends = (mover === "hider" ? state.hiderMoves : (state.openSteps[slot] ?? [])).map(({ to }) => to);
+  const ends = (mover === "hider" ? state.hiderMoves : (state.openSteps[chosen.slot] ?? [])).map(({ to }) => to);
   if (state.ending) showVertices([turn.at(-1)?.seen, mode.kind === "play" && mode.side === "seekers" ? null : state.hider]);
   else if (isUsers && mover === "hider") showVertices([state.hider, ...ends]);
-  else if (isUsers) showVertices(seen === undefined || mode.side === "hider" ? [seekers[slot], ...ends] : [seen, seekers[slot]]);
+  else if (isUsers) showVertices(seen === undefined || mode.side === "hider" ? [seekers[chosen.slot], ...ends] : [seen, seekers[chosen.slot]]);
 }
 
 /** Turns to a seeker, and says whether there is one of that number. @param {number} seeker */
@@ -250,49 +180,9 @@ function select(seeker) {
   notify(state.steps.some((step) => step.seeker === seeker) ? `${capital(words.seeker)} ${seeker + 1} has moved in this turn. Undo takes a step back.` : "");
   showVertices([seekers[seeker], ...(isOpen ? state.openSteps[seeker].map(({ to }) => to) : [])]);
   if (!isOpen) return;
-  slot = seeker;
+  chosen.slot = seeker;
   render(false);
   showOffers();
-}
-
-/** Why the user cannot move at all, if that is so. */
-function whyNoMove() {
-  const { state, isUsers } = table();
-  return state.ending ? "The game is over. Undo takes a move back." : isUsers ? null : "It is the solver's turn.";
-}
-
-/** Why no move on offer leads to a vertex. @param {number} vertex */
-function whyNotTo(vertex) {
-  const { state, mode, mover, seekers } = table();
-  const [name, other] = [game.names[vertex], seekers.indexOf(vertex)];
-  if (other >= 0 && (mover === "hider" || other !== slot)) return `${capital(words.seeker)} ${other + 1} stands on ${name}, and no move leads there now.`;
-  if (state.starting) return `${name} is not one of the starts.`;
-  if (mover === "seekers") return `${capital(words.seeker)} ${slot + 1} has no move from ${game.names[seekers[slot]]} to ${name}.`;
-  if (mode.side === "hider") return `You have no move to ${name}.`;
-  if (!state.hiderMoves.some(({ to }) => to !== null)) return `Round ${state.position.round + 1} does not show him, so choose what you see of his move below.`;
-  return `He cannot have reached ${name} by the moves so far. If he is there, one of them is wrong: Undo takes them back.`;
-}
-
-/** A vertex, a ticket or both, in either order; or else a line of a log. @param {string} text */
-function enter(text) {
-  if (!session.state) return false;
-  const { match, state, mover, isSecondHalf, captures } = table();
-  const plain = (/** @type {string} */ phrase) => phrase.toLowerCase().replace(/\b(at|to|by)\b|[\s:,·]+/g, " ").replace(/ +/g, " ").trim();
-  const [vertex, typed] = [game.names.indexOf(text), plain(text)];
-  const fits = (/** @type {import("./offers.js").Offer} */ { to, ticket, label }) => {
-    const name = game.names[to ?? -1];
-    const forms = label ? [label, "caught"] : [name, ticket, ...(name && ticket ? [`${name} ${ticket}`, `${ticket} ${name}`] : [])];
-    return vertex >= 0 ? to === vertex : forms.some((form) => form && plain(form) === typed);
-  };
-  if (pick(fits)) return true;
-  const isTicket = [...game.rules.paid, "black"].includes(typed);
-  const isStep = mover === "seekers" && state.openSteps.length > 1 && !/^(seekers?|detectives?|[sd]|hider|mr|[hx]|caught)\b/.test(typed) && typed.split(" ").length < state.openSteps.length;
-  let refusal = whyNoMove() ?? (vertex >= 0 ? whyNotTo(vertex) : null);
-  if (!refusal && (isTicket || isStep || /^\d+$/.test(typed))) refusal = isTicket || typed.includes(" ") ? `No move on offer fits “${text}”.` : `The board has no ${words.vertex} “${text}”.`;
-  if (!refusal && captures.length && typed.startsWith("caught")) refusal = `No ${words.seeker} has just landed there.`;
-  if (!refusal) return act({ steps: [], doubling: match.doubling && !isSecondHalf }, { typed: [mover, text] });
-  notify(refusal);
-  return false;
 }
 
 /** @type {import("./session.js").Sport} */

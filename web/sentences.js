@@ -3,9 +3,9 @@ import { capital, game } from "./dom.js";
 import { deadline, words } from "./position.js";
 
 /**
- * @typedef {import("./play.js").Mode} Mode
- * @typedef {import("./play.js").Happening} Happening
- * @typedef {import("./play.js").Advice} Advice
+ * @typedef {import("./table.js").Mode} Mode
+ * @typedef {import("./table.js").Happening} Happening
+ * @typedef {import("./table.js").Advice} Advice
  */
 
 const team = `the ${words.seeker}s`;
@@ -45,6 +45,7 @@ export function news(turn, sighting, mode) {
   const was = he === "you" ? "were" : "was";
   if (kind === "caught") return `${capital(he)} ${was} caught at ${game.names[place ?? -1]}.`;
   if (kind === "seen") return `${capital(he)} ${was} seen at ${game.names[place ?? -1]}.`;
+  if (kind === "seekers" && !from.length) return to.length ? `${capital(team)} start on ${to.map((at) => game.names[at]).join(", ")}.` : "";
   if (kind === "seekers") {
     const steps = to.map((at, slot) => `${to.length > 1 ? `${slot + 1} ` : ""}${at === from[slot] ? "stayed on" : "to"} ${game.names[at]}`);
     return `The ${words.seeker}${to.length > 1 ? "s" : ""} went${to.length > 1 ? ":" : ""} ${steps.join(", ")}.`.replace("went stayed", "stayed");
@@ -79,7 +80,7 @@ export function standing(advice, followed, { kind, side }) {
   return hasLuck ? "Proved: no capture is certain, though luck may bring one." : "Proved: he can always slip away, and in this mode no guess is lucky.";
 }
 
-/** A turn of the advice. @param {import("./play.js").Move[]} moves @param {number[]} seekers Where they stand. */
+/** A turn of the advice. @param {import("./table.js").Move[]} moves @param {number[]} seekers Where they stand. */
 export function turnInWords(moves, seekers) {
   const phrases = moves.map(({ seeker, to, ticket, text }, place) => {
     const name = to === null ? null : game.names[to];

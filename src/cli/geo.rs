@@ -22,7 +22,7 @@ pub(super) struct Args {
 
 #[derive(clap::Subcommand, Debug)]
 enum Command {
-    Solve(SolveArgs),
+    Solve(Box<SolveArgs>),
     FromQbf(FromQbfArgs),
 }
 

@@ -112,6 +112,10 @@ pub(crate) fn state(tracker: &Tracker<'_>, deal: Option<String>, taken: &[Taken]
 pub(crate) fn advice(board: &Board, advice: &Advice) -> Value {
     let moves = |advice: &Advice| -> Vec<Value> {
         match &advice.events[..] {
+            // A start needs no order.
+            [Event::Seekers(goals)] if advice.order.is_empty() => {
+                goals.iter().enumerate().map(|(slot, &goal)| step(board, slot, goal)).collect()
+            }
             [Event::Seekers(goals)] => {
                 advice.order.iter().map(|&slot| step(board, slot, goals[slot])).collect()
             }

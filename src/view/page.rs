@@ -26,7 +26,17 @@ type Part = (&'static str, &'static str);
 const COMMON: &str = web!("dom.js", "camera.js", "map.js", "offers.js");
 const PLAY: Part = (
     web!("play.html"),
-    web!("store.js", "session.js", "games.js", "panel.js", "position.js", "sentences.js", "play.js"),
+    web!(
+        "store.js",
+        "session.js",
+        "games.js",
+        "panel.js",
+        "position.js",
+        "sentences.js",
+        "table.js",
+        "entry.js",
+        "play.js"
+    ),
 );
 const GEOGRAPHY: Part =
     (web!("play.html"), web!("store.js", "session.js", "games.js", "panel.js", "geography.js"));

@@ -47,6 +47,8 @@ export default {
     assert.ok(new Set(fills).size > 2, String(fills));
     await tab.changes(() => tab.click("#follow"));
     assert.equal((await tab.texts("#arrows .step")).length, 3);
+    await tab.play("instances/start-cards.json --track");
+    await tab.expect("advice", /: seeker 1 on \d+, 2 on \d+\.$/);
   },
 
   async "the status tells the truth"(tab) {

@@ -22,6 +22,9 @@ pub(super) struct Chase {
 /// How a question's game differs from the server's: by the line that gives the team, and by a hider who may start anywhere.
 type Variation = (Option<String>, bool);
 
+/// A line of a log, after its number.
+type Numbered<'q> = (usize, &'q str);
+
 #[derive(serde::Deserialize)]
 pub(super) struct Question {
     /// Who keeps the log.
@@ -48,8 +51,8 @@ impl Chase {
         Self { game, dealt, adviser: Mutex::new((adviser, Variation::default())) }
     }
 
-    /// The game that a question is about, and the lines that are left of its log, each with its number.
-    fn game_of<'q>(&self, question: &'q Question) -> Result<(Game, Variation, Vec<(usize, &'q str)>)> {
+    /// The game that a question is about, and the lines that are left of its log.
+    fn game_of<'q>(&self, question: &'q Question) -> Result<(Game, Variation, Vec<Numbered<'q>>)> {
         let mut lines: Vec<_> = (1..).zip(question.log.iter().map(String::as_str)).collect();
         lines.retain(|(_, line)| log::read_line(line, &self.game, None) != Ok(None));
         if question.numbered && lines.len() > 1 && log::is_title(lines[0].1, &self.game) {
@@ -74,7 +77,7 @@ impl Chase {
     }
 }
 
-fn replay<'g>(game: &'g Game, question: &Question, lines: &[(usize, &str)]) -> Result<Tracker<'g>> {
+fn replay<'g>(game: &'g Game, question: &Question, lines: &[Numbered<'_>]) -> Result<Tracker<'g>> {
     let mut tracker = Tracker::new(game, question.side);
     for &(number, line) in lines {
         let place = |error: Error| if question.numbered { error.on_line(number) } else { error };

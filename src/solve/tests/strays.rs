@@ -10,7 +10,7 @@ use crate::proof::scopes;
 /// The rules and starts of a random game, on a board whose arcs nearly all lead onwards.
 fn game_with_dead_ends(seed: u64) -> Option<Game> {
     let (setup, rng) = (
-        random_game(seed, Kind { tickets: seed % 3 == 0, ..PLAIN }).setup().clone(),
+        random_game(seed, Kind { tickets: seed.is_multiple_of(3), ..PLAIN }).setup().clone(),
         &mut testing::rng(seed),
     );
     let (mut board, count) = (BoardBuilder::default(), setup.board.len() as u32 + 3);
@@ -21,8 +21,11 @@ fn game_with_dead_ends(seed: u64) -> Option<Game> {
             board.edge(from, to, Transport::NONE).unwrap();
         }
     }
-    let schedule =
-        if seed % 2 == 0 { Schedule::repeating(&[true], Some(4)).unwrap() } else { setup.schedule.clone() };
+    let schedule = if seed.is_multiple_of(2) {
+        Schedule::repeating(&[true], Some(4)).unwrap()
+    } else {
+        setup.schedule.clone()
+    };
     let hider = HiderStart::Among(vec![rng.random_range(0..count - 4).to_string()]);
     Game::new(Setup { board: Arc::new(board.build(true)), hider, schedule, ..setup }).ok()
 }
