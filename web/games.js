@@ -110,7 +110,7 @@ function showLibrary() {
   const row = (/** @type {Kept} */ match) => {
     const [isOpen, fits] = [match.id === session.match?.id, match.rules === served.rules];
     const when = new Date(match.changed).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const facts = [when, `${match.log.length} lines`, isOpen && "open now", !fits && "under other rules"].filter(Boolean).join(", ");
+    const facts = [when, `${match.log.length} ${match.log.length === 1 ? "line" : "lines"}`, isOpen && "open now", !fits && "under other rules"].filter(Boolean).join(", ");
     const remove = () => confirm("Delete this game for good?") && (forget(match), showLibrary());
     const buttons = [fits ? makeButton("Open", () => change(match)) : makeButton("Save", () => save(match)), makeButton("Delete", remove)];
     return make("li", make("span", make("b", offering.modes[match.mode]?.[0] ?? match.mode), make("br"), facts), ...(isOpen ? [] : buttons));

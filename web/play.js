@@ -5,7 +5,7 @@ import { openFirst } from "./games.js";
 import { legend, showVertices } from "./map.js";
 import { listenToMap, offer } from "./offers.js";
 import { PANEL_KEYS, listenToTyping, showTools } from "./panel.js";
-import { listed, rulesInWords, show, shows, words } from "./position.js";
+import { either, rulesInWords, show, shows, words } from "./position.js";
 import { MODES, goal, news, result, role, standing, turnInWords } from "./sentences.js";
 import { act, adopt, go, isWaiting, play, session } from "./session.js";
 import { chosen, latestTurn, modeOf, table } from "./table.js";
@@ -25,7 +25,7 @@ let shownMode = "";
 function request() {
   const { state, mode, mover, isUsers, isSecondHalf, captures, match } = table();
   const { round } = state.position;
-  const doubt = captures.length ? `Was he on ${listed(captures.map(({ to }) => to)).replace(/, (?!.*, )/, " or ")}? If not, ` : "";
+  const doubt = captures.length ? `Was he on ${either(captures.map(({ to }) => to))}? If not, ` : "";
   const asked = (/** @type {string} */ text) => (doubt ? doubt + text : capital(text));
   if (state.ending && state.winner) return doubt ? `${doubt}he has escaped.` : result(state.ending, state.winner, mode);
   if (!isUsers) return isWaiting() ? "The solver is thinking…" : "It is the solver's turn.";

@@ -34,9 +34,9 @@ export function shows(round) {
 }
 
 /** @param {number[]} vertices */
-export function listed(vertices) {
+export function either(vertices) {
   const names = vertices.map((vertex) => game.names[vertex]).sort(collator.compare);
-  return names.length > MOST_NAMES ? `one of ${names.length} ${words.vertices}` : names.join(", ");
+  return names.length > MOST_NAMES ? `one of ${names.length} ${words.vertices}` : new Intl.ListFormat("en-GB", { type: "disjunction" }).format(names);
 }
 
 /** @param {Position} position @param {Marks} marks */
@@ -51,7 +51,7 @@ export function show(position, { classes, arrows, likely = [], played = new Map(
   showTickets(position);
   const odds = ranked.slice(0, LIKELIEST).map(([vertex, chance]) => `${game.names[vertex]} (${chance < 0.005 ? "under 1" : Math.round(100 * chance)}%)`);
   const likeliest = odds.length > 1 && position.round > 0 ? ` Likeliest: ${odds.join(", ")}.` : "";
-  say("possible", possible.length ? `For all the ${words.seeker}s know, he may be on ${listed(possible)}.${likeliest}` : "");
+  say("possible", possible.length ? `For all the ${words.seeker}s know, he may be on ${either(possible)}.${likeliest}` : "");
 }
 
 /** @param {Position} position @param {Map<number, string>} played */

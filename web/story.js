@@ -2,7 +2,7 @@
 import { bindKeys, element, enable, explain, game, notify, onClick, say } from "./dom.js";
 import { legend, showVertices } from "./map.js";
 import { listenToMap, offer } from "./offers.js";
-import { listed, rulesInWords, show, shows, words } from "./position.js";
+import { either, rulesInWords, show, shows, words } from "./position.js";
 
 /**
  * @typedef {[to: number, ticket: string | null]} Ride
@@ -123,11 +123,11 @@ function describe(frame) {
 /** What the seekers' latest answer was meant to do, if they had to guess. @param {Frame} frame */
 function guessed({ answered, at, scene }) {
   if (!answered || at === null) return "";
-  const went = `The seekers went to ${story.scenes[scene].position.seekers.map((vertex) => game.names[vertex]).join(", ")}.`;
+  const went = `went to ${story.scenes[scene].position.seekers.map((vertex) => game.names[vertex]).join(", ")}`;
   const { guess, possible } = answered;
-  if (!guess.length || guess.length === possible.length) return went;
+  if (!guess.length || guess.length === possible.length) return `The seekers ${went}.`;
   const outcome = guess.includes(at) ? "The guess is right." : `He is on ${game.names[at]}, so the guess fails.`;
-  return `They cannot cover all of ${listed(possible)}, and guess ${listed(guess).replace(/, (?!.*, )/, " or ")}. ${went} ${outcome}`;
+  return `He could be on ${either(possible)}. The seekers guessed ${either(guess)}, and ${went}. ${outcome}`;
 }
 
 /** @param {Frame} step */

@@ -54,7 +54,8 @@ fn the_odd_cases_need_no_exception(#[case] formula: &str, #[case] is_true: bool)
 fn every_round_is_shown() {
     let board = sy(&["from-qbf", "instances/quantified.qdimacs"]).success();
     let line = sy_with_input(&["solve", "-", "--json"], board).json()["line"].clone();
-    let seen: Vec<_> = line.as_array().unwrap().iter().map(|round| round["seen"].as_str().unwrap()).collect();
+    let seen: Vec<_> =
+        line.as_array().unwrap()[1..].iter().map(|round| round["seen"].as_str().unwrap()).collect();
     assert!(seen.len() == 5 && seen.iter().all(|seen| seen.starts_with("at ")), "{seen:?}");
 }
 

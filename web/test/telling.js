@@ -194,7 +194,7 @@ export default {
   async "on the hide-only fork the seeker follows a guess, which fails"(tab) {
     await tab.openExport("instances/fork.json", "--show", "none");
     for (let turn = 0; turn < 10; turn++) await tab.page.keyboard.press("ArrowRight");
-    await tab.expect("news", /guess 3(.)\. The seekers went to 3\1\. He is on 3(?!\1)., so the guess fails\./);
+    await tab.expect("news", /guessed 3(.), and went to 3\1\. He is on 3(?!\1)., so the guess fails\./);
     await tab.expect("log", /seekers -1\n.*\nseekers 0\n.*\nseekers 1\n.*\nseekers 2(.)\n.*\nseekers 3\1$/);
   },
 
