@@ -27,15 +27,19 @@ export async function openFirst(sport) {
   const fitting = kept.filter(({ rules, mode }) => rules === served.rules && mode in sport.modes);
   const own = fitting.find(({ id }) => id === tab?.id && tab.mode === served.mode);
   const chosen = own ?? fitting.find(({ mode }) => !served.insists || mode === served.mode);
-  if (!(await go(chosen ?? dealtMatch(served.mode, served.deal?.team.join(" ") ?? ""), { isKept: chosen !== undefined }))) return;
+  // A real table's cards are yet to be asked for, so the server's deal is not worth keeping.
+  const lacksCards = !chosen && Boolean(served.deal) && served.mode.startsWith("track");
+  if (!(await go(chosen ?? dealtMatch(served.mode, served.deal?.team.join(" ") ?? ""), { isKept: chosen !== undefined || lacksCards }))) return;
   const latest = kept.find(({ id, stops }) => id === tab?.id && stops.length) ?? kept.find(({ stops }) => stops.length);
   if (latest && latest.rules !== served.rules && (latest.id === tab?.id || !chosen)) {
     notify("Your last game on this board had other rules or starts, so it does not fit. It is kept under Games.");
   } else if (tab?.begun && tab.board !== served.board) {
     notify("Your last game was on another board, so it does not fit. It is kept, and comes back with that board.");
-  } else if (!chosen && served.deal && served.mode.startsWith("track")) {
-    askForNew();
   }
+  if (!lacksCards) return;
+  const said = element("error").textContent;
+  askForNew();
+  notify(said);
 }
 
 /** @param {[string, [string, string]]} entry */

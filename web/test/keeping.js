@@ -101,6 +101,7 @@ export default {
   async "a tracked game of the printed rules takes the table's cards, and outlasts a new deal"(tab) {
     writeFileSync(scratch("map.graphml"), sy("convert", "instances/city.json", "--to", "graphml"));
     await tab.play(`${scratch("map.graphml")} --rules printed --track`);
+    await tab.reload();
     await tab.click("#begin");
     await tab.expect("new-game", "Type the station");
     await tab.page.type("#deal", "13, 26, 290\n");
