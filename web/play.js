@@ -173,7 +173,7 @@ function render(hasMoved) {
   else if (isUsers) showVertices(seen === undefined || mode.side === "hider" ? [seekers[chosen.slot], ...ends] : [seen, seekers[chosen.slot]]);
 }
 
-/** Turns to a seeker, and says whether there is one of that number. @param {number} seeker */
+/** Turns to a seeker. @param {number} seeker */
 function select(seeker) {
   const { state, seekers, isUsers, mover } = table();
   const isOpen = isUsers && mover === "seekers" && state.openSteps[seeker]?.length > 0;

@@ -17,14 +17,22 @@ pub(super) fn title_note(number: usize) -> String {
     format!("line {number} is no event, so it was taken for a title; `#` in front of it says so")
 }
 
+/// Numbers the lines, and leaves out those that say nothing.
+pub(super) fn numbered_lines<'t>(lines: impl Iterator<Item = &'t str>, game: &Game) -> Lines {
+    let kept = (1..).zip(lines).filter(|(_, line)| log::read_line(line, game, None) != Ok(None));
+    kept.map(|(number, line)| (number, line.to_owned())).collect()
+}
+
+/// Removes the first line if it is a title, and returns its number.
+pub(super) fn remove_title(lines: &mut Lines, game: &Game) -> Option<usize> {
+    (lines.len() > 1 && log::is_title(&lines[0].1, game)).then(|| lines.remove(0).0)
+}
+
 /// The text of a log, and its lines less a title.
 pub(super) fn read_log(path: &Path, game: &Game, strictness: Strictness) -> Result<(String, Lines)> {
     let parse = |text: &str, notes: &mut Vec<String>| {
-        let mut lines: Vec<_> = (1..).zip(text.lines().map(String::from)).collect();
-        lines.retain(|(_, line)| log::read_line(line, game, None) != Ok(None));
-        if lines.len() > 1 && log::is_title(&lines[0].1, game) {
-            notes.push(title_note(lines.remove(0).0));
-        }
+        let mut lines = numbered_lines(text.lines(), game);
+        notes.extend(remove_title(&mut lines, game).map(title_note));
         Ok((text.to_owned(), lines))
     };
     strictness.read(|notes| files::with_text(path, notes, parse))

@@ -6,7 +6,7 @@ mod tests;
 
 use std::collections::BTreeSet;
 
-use crate::files::wording::{counted, few};
+use crate::files::wording::{counted, few, vertices};
 use crate::game::{FOREVER, Game, Round, Seeker, Side};
 use crate::graphs::Vertex;
 use crate::limits::{Budget, Limits};
@@ -57,10 +57,6 @@ struct Reasons<'a> {
     escape: &'a Escape,
     through: Round,
     budget: &'a Budget,
-}
-
-fn vertices(count: usize) -> String {
-    format!("{count} {}", if count == 1 { "vertex" } else { "vertices" })
 }
 
 impl Reasons<'_> {

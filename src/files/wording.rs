@@ -31,6 +31,11 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// [`counted`], for the one noun whose plural is irregular.
+pub(crate) fn vertices(count: usize) -> String {
+    if count == 1 { "1 vertex".into() } else { format!("{count} vertices") }
+}
+
 /// Up to `most` names with commas between, and a count of the rest.
 pub(crate) fn few<'n>(names: impl ExactSizeIterator<Item = &'n str>, most: usize) -> String {
     let count = names.len();

@@ -28,7 +28,7 @@ pub use verdict::Verdict;
 pub(crate) use hider::Reserve;
 pub(crate) use schedule::{FOREVER, rounds_after};
 pub(crate) use scope::{Feature, Scope};
-pub(crate) use seekers::{Team, sorted};
+pub(crate) use seekers::{Team, movers, sorted};
 pub(crate) use setup::{HiderStart, SeekerSetup, SeekerStart, Setup, Start};
 pub(crate) use spot::Spot;
 pub(crate) use verdict::Bracket;

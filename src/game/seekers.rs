@@ -149,6 +149,12 @@ pub(crate) fn sorted(team: &[Seeker]) -> Team {
     team
 }
 
+/// How many seekers differ, slot by slot, between two teams.
+#[inline]
+pub(crate) fn movers(before: &[Seeker], after: &[Seeker]) -> usize {
+    before.iter().zip(after).filter(|(before, after)| before != after).count()
+}
+
 /// How many of the steps `seekers_moving` counts.
 pub(super) fn rides(steps: &[Step]) -> usize {
     steps.iter().filter(|step| step.by.is_some()).count()

@@ -1,5 +1,7 @@
 //! A game of Geography under way. What is left of it is a game of its own, on the edges that may still be used.
 
+use std::borrow::Cow;
+
 use super::{Analysis, Approach, Variant, solve_within};
 use crate::error::{Result, bail};
 use crate::files::wording::excerpt;
@@ -12,12 +14,12 @@ pub(crate) struct Course<'b> {
     variant: Variant,
     /// The start, and the end of each move.
     path: Vec<Vertex>,
-    unused: Vec<Edge>,
+    unused: Cow<'b, [Edge]>,
 }
 
 impl<'b> Course<'b> {
     pub fn new(board: &'b Board, start: Vertex, variant: Variant) -> Self {
-        Self { board, variant, path: vec![start], unused: board.edges().to_vec() }
+        Self { board, variant, path: vec![start], unused: board.edges().into() }
     }
 
     pub fn board(&self) -> &'b Board {
@@ -67,9 +69,9 @@ impl<'b> Course<'b> {
                 Variant::Edge => bail!("every edge from {from} to {to} has been used"),
             }
         };
-        self.unused.remove(edge);
+        self.unused.to_mut().remove(edge);
         if self.variant == Variant::Vertex {
-            self.unused.retain(|edge| edge.from != from && edge.to != from);
+            self.unused.to_mut().retain(|edge| edge.from != from && edge.to != from);
         }
         self.path.push(to);
         Ok(())
@@ -77,7 +79,7 @@ impl<'b> Course<'b> {
 
     /// What is left of the game, in which the *first player* is the one to move now.
     pub fn analyse(&self, approach: Approach, budget: &Budget) -> Analysis {
-        let rest = (self.path.len() > 1).then(|| self.board.clone().with_edges(self.unused.clone()));
+        let rest = (self.path.len() > 1).then(|| self.board.clone().with_edges(self.unused.to_vec()));
         solve_within(rest.as_ref().unwrap_or(self.board), self.token(), self.variant, approach, budget)
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Destination, Moment, Tracker};
 use crate::error::{Error, Result, bail};
-use crate::game::{Seeker, Side, Start, Step, Team, Ticket};
+use crate::game::{Seeker, Side, Start, Step, Team, Ticket, movers};
 use crate::graphs::{Transport, Vertex};
 
 impl Tracker<'_> {
@@ -79,7 +79,7 @@ impl Tracker<'_> {
             self.seeker_after(slot, goal).map_err(|error| error.at(format_args!("seeker {}", slot + 1)))
         };
         let next: Team = goals.iter().enumerate().map(step).collect::<Result<_>>()?;
-        let movers = next.iter().zip(team).filter(|(after, before)| after != before).count();
+        let movers = movers(team, &next);
         if let Some(most) = self.game.most_movers().filter(|&most| movers > most) {
             bail!(
                 "`seekers_moving` is {most}, but the turn moves {movers}: give the others their own vertices"

@@ -3,7 +3,7 @@
 
 use super::{Destination, Event, Moment, Tracker};
 use crate::error::{Result, bail};
-use crate::game::{Position, Side, Start};
+use crate::game::{Position, Side, Start, movers};
 use crate::graphs::Vertex;
 
 /// A seeker's place in the team, and where it has gone in a turn that is not over.
@@ -27,8 +27,7 @@ impl Tracker<'_> {
             let option = self.seeker_options(other).into_iter().find(|option| option.0 == goal);
             team[other] = option.map_or(team[other], |option| option.1);
         }
-        let movers = team.iter().zip(before).filter(|(now, before)| now != before).count();
-        let may_move = self.game.most_movers().is_none_or(|most| movers < most);
+        let may_move = self.game.most_movers().is_none_or(|most| movers(before, &team) < most);
         self.game.seeker_steps(&team, slot, |_, after| {
             legal.extend((may_move || after == team[slot]).then_some(after))
         });

@@ -15,6 +15,7 @@ use crate::game::{Game, Position, Setup, Side, Sighting};
 use crate::graphs::{Board, BoardBuilder, Vertex};
 use crate::play::story::{Branch, Story};
 use crate::solve::Outcome;
+use crate::solve::record_file::hex;
 
 macro_rules! web {
     ($($file:literal),*) => { concat!($(include_str!(concat!("../../web/", $file))),*) };
@@ -56,8 +57,7 @@ impl Identity {
             .iter()
             .map(|edge| json!([edge.from, edge.to, board.transport_name(edge.transport)]));
         let graph = json!([board.is_directed(), names(board), edges.collect::<Value>()]).to_string();
-        let digest =
-            |bytes: &[u8]| Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+        let digest = |bytes: &[u8]| hex(&Sha256::digest(bytes)[..8]);
         Self { board: digest(graph.as_bytes()), rules: digest(&[graph.as_bytes(), rules].concat()) }
     }
 

@@ -2,13 +2,9 @@
 
 use super::captions::{percent, standing};
 use super::odds::how_often;
-use crate::files::wording::counted;
+use crate::files::wording::{counted, vertices};
 use crate::game::{Side, Verdict};
 use crate::play::{Advice, Effect, Mix};
-
-fn vertices(count: usize) -> String {
-    if count == 1 { "1 vertex".into() } else { format!("{count} vertices") }
-}
 
 /// What is proved about the game.
 pub(crate) fn outlook(advice: &Advice) -> String {

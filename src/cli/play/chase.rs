@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::server::Referee;
 use crate::cli::cards;
+use crate::cli::log_file::{Lines, numbered_lines, remove_title};
 use crate::cli::typed::Clock;
 use crate::error::{Error, Result, bail};
 use crate::game::{Game, HiderStart, SeekerStart, Setup, Side};
@@ -21,9 +22,6 @@ pub(super) struct Chase {
 
 /// How a question's game differs from the server's: by the line that gives the team, and by a hider who may start anywhere.
 type Variation = (Option<String>, bool);
-
-/// A line of a log, after its number.
-type Numbered<'q> = (usize, &'q str);
 
 #[derive(serde::Deserialize)]
 pub(super) struct Question {
@@ -52,11 +50,10 @@ impl Chase {
     }
 
     /// The game that a question is about, and the lines that are left of its log.
-    fn game_of<'q>(&self, question: &'q Question) -> Result<(Game, Variation, Vec<Numbered<'q>>)> {
-        let mut lines: Vec<_> = (1..).zip(question.log.iter().map(String::as_str)).collect();
-        lines.retain(|(_, line)| log::read_line(line, &self.game, None) != Ok(None));
-        if question.numbered && lines.len() > 1 && log::is_title(lines[0].1, &self.game) {
-            lines.remove(0);
+    fn game_of(&self, question: &Question) -> Result<(Game, Variation, Lines)> {
+        let mut lines = numbered_lines(question.log.iter().map(String::as_str), &self.game);
+        if question.numbered {
+            remove_title(&mut lines, &self.game);
         }
         let (mut setup, board) = (self.game.setup().clone(), self.game.board());
         let mut variation = (None, question.tracking && self.dealt.hider);
@@ -77,9 +74,9 @@ impl Chase {
     }
 }
 
-fn replay<'g>(game: &'g Game, question: &Question, lines: &[Numbered<'_>]) -> Result<Tracker<'g>> {
+fn replay<'g>(game: &'g Game, question: &Question, lines: &Lines) -> Result<Tracker<'g>> {
     let mut tracker = Tracker::new(game, question.side);
-    for &(number, line) in lines {
+    for &(number, ref line) in lines {
         let place = |error: Error| if question.numbered { error.on_line(number) } else { error };
         if !matches!(tracker.take(line).map_err(place)?, Some(Line::Event(_) | Line::Undo | Line::Double)) {
             return Err(place(Error::new(

@@ -134,7 +134,7 @@ fn serve(args: &Args, mut game: Game, dealt: cards::Dealt, side: Side) -> Result
     });
     let map = draw::map(game.board(), Plan::for_game(&game, args.layout), WITHOUT_A_MAP)?;
     let page = page::play(&args.instance.title(game.setup().name.as_deref()), &game, &map, &identity, own);
-    let referee = chase::Chase::new(game.clone(), dealt, args.player.adviser(&args.limits));
+    let referee = chase::Chase::new(game, dealt, args.player.adviser(&args.limits));
     server::serve(referee, page, identity, &args.address, Clock::new(&args.limits))
 }
 

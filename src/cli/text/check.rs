@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::columns::columns;
 use super::nulls;
 use crate::chance::Bounds;
-use crate::files::wording::counted;
+use crate::files::wording::{counted, vertices};
 use crate::game::Side;
 use crate::graphs::Board;
 use crate::proof::certificate::Name;
@@ -52,8 +52,8 @@ pub(crate) fn unknown() -> Value {
 }
 
 pub(crate) fn report(board: &Board, verdict: &Judged, moves: Option<&[Vec<Name>]>) -> String {
-    let vertices = if board.len() == 1 { "1 vertex".into() } else { format!("{} vertices", board.len()) };
-    let judged = format!("The board has {vertices} and {}.", counted(board.edges().len(), "edge"));
+    let judged =
+        format!("The board has {} and {}.", vertices(board.len()), counted(board.edges().len(), "edge"));
     let proved = match verdict {
         Ok(Proved::Winner(proved)) => proved,
         Ok(Proved::Chance(bounds)) => return format!("Valid: the {}.\n{judged}\n", odds::chance(bounds)),

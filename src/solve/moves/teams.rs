@@ -6,7 +6,7 @@ use ahash::AHashSet;
 use smallvec::SmallVec;
 
 use super::{Moves, Node};
-use crate::game::{Game, Seeker, Start, Team, sorted};
+use crate::game::{Game, Seeker, Start, Team, movers, sorted};
 use crate::graphs::Vertex;
 use crate::limits::{Meter, Stop};
 use crate::subset::Set;
@@ -62,8 +62,7 @@ impl<S: Set> Moves<S> {
             (next[slot], moved[slot]) = (after, true);
         }
         if let Some(most) = self.game.most_movers() {
-            let movers = next.iter().zip(team).filter(|(after, before)| after != before).count();
-            return (movers <= most).then_some(next);
+            return (movers(team, &next) <= most).then_some(next);
         }
         for slot in (0..team.len()).filter(|&slot| !moved[slot]) {
             next[slot] = step(&next, slot, None)?;

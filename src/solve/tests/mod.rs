@@ -91,6 +91,16 @@ fn plain(game: &Game) -> Outcome {
     solve(game, &Options::new().engine(Engine::Plain), &limits(1)).unwrap()
 }
 
+/// The capture round by the history oracle. Fails unless both engines prove the same.
+fn agreed_with_the_oracle(game: &Game, seed: u64) -> Option<Round> {
+    let round = testing::capture_round(game);
+    let truth = (Some(if round.is_some() { Side::Seekers } else { Side::Hider }), round);
+    assert_eq!(value(&proved(game, Engine::Plain, 1)), truth, "seed {seed}");
+    assert_eq!(value(&proved(game, Engine::Auto, 1)), truth, "seed {seed}");
+    assert_eq!(value(&proved_with(game, Options::new(), 1)), truth, "seed {seed}");
+    round
+}
+
 #[rstest]
 #[case::plain_rules(TINY, 500)]
 #[case::board_game_rules(Kind { tickets: true, ..TINY }, 500)]
@@ -98,12 +108,7 @@ fn plain(game: &Game) -> Outcome {
 fn both_engines_agree_with_the_history_oracle(#[case] kind: Kind, #[case] games: u64) {
     let mut wins = 0;
     for seed in seeds(games) {
-        let game = random_game(seed, kind);
-        let round = testing::capture_round(&game);
-        let truth = (Some(if round.is_some() { Side::Seekers } else { Side::Hider }), round);
-        assert_eq!(value(&proved(&game, Engine::Plain, 1)), truth, "seed {seed}");
-        assert_eq!(value(&proved(&game, Engine::Auto, 1)), truth, "seed {seed}");
-        assert_eq!(value(&proved_with(&game, Options::new(), 1)), truth, "seed {seed}");
+        let round = agreed_with_the_oracle(&random_game(seed, kind), seed);
         wins += u64::from(round.is_some());
     }
     assert!((games / 10..seeds(games).end * 9 / 10).contains(&wins), "the sample is one-sided: {wins}");

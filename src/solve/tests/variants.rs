@@ -13,12 +13,7 @@ use crate::proof::certificate::{Cut, Escape};
 fn both_engines_agree_with_the_history_oracle(#[case] kind: Kind, #[case] games: u64) {
     let mut changed = 0;
     for seed in seeds(games) {
-        let game = random_variant(seed, kind);
-        let round = testing::capture_round(&game);
-        let truth = (Some(if round.is_some() { Side::Seekers } else { Side::Hider }), round);
-        for options in [past_the_opening(Engine::Plain), past_the_opening(Engine::Auto), Options::new()] {
-            assert_eq!(value(&proved_with(&game, options, 1)), truth, "seed {seed}");
-        }
+        let round = agreed_with_the_oracle(&random_variant(seed, kind), seed);
         changed += u64::from(round != plain(&random_game(seed, kind)).capture_round);
     }
     assert!(changed > games / 20, "the rules changed only {changed} values");

@@ -14,7 +14,7 @@ pub(super) const INK: &str = "#1f2933";
 const SEEKER: &str = "#1c3f94";
 const BELIEF: &str = "#ffc933";
 const GLOW: &str = "#ff9f1a";
-pub(super) const FAINT: &str = "#bcc4cd";
+pub(super) const FAINT: Pen = ("#bcc4cd", 1.1, "none");
 
 /// The colour, the width and the dashes of a line. No two differ in colour alone.
 pub(super) type Pen = (&'static str, f64, &'static str);

@@ -6,7 +6,7 @@ use super::paint::{Key, Look, PLAYERS_TRAILS, Pen, SEEKERS_TRAIL};
 use super::{Sheet, label};
 use crate::chance::{Chance, MixedRound};
 use crate::error::{Result, bail};
-use crate::files::wording::{counted, excerpt, few};
+use crate::files::wording::{counted, excerpt, few, vertices};
 use crate::game::{Game, Observation, Position, Round, Schedule, Seeker};
 use crate::geography::Analysis;
 use crate::graphs::{Board, Vertex};
@@ -121,7 +121,7 @@ fn schedule(schedule: &Schedule) -> String {
 /// A game in progress.
 pub(crate) fn moment(title: String, tracker: &Tracker<'_>) -> Sheet {
     let Position { round, team, belief, .. } = &tracker.now().position;
-    let places = if belief.len() == 1 { "1 vertex".into() } else { format!("{} vertices", belief.len()) };
+    let places = vertices(belief.len());
     let subtitle =
         tracker.ending().map_or_else(|| format!("Round {round}: the hider may be on {places}."), ending);
     sheet(title, subtitle, vec![Panel::of(team, belief, String::new())])

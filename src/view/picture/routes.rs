@@ -101,7 +101,7 @@ pub(super) fn links(
         };
         ground.cover(edge, curve);
         let faint = layers.is_some() && order.len() == 1 && next[from].len().max(next[to].len()) >= HUB;
-        Connection { edge, two_way, pen: faint.then_some((FAINT, 1.1, "none")), lead: Vec::new(), curve }
+        Connection { edge, two_way, pen: faint.then_some(FAINT), lead: Vec::new(), curve }
     };
     edges.into_iter().map(link).collect()
 }

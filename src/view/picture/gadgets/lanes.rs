@@ -9,7 +9,7 @@ use crate::view::picture::routes::Way;
 use crate::view::point::Point;
 
 const PLAIN: Pen = ("#6b7683", 1.4, "none");
-const TURN_OFF: Pen = (FAINT, 1.1, "none");
+const TURN_OFF: Pen = FAINT;
 const TO_A_DOOR: Pen = ("#c2255c", 3.0, "none");
 const FROM_A_DOOR: Pen = ("#c2255c", 1.4, "5 5");
 const CELL: Point = Point(58.0, 38.0);
