@@ -21,8 +21,9 @@ use crate::play::log::{self, Line};
 use crate::reduce::{self, Cnf, dimacs};
 use crate::solve::Solver;
 use crate::solve::record_file::{Header, Reader};
-use crate::split::job::{self, Results};
-use crate::split::{Merger, Split};
+use crate::split::Document;
+use crate::split::moves::job::Results;
+use crate::split::moves::{Merger, Split};
 use crate::{Certificate, Game, Limits, Options, Side};
 
 fn text(bytes: &[u8]) -> String {
@@ -237,7 +238,11 @@ pub fn checkpoint(bytes: &[u8]) {
 
 /// The bytes as a job, and as the result of a part of the fork.
 pub fn part(bytes: &[u8]) {
-    let _ = job::parse(&text(bytes));
+    if let (Ok(Document::Waves(split, Some(job))), Ok(folder)) =
+        (Document::parse(&text(bytes)), tempfile::tempdir())
+    {
+        let _ = split.run(&job, [folder.path(), &folder.path().join("result")], &|_, _| {}, &one_second());
+    }
     let fork = Game::from_json(include_str!("../instances/fork.json")).expect("a shipped instance is legal");
     let (split, budget) = (Split::plan(fork, 2, false).expect("the fork is small"), one_second());
     let results = Results::new(&split);

@@ -107,6 +107,7 @@ const SOLVER_LAYERS: &[&str] = &[
     "scheduler",
     "certify",
     "records",
+    "errands",
     "outcome",
     "solver",
     "driver",

@@ -7,12 +7,14 @@ use serde_json::json;
 use super::limit_args::LimitArgs;
 use super::outputs::{Claims, Lock};
 use super::{Status, console};
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::limits::{Budget, Halt, Stop, unless_failed};
 use crate::solve::{Solver, record_file};
-use crate::split::job::{self, Results};
-use crate::split::{Progress, Split};
+use crate::split::moves::job::Results;
+use crate::split::moves::{Progress, Split};
+use crate::split::waves::Ending;
+use crate::split::{Document, folder};
 
 /// Run one job of `sy split`, or go on where its last run ended
 #[derive(clap::Args)]
@@ -36,27 +38,45 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         bail!("a job on standard input needs --result");
     }
     let unknown = args.json.then(|| json!({"part": null, "parts": null, "finished": false, "seconds": 0.0}));
-    let (split, Some(part)) = args.limits.while_reading(unknown, || job::read(&args.job))? else {
-        bail!(
+    let document = args.limits.while_reading(unknown, || Document::read(&args.job))?;
+    let path = args.result.clone().unwrap_or_else(|| folder::result_of(&args.job));
+    let claim = || {
+        crate::solve::checkpoint::ensure_storable(&path)?;
+        let game_files = [folder::MANIFEST, folder::INSTANCE].map(|name| args.job.with_file_name(name));
+        Claims::default()
+            .reading([&args.job], "job")
+            .reading(game_files, "game")
+            .writing([&path], "result")?;
+        Lock::on(&path)
+    };
+    let (mut report, name, Ending { seconds, stopped }) = match document {
+        Document::Moves(split, Some(part)) => {
+            let (_lock, mut progress, budget) =
+                (claim()?, split.fresh_progress(part), args.limits.limits().start());
+            let stopped = unless_failed(work(&split, part, &path, &mut progress, &budget))?.err();
+            let ending = Ending { seconds: progress.seconds, stopped };
+            (json!({"part": part, "parts": split.parts}), format!("Part {part} of {}", split.parts), ending)
+        }
+        Document::Waves(split, Some(job)) => {
+            let (_lock, folder) = (claim()?, args.job.parent().unwrap_or(Path::new("")));
+            let in_job = |error: Error| if error.file().is_some() { error } else { error.in_file(&args.job) };
+            let tell = |kind: &str, message| console::say(kind, message);
+            let ending =
+                split.run(&job, [folder, &path], &tell, &args.limits.limits().start()).map_err(in_job)?;
+            let report = json!({"part": job.part, "parts": split.parts, "wave": job.wave});
+            (report, format!("Part {}, of wave {},", job.part, job.wave), ending)
+        }
+        _ => bail!(
             "{}: this describes the whole split; the jobs are part-1.json and so on",
             files::label(&args.job)
-        );
-    };
-    let path = args.result.clone().unwrap_or_else(|| job::result_path(&args.job));
-    crate::solve::checkpoint::ensure_storable(&path)?;
-    let game_files = [job::MANIFEST, job::INSTANCE].map(|name| args.job.with_file_name(name));
-    Claims::default().reading([&args.job], "job").reading(game_files, "game").writing([&path], "result")?;
-    let _lock = Lock::on(&path)?;
-    let mut progress = split.fresh_progress(part);
-    let stopped =
-        unless_failed(work(&split, part, &path, &mut progress, &args.limits.limits().start()))?.err();
-    let (parts, seconds) = (split.parts, (progress.seconds * 1e6).round() / 1e6);
-    match stopped {
-        _ if args.json => console::print_json(
-            json!({"part": part, "parts": parts, "finished": stopped.is_none(), "seconds": seconds}),
         ),
-        None => console::print(format_args!("Part {part} of {parts} is finished, after {seconds:.3} s.\n")),
-        Some(stop) => console::print(format_args!("Part {part} of {parts} is not finished: {stop}.\n")),
+    };
+    let seconds = (seconds * 1e6).round() / 1e6;
+    (report["finished"], report["seconds"]) = (json!(stopped.is_none()), json!(seconds));
+    match stopped {
+        _ if args.json => console::print_json(report),
+        None => console::print(format_args!("{name} is finished, after {seconds:.3} s.\n")),
+        Some(stop) => console::print(format_args!("{name} is not finished: {stop}.\n")),
     }?;
     Ok(if stopped.is_some() { Status::Undecided } else { Status::Answered })
 }

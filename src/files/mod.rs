@@ -14,7 +14,9 @@ use std::path::Path;
 pub(crate) use crate::error::label;
 use crate::error::{Error, ErrorKind, Result};
 pub(crate) use read::{MAX_FILE_BYTES, decode, open, with_text, with_text_of};
-pub(crate) use write::{create_folder, destination, ensure_writable, is_stream, write_gzip, write_whole};
+pub(crate) use write::{
+    create_folder, destination, ensure_writable, is_stream, write_gzip, write_plain, write_whole,
+};
 
 /// What a reader made of a file, with all that it assumed or passed over.
 #[derive(Debug, Clone)]

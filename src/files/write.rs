@@ -47,6 +47,11 @@ pub(crate) fn write_gzip(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::R
     write_packed(path, Packing::Gzip, Box::new(fill))
 }
 
+/// [`write_whole`] for a format that is not compressed whatever its name.
+pub(crate) fn write_plain(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write_packed(path, Packing::Plain, Box::new(fill))
+}
+
 /// It is compiled once, and not for each caller.
 fn write_packed(path: &Path, packing: Packing, fill: Fill) -> Result<()> {
     let stream = |sink: &mut dyn Write, fill| {

@@ -255,7 +255,7 @@ pub(crate) type Cycles = Vec<Vec<Index>>;
 
 /// A segment table: it looks as far as round `through`, and cuts each run of hidden rounds, from
 /// its end, into stretches of at most `stretch` rounds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Cut {
     pub through: Round,
@@ -282,7 +282,7 @@ impl Cut {
 
 /// A reserve table: it lasts to the end of the game, in stretches of at most `stretch` hidden rounds. The
 /// hider makes up to `doubles` double moves, and shows a black ticket in each hidden round of `black`.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ReservePlan {
     pub stretch: Round,

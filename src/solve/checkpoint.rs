@@ -18,6 +18,7 @@ const SHORTEST_WAIT: Duration = Duration::from_secs(2);
 const WAIT_PER_SAVE: u32 = 12;
 
 /// When the next save is due.
+#[derive(Clone, Copy)]
 pub(crate) struct SaveTimer(Instant);
 
 impl SaveTimer {

@@ -1,5 +1,5 @@
 //! The solver. Each part uses only those before it: `moves`, `store`, `bounds`, `engines`,
-//! `scheduler`, `certify`, `records`, `solver` and `driver`. `docs/architecture.md` has the map.
+//! `scheduler`, `certify`, `records`, `errands`, `solver` and `driver`. `docs/architecture.md` has the map.
 
 mod bounds;
 mod certify;
@@ -7,6 +7,8 @@ mod certify;
 pub(crate) mod checkpoint;
 mod driver;
 mod engines;
+#[cfg(feature = "cli")]
+pub(crate) mod errands;
 mod hashing;
 mod moves;
 mod options;

@@ -26,7 +26,7 @@ use crate::game::{Game, SeekerStart, Start};
 use crate::limits::{Budget, Halt};
 
 const FORMAT: u32 = 1;
-const LONGEST_HEADER: u64 = 4096;
+pub(crate) const LONGEST_HEADER: u64 = 4096;
 const LONGEST_RECORD: u32 = 64 << 20;
 
 /// What a file holds, and for which game.
@@ -45,28 +45,41 @@ impl Header {
         Self { sy: "checkpoint".into(), format: FORMAT, game: game_digest(game), part: None }
     }
 
-    /// The header of the result of a part of the same game.
-    pub(crate) fn of_part(&self, part: String) -> Self {
-        Self { sy: "result".into(), part: Some(part), ..self.clone() }
+    /// What the results of a split game have in common.
+    pub fn result(game: &Game) -> Self {
+        Self { sy: "result".into(), ..Self::checkpoint(game) }
     }
 
-    fn accept(&self, line: &[u8]) -> Result<()> {
-        let kind = &self.sy;
+    /// What the files of one `kind` have in common in a split in waves, whose format is 2.
+    pub fn in_waves(kind: &str, game: &Game) -> Self {
+        Self { sy: kind.into(), format: 2, ..Self::checkpoint(game) }
+    }
+
+    pub fn of_part(&self, part: String) -> Self {
+        Self { part: Some(part), ..self.clone() }
+    }
+
+    pub fn accept(&self, line: &[u8]) -> Result<()> {
+        if self.accept_any_part(line)? != *self {
+            bail!("this {} belongs to another part, or to another split", self.sy);
+        }
+        Ok(())
+    }
+
+    pub fn accept_any_part(&self, line: &[u8]) -> Result<Self> {
+        let (kind, format) = (&self.sy, self.format);
         match serde_json::from_slice::<Self>(line).ok().filter(|found| found.sy == *kind) {
             None => bail!("this is not a {kind} of sy"),
-            Some(found) if found.format > FORMAT => {
+            Some(found) if found.format > format => {
                 bail!(
-                    "this {kind} has format {}, and this sy reads format {FORMAT}: upgrade sy",
+                    "this {kind} has format {}, and this sy reads format {format}: upgrade sy",
                     found.format
                 )
             }
             Some(found) if found.game != self.game => {
                 bail!("this {kind} belongs to another game, or to its vertices in another order")
             }
-            Some(found) if found != *self => {
-                bail!("this {kind} belongs to another part, or to another split")
-            }
-            Some(_) => Ok(()),
+            Some(found) => Ok(found),
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::subset::Set;
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) enum Record {
     /// The position, the rounds that the capture needs, and the next team.
-    Won(Packed, Round, Vec<(Vertex, u64)>),
+    Won(Packed, Round, PackedTeam),
     /// The position, and the rounds that the hider survives.
     Lost(Packed, Round),
     /// The all-show table has this many rounds.
@@ -33,8 +33,17 @@ pub(crate) enum Record {
 }
 
 /// The round, the team, the black tickets, the double moves and the belief.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Packed(Round, Vec<(Vertex, u64)>, u32, u32, Vec<Vertex>);
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Packed(pub(super) Round, PackedTeam, u32, u32, Vec<Vertex>);
+
+impl Packed {
+    pub(super) fn belief(&self) -> &[Vertex] {
+        &self.4
+    }
+}
+
+/// Each seeker's vertex and purse.
+pub(crate) type PackedTeam = Vec<(Vertex, u64)>;
 
 impl Record {
     /// The records of what is `proved` about a position with a sorted team, which must follow from what
@@ -57,11 +66,11 @@ impl Record {
     }
 }
 
-fn pack_team(team: &[Seeker]) -> Vec<(Vertex, u64)> {
+pub(super) fn pack_team(team: &[Seeker]) -> PackedTeam {
     team.iter().map(|seeker| (seeker.at(), seeker.purse())).collect()
 }
 
-fn pack(round: Round, team: &[Seeker], reserve: Reserve, belief: Vec<Vertex>) -> Packed {
+pub(super) fn pack(round: Round, team: &[Seeker], reserve: Reserve, belief: Vec<Vertex>) -> Packed {
     Packed(round, pack_team(team), reserve.black, reserve.doubles, belief)
 }
 
@@ -136,11 +145,11 @@ pub(super) fn import<S: Set>(
     Ok(true)
 }
 
-fn on_board(game: &Game, vertices: &[Vertex]) -> bool {
+pub(super) fn on_board(game: &Game, vertices: &[Vertex]) -> bool {
     vertices.iter().all(|&vertex| (vertex as usize) < game.board().len())
 }
 
-fn unpack_team(game: &Game, team: &[(Vertex, u64)], size: usize) -> Option<Team> {
+pub(super) fn unpack_team(game: &Game, team: &[(Vertex, u64)], size: usize) -> Option<Team> {
     let seeker = |&(at, purse): &(Vertex, u64)| {
         (on_board(game, &[at]) && purse >> game.purse_bits() == 0).then(|| Seeker::with_purse(at, purse))
     };
@@ -148,7 +157,7 @@ fn unpack_team(game: &Game, team: &[(Vertex, u64)], size: usize) -> Option<Team>
 }
 
 /// The node, if it is one of this game from which the schedule goes on for `rounds`.
-fn unpack<S: Set>(
+pub(super) fn unpack<S: Set>(
     moves: &Moves<S>,
     Packed(round, team, black, doubles, belief): &Packed,
     rounds: Round,

@@ -8,6 +8,8 @@ use std::ops::Range;
 use super::bounds::Eviction;
 use super::certify::{Certifier, Lookup};
 use super::engines::{Evidence, Report, Task, Workspace};
+#[cfg(feature = "cli")]
+use super::errands::{Attacks, Judgement, Passes};
 use super::records::{self, Record};
 use super::scheduler::Scheduler;
 use super::{Engine, Options, Technique};
@@ -179,6 +181,23 @@ impl Solver {
     }
 }
 
+/// For the jobs of a split game, which use no engine and stay at the start.
+#[cfg(feature = "cli")]
+impl Solver {
+    pub fn attacks(&self) -> &dyn Attacks {
+        self.machine.attacks()
+    }
+
+    pub fn passes(&mut self) -> &mut dyn Passes {
+        self.machine.passes()
+    }
+
+    /// Takes what an errand has proved about the start, for the [`Certifier`].
+    pub fn accept(&mut self, Judgement { proved, evidence }: Judgement) {
+        (self.proved, self.evidence) = (proved.within(&self.game), evidence);
+    }
+}
+
 /// The part of a solver that is compiled for each width of set.
 pub(super) struct Machine<S: Set> {
     pub workspace: Workspace<S>,
@@ -198,6 +217,10 @@ pub(super) trait AnyWidth: Send {
     /// Puts fresh engines in place, for a new root.
     fn restart(&mut self, options: &Options);
     fn lookup(&self) -> &dyn Lookup;
+    #[cfg(feature = "cli")]
+    fn attacks(&self) -> &dyn Attacks;
+    #[cfg(feature = "cli")]
+    fn passes(&mut self) -> &mut dyn Passes;
     fn export(&self, visit: &mut dyn FnMut(bool, Record) -> std::io::Result<()>) -> std::io::Result<()>;
     fn import(&mut self, relaxed: bool, record: Record, budget: &Budget) -> Result<bool, Stop>;
 }
@@ -214,6 +237,16 @@ impl<S: Set> AnyWidth for Machine<S> {
 
     fn lookup(&self) -> &dyn Lookup {
         &self.workspace
+    }
+
+    #[cfg(feature = "cli")]
+    fn attacks(&self) -> &dyn Attacks {
+        &self.workspace
+    }
+
+    #[cfg(feature = "cli")]
+    fn passes(&mut self) -> &mut dyn Passes {
+        &mut self.workspace
     }
 
     fn export(&self, visit: &mut dyn FnMut(bool, Record) -> std::io::Result<()>) -> std::io::Result<()> {

@@ -35,3 +35,4 @@ mod support;
 mod tables;
 mod track;
 mod variants;
+mod waves;

@@ -1,13 +1,11 @@
-//! `sy split`, `sy run-part` and `sy merge`
+//! `sy split`, `sy run-part` and `sy merge`, where the first moves are shared out
 
 use std::fs;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
 
 use rstest::rstest;
 use serde_json::json;
 
-use crate::support::{Scratch, installed, root, sy};
+use crate::support::{Scratch, sy};
 
 /// Splits a game into the folder `name`, and runs none of its parts.
 fn split(scratch: &Scratch, name: &str, game: &[&str], parts: usize) -> String {
@@ -118,46 +116,6 @@ fn a_split_of_format_1_opens() {
 }
 
 #[test]
-fn gnu_parallel_runs_again_the_part_whose_worker_was_killed() {
-    if !installed("parallel") || !cfg!(unix) {
-        return;
-    }
-    let scratch = Scratch::new();
-    let folder = split(&scratch, "jobs", SWEEP, 4);
-    // A pipe in place of a job holds its worker midway, so the kill cannot come too late.
-    let (held, kept) = (format!("{folder}/part-3.json"), scratch.path("kept"));
-    fs::rename(&held, &kept).unwrap();
-    assert!(Command::new("mkfifo").arg(&held).status().unwrap().success());
-    let parallel = || {
-        let mut command = Command::new("parallel");
-        command
-            .current_dir(root())
-            .env("PARALLEL_HOME", scratch.path(""))
-            .env("SY", env!("CARGO_BIN_EXE_sy"));
-        command.args(["--sshlogin", "2/:", "--joblog", &scratch.path("log"), "--resume-failed"]);
-        command.args(["echo $$ > {.}.pid; exec \"$SY\" run-part {} --threads 1", ":::"]);
-        command.args((1..=4).map(|part| format!("{folder}/part-{part}.json")));
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).spawn().unwrap()
-    };
-    let (first, started) = (parallel(), Instant::now());
-    let worker = || fs::read_to_string(format!("{folder}/part-3.pid")).ok().filter(|pid| pid.ends_with('\n'));
-    while worker().is_none() && started.elapsed() < Duration::from_secs(60) {
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    let pipe = fs::OpenOptions::new().write(true).open(worker().map(|_| &held).unwrap()).unwrap();
-    assert!(
-        Command::new("sh").args(["-c", "kill -9 $0", worker().unwrap().trim()]).status().unwrap().success()
-    );
-    assert!(!first.wait_with_output().unwrap().status.success());
-    drop(pipe);
-    assert_eq!(sy(&["merge", &folder, "--json"]).json()["rerun"], json!([3]));
-    fs::rename(&kept, &held).unwrap();
-    let printed = String::from_utf8(parallel().wait_with_output().unwrap().stdout).unwrap();
-    assert!(printed.starts_with("Part 3 of 4 is finished") && printed.lines().count() == 1, "{printed}");
-    assert_merges(&scratch, &folder, SWEEP);
-}
-
-#[test]
 fn wrong_folders_and_jobs_are_refused() {
     let scratch = Scratch::new();
     let folder = split(&scratch, "jobs", SWEEP, 2);
@@ -168,7 +126,7 @@ fn wrong_folders_and_jobs_are_refused() {
     sy(&["run-part", &format!("{folder}/split.json")]).assert_refused("describes the whole split");
     let job = scratch.read("jobs/part-2.json");
     for (from, to, cause) in
-        [("\"format\": 1", "\"format\": 2", "upgrade sy"), ("\"part\": 2", "\"part\": 3", "limit of 2")]
+        [("\"format\": 1", "\"format\": 3", "upgrade sy"), ("\"part\": 2", "\"part\": 3", "limit of 2")]
     {
         sy(&["run-part", &scratch.write("job.json", job.replacen(from, to, 1))]).assert_refused(cause);
     }

@@ -19,8 +19,9 @@ pub(super) use regions::cut;
 pub(super) use sealing::{Listing, Sealing};
 pub(super) use tables::{
     AllShow, CHEAP_STRETCH, Eviction, Haunt, Plan, ReserveTables, Segments, Surroundings, can_be_exact,
-    last_round_of_a_table,
+    hidden_run, last_round_of_a_table, longest_stretch, spans_from,
 };
+pub(crate) use tables::{Layout, Pass, Share, Sheets, Span};
 pub(super) use traps::Traps;
 pub(super) use walks::Walks;
 
@@ -107,7 +108,7 @@ impl<S: Set> Bounds<S> {
         self.folding().map(|folding| (folding.cells * Placings::work_each(moves, folding)).min(1e15) as Work)
     }
 
-    fn placings(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<Arc<Placings>, Stop> {
+    pub fn placings(&mut self, moves: &Moves<S>, budget: &Budget) -> Result<Arc<Placings>, Stop> {
         let placings = match self.placings.take() {
             Some(placings) => placings,
             None => Arc::new(Placings::new(moves, self.fold(moves, budget)?.clone(), budget)?),

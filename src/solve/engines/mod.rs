@@ -9,11 +9,11 @@ mod haunts;
 mod pace;
 mod plain;
 mod relaxed;
-mod reserve;
+pub(super) mod reserve;
 #[cfg(feature = "sat")]
 pub(super) mod sat;
 pub(super) mod search;
-mod tables;
+pub(super) mod tables;
 mod traps;
 mod workspace;
 

@@ -16,7 +16,7 @@ use crate::subset::Set;
 const LONGEST_STRETCH: Round = 4;
 const MOST_DOUBLES: u32 = 4;
 /// A table forgets that he may start anywhere on his list, so the first few turns are searched.
-const WAY_IN: Round = 2;
+pub(in crate::solve) const WAY_IN: Round = 2;
 
 #[derive(Default)]
 pub(super) struct ReserveSearch {
@@ -25,7 +25,7 @@ pub(super) struct ReserveSearch {
 }
 
 /// The plan with this `stretch`, if the hider has anything that a table could spend.
-fn plan(game: &Game, stretch: Round, may_be_black: bool) -> Option<ReservePlan> {
+pub(in crate::solve) fn plan(game: &Game, stretch: Round, may_be_black: bool) -> Option<ReservePlan> {
     let (rules, schedule, last) = (game.rules(), game.schedule(), game.last_round()?);
     let plan = ReservePlan { stretch, doubles: rules.double_moves.min(MOST_DOUBLES), black: Vec::new() };
     plan.allowed(game).ok()?;
@@ -110,7 +110,7 @@ impl ReserveSearch {
 }
 
 /// Whether the hider is sure to reach a bound in at most `turns` moves that spend nothing. If so, that is stored.
-fn gets_in<S: Set>(
+pub(in crate::solve) fn gets_in<S: Set>(
     workspace: &Workspace<S>,
     node: &Node<S>,
     left: Round,

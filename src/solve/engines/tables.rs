@@ -6,6 +6,7 @@ use crate::limits::{Budget, Halt, Meter, Stop, Work};
 use crate::proof::certificate::Cut;
 use crate::proof::scopes;
 use crate::solve::bounds::{AllShow, CHEAP_STRETCH, Eviction, Plan, can_be_exact, last_round_of_a_table};
+use crate::solve::moves::Moves;
 use crate::solve::{Engine, Technique};
 use crate::subset::Set;
 
@@ -92,6 +93,11 @@ fn deepen<S: Set>(task: &Task, workspace: &mut Workspace<S>, budget: &Budget) ->
 /// The search plays the first stretch sooner than an exact table does, if the seekers have no more lines through it.
 const SEARCHED_LINES: f64 = 2e6;
 
+/// The most rounds of a first stretch that is left to the search.
+pub(in crate::solve) fn searched_rounds<S: Set>(moves: &Moves<S>) -> Round {
+    (SEARCHED_LINES / moves.starts()).log(moves.branching()) as Round
+}
+
 /// Adds a segment table for one end of the rounds in question, with longer stretches than the last.
 pub(super) struct SegmentTables(pub End);
 
@@ -157,7 +163,7 @@ impl SegmentTables {
             false => cut.into(),
             true => Plan {
                 cut,
-                searched: (SEARCHED_LINES / moves.starts()).log(moves.branching()) as Round,
+                searched: searched_rounds(moves),
                 // The tables for other rounds share its layers.
                 eviction: if task.least {
                     task.eviction.min(Eviction::WhenMemoryIsShort)

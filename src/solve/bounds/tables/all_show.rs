@@ -46,6 +46,12 @@ impl AllShow {
         Self { placings, layers: Vec::new(), evicted: 0, settled: false, unfinished: None, next_start: None }
     }
 
+    /// A table that was computed elsewhere, with all but its last layer evicted.
+    pub fn adopted(placings: Arc<Placings>, depth: Round, last: Layer, settled: bool) -> Self {
+        let layers = (1..depth).map(|_| Layer::default()).chain((depth > 0).then_some(last)).collect();
+        Self { layers, evicted: depth.saturating_sub(1) as usize, settled, ..Self::new(placings) }
+    }
+
     /// The most rounds that the table answers for.
     pub fn depth(&self) -> Round {
         self.layers.len() as Round

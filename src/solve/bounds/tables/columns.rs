@@ -43,7 +43,7 @@ pub(super) fn write_column(placings: &Placings, plane: &[u64], fold: usize, colu
 /// Fills `layer`, which must be empty, from the column of each vertex.
 pub(super) fn gather(
     placings: &Placings,
-    columns: &[Vec<u64>],
+    columns: &[&[u64]],
     layer: &mut [u64],
     budget: &Budget,
 ) -> Result<(), Stop> {

@@ -57,6 +57,16 @@ impl Folding {
         Ok(if pays || folding.generators.is_empty() { folding } else { Self::by(moves, Vec::new()) })
     }
 
+    /// The anchor of each orbit, in rising order.
+    pub fn anchors(&self) -> Vec<usize> {
+        (0..self.anchor.len()).filter(|&place| self.anchor[place] == place).collect()
+    }
+
+    /// All that decides where a layer keeps what.
+    pub fn numbering(&self) -> impl Iterator<Item = u32> {
+        self.order.iter().chain(&self.fold).chain(self.folds.iter().flatten()).copied()
+    }
+
     fn by<S: Set>(moves: &Moves<S>, generators: Vec<Permutation>) -> Self {
         let (mut order, identity) = (breadth_first(moves), Vec::from_iter(moves.game.board().vertices()));
         let mut folds = IndexSet::<Permutation, ahash::RandomState>::from_iter([identity]);

@@ -24,7 +24,7 @@ impl Eviction {
 
 /// A set of vertices for each cell of a table.
 #[derive(Default)]
-pub(super) struct Layer {
+pub(crate) struct Layer {
     words: Vec<u64>,
     /// The words in use. They start on a cache line, so that no set straddles two.
     used: Range<usize>,

@@ -14,6 +14,7 @@ mod planes;
 mod reserve;
 mod rewind;
 mod segments;
+mod sheets;
 mod shown;
 mod steps;
 mod stretch;
@@ -25,5 +26,9 @@ pub(super) use folding::Folding;
 pub(crate) use haunt::{Haunt, Surroundings};
 pub(crate) use layer::Eviction;
 pub(super) use placings::Placings;
-pub(crate) use reserve::ReserveTables;
-pub(crate) use segments::{CHEAP_STRETCH, Plan, Segments, can_be_exact, last_round_of_a_table};
+pub(crate) use reserve::{ReserveTables, spans_from};
+pub(crate) use segments::{
+    CHEAP_STRETCH, Plan, Segments, can_be_exact, hidden_run, last_round_of_a_table, longest_stretch,
+};
+pub(crate) use sheets::{Layout, Pass, Share, Sheets};
+pub(crate) use stretch::Span;

@@ -14,7 +14,7 @@ use super::placings::{Placings, keep_within};
 use super::rewind::Rewinder;
 use super::stretch::Span;
 use super::tiles::{BATCH, Rule, Tiles};
-use crate::game::{Reserve, Round};
+use crate::game::{Game, Reserve, Round};
 use crate::limits::{Budget, Stop, Work};
 use crate::proof::certificate::ReservePlan;
 use crate::solve::moves::{Moves, Node};
@@ -32,6 +32,11 @@ struct Table {
 }
 
 impl Table {
+    fn new(game: &Game, plan: ReservePlan) -> Self {
+        let (layers, singly, so_far) = Default::default();
+        Self { plan, last: game.last_round_with(Reserve::default()), layers, singly, so_far }
+    }
+
     fn place(&self, round: Round, doubles: u32) -> usize {
         (self.last - round) as usize * (self.plan.doubles as usize + 1) + doubles as usize
     }
@@ -71,11 +76,8 @@ impl<S: Set> ReserveTables<S> {
             return Ok(());
         }
         self.begun.take_if(|(table, _)| table.plan != *plan);
-        let (table, rewinder) = self.begun.get_or_insert_with(|| {
-            let last = moves.game.last_round_with(Reserve::default());
-            let (layers, singly, so_far) = Default::default();
-            (Table { plan: plan.clone(), last, layers, singly, so_far }, Rewinder::new())
-        });
+        let (table, rewinder) =
+            self.begun.get_or_insert_with(|| (Table::new(&moves.game, plan.clone()), Rewinder::new()));
         while let Some((round, doubles)) = table.next() {
             budget.report(|| format!("reserve table: stretches of {}, back to round {round}", plan.stretch));
             if let Err(stop) = add_a_layer(table, (round, doubles), placings, moves, rewinder, budget) {
@@ -86,6 +88,25 @@ impl<S: Set> ReserveTables<S> {
         self.tables.extend(self.begun.take().map(|(table, _)| Table { singly: Vec::new(), ..table }));
         self.placings = Some(placings.clone());
         Ok(())
+    }
+
+    /// Takes in some layers of a table that was computed elsewhere, each with its round. They are those in which
+    /// he has all its double moves.
+    pub fn adopt(
+        &mut self,
+        placings: Arc<Placings>,
+        game: &Game,
+        plan: ReservePlan,
+        kept: Vec<(Round, Layer)>,
+    ) {
+        let mut table = Table::new(game, plan);
+        table.layers.resize_with(table.place(0, table.plan.doubles) + 1, Layer::default);
+        for (round, layer) in kept {
+            let place = table.place(round, table.plan.doubles);
+            table.layers[place] = layer;
+        }
+        self.tables.push(table);
+        self.placings = Some(placings);
     }
 
     /// A table by which the hider, to move, lasts `left` rounds, and the vertices from which he does.
@@ -106,6 +127,14 @@ impl<S: Set> ReserveTables<S> {
     }
 }
 
+/// The stretches with which he may go on after `round` in a game that lasts to `end`: one of each length, or
+/// else the one shown round.
+pub(crate) fn spans_from(game: &Game, plan: &ReservePlan, round: Round, end: Round) -> Vec<Span> {
+    let hidden = (round + 1..=end).take_while(|&round| !game.schedule().shows(round));
+    let black = Vec::from_iter(hidden.take(plan.stretch as usize).map(|round| plan.black.contains(&round)));
+    (1..=black.len().max(1)).map(|length| Span::of(black.iter().copied().take(length))).collect()
+}
+
 fn add_a_layer<S: Set>(
     table: &mut Table,
     (round, doubles): (Round, u32),
@@ -121,13 +150,11 @@ fn add_a_layer<S: Set>(
         table.singly.push(Layer::default());
         return Ok(());
     }
-    let hidden = (round + 1..=end).take_while(|&round| !game.schedule().shows(round));
-    let black = Vec::from_iter(hidden.take(plan.stretch as usize).map(|round| plan.black.contains(&round)));
+    let spans = spans_from(game, plan, round, end);
     // Nothing below may fail once the rewinder has handed its work over.
     budget.reserve_for_a_table(3 * placings.layer_bytes())?;
-    for length in table.so_far.0 + 1..=black.len().max(1) as Round {
-        let (span, later) =
-            (Span::of(black.iter().copied().take(length as usize)), table.place(round + length, doubles));
+    for (length, span) in (1..).zip(spans).skip(table.so_far.0 as usize) {
+        let later = table.place(round + length, doubles);
         if !table.layers[later].is_empty() {
             let more = rewinder.go_back(placings, moves, (later, &table.layers[later]), span, budget)?;
             unite(&mut table.so_far.1, &more, budget);
@@ -147,7 +174,7 @@ fn add_a_layer<S: Set>(
 }
 
 /// Either may have no words.
-fn unite(layer: &mut Layer, more: &[u64], budget: &Budget) {
+pub(super) fn unite(layer: &mut Layer, more: &[u64], budget: &Budget) {
     if layer.is_empty() {
         *layer = Layer::zeroed(more.len());
     }
@@ -156,7 +183,7 @@ fn unite(layer: &mut Layer, more: &[u64], budget: &Budget) {
 }
 
 /// Turns each set into the free vertices from which an ordinary move leads into it.
-fn move_back(placings: &Placings, layer: &mut [u64]) {
+pub(super) fn move_back(placings: &Placings, layer: &mut [u64]) {
     let mut tiles = Tiles::new(placings.places());
     for (batch, first) in layer.chunks_mut(BATCH * placings.width).zip((0..).step_by(BATCH)) {
         tiles.rewrite(batch, Rule::Any(&placings.targets));

@@ -37,7 +37,14 @@ impl<S: Set> Rewinder<S> {
             Some((_, begun)) => begun,
             None if span.rounds == 0 => Unfinished::Shown(ShownRound::new(placings, placings.layer(budget)?)),
             None => {
-                let stretch = Stretch::new(placings, moves, (span, after), self.spare.take(), budget)?;
+                let stretch = Stretch::new(
+                    placings,
+                    moves,
+                    (span, after),
+                    placings.folding.anchors(),
+                    self.spare.take(),
+                    budget,
+                )?;
                 Unfinished::Hidden(Box::new(stretch))
             }
         };

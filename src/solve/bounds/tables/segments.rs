@@ -97,7 +97,7 @@ pub(crate) struct Segments<S> {
 }
 
 /// The hidden rounds that end in `round`, up to `most` of them.
-fn hidden_run(game: &Game, round: Round, most: Round) -> Round {
+pub(crate) fn hidden_run(game: &Game, round: Round, most: Round) -> Round {
     (1..=round).rev().take_while(|&round| !game.schedule().shows(round)).take(most as usize).count() as Round
 }
 
@@ -108,6 +108,11 @@ fn whole_runs(game: &Game, through: Round) -> Round {
         Some(*run)
     });
     runs.fold(1, Round::max)
+}
+
+/// The stretch of the strongest table for `through` that is tried.
+pub(crate) fn longest_stretch(game: &Game, through: Round) -> Round {
+    whole_runs(game, through).min(LONGEST_STRETCH)
 }
 
 /// Where the table for a horizon ends, if the game can have one. For no last round, it looks as many whole periods
@@ -142,14 +147,11 @@ impl<S: Set> Segments<S> {
         self.tables.iter().map(|table| table.cut)
     }
 
-    fn longest_stretch(&self, through: Round) -> Option<Round> {
-        self.cuts().filter(|cut| cut.through == through).map(|cut| cut.stretch).max()
-    }
-
     /// The stretch of the next table for `through`, unless no stronger one can be had.
     pub fn next_stretch(&self, moves: &Moves<S>, through: Round) -> Option<Round> {
-        let longest = whole_runs(&moves.game, through).min(LONGEST_STRETCH);
-        let stretch = self.longest_stretch(through).map_or(self.enough.clamp(1, longest), |done| done + 1);
+        let longest = longest_stretch(&moves.game, through);
+        let done = self.cuts().filter(|cut| cut.through == through).map(|cut| cut.stretch).max();
+        let stretch = done.map_or(self.enough.clamp(1, longest), |done| done + 1);
         (stretch <= longest).then_some(stretch)
     }
 
@@ -240,11 +242,23 @@ impl<S: Set> Segments<S> {
         }
         let (after, span) = ((recipe.0, &self.layers[recipe.0][..]), Span { rounds: recipe.1, black: 0 });
         let layer = self.rewinder.go_back(placings, moves, after, span, budget)?;
-        let known = self.layers.iter().position(|old| **old == *layer);
-        let index = known.unwrap_or(self.layers.len());
-        self.layers.extend(known.is_none().then_some(layer));
+        let index = self.keep(layer);
         self.before.insert(recipe, index);
         Ok(index)
+    }
+
+    fn keep(&mut self, layer: Layer) -> usize {
+        let known = self.layers.iter().position(|old| **old == *layer);
+        self.layers.extend(known.is_none().then_some(layer));
+        known.unwrap_or(self.layers.len() - 1)
+    }
+
+    /// Takes in some layers of a table that was computed elsewhere, each with its round. No table may be added later.
+    pub fn adopt(&mut self, placings: Arc<Placings>, game: &Game, cut: Cut, layers: Vec<(Round, Layer)>) {
+        let mut joints = vec![None; cut.through as usize + 1];
+        layers.into_iter().for_each(|(round, layer)| joints[round as usize] = Some(self.keep(layer)));
+        self.tables.push(Table::new(game, cut, joints));
+        self.placings = Some(placings);
     }
 
     /// A table by which the hider, to move after `round`, survives `left` more rounds, and the

@@ -24,6 +24,16 @@ impl ShownRound {
         Self { layer, done: vec![false; placings.places()] }
     }
 
+    /// It writes only the blocks of the highest seeker's `tops`.
+    pub fn of_some(placings: &Placings, layer: Layer, tops: &[usize]) -> Self {
+        Self { layer, done: (0..placings.places()).map(|top| !tops.contains(&top)).collect() }
+    }
+
+    /// The layer so far, if a run that was stopped has finished the block of `top`.
+    pub fn done_with(&self, top: usize) -> Option<&[u64]> {
+        self.done[top].then_some(&self.layer)
+    }
+
     /// The vertices from which the hider, shown after his move, is sure to end the round in `after`.
     /// With no `after`, he only has to end it uncaught. A stop loses only the blocks under way.
     /// For a team of two or more, `on_block` gets each finished block, with its first cell.

@@ -5,6 +5,7 @@
 //! costs far less than the next, and spares it most of its questions.
 
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 
 use super::columns::{column_words, gather, write_column};
 use super::hidden::{Answers, Charts, Hidden};
@@ -19,8 +20,8 @@ use crate::solve::moves::{Channel, Moves};
 use crate::subset::Set;
 
 /// Some hidden rounds in a row.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Span {
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Span {
     pub rounds: Round,
     /// Bit i: he shows a black ticket in the round that has i more after it.
     pub black: u64,
@@ -32,6 +33,11 @@ impl Span {
         let add =
             |span: Self, black| Self { rounds: span.rounds + 1, black: span.black << 1 | u64::from(black) };
         rounds.fold(Self { rounds: 0, black: 0 }, add)
+    }
+
+    /// Its last `rounds`, which are fewer than 64.
+    pub fn last(self, rounds: Round) -> Self {
+        Self { rounds, black: self.black & ((1 << rounds) - 1) }
     }
 
     /// The moves among which he chooses in the first of the last `left` rounds.
@@ -56,6 +62,8 @@ pub(super) struct Stretch<S> {
     /// The places of the origins that this pass has not finished, with what is known of each.
     waiting: Vec<(usize, Option<Answers<S>>)>,
     spare: Spare<S>,
+    /// One place of each orbit that is played.
+    origins: Vec<usize>,
 }
 
 /// Memory that one stretch leaves to the next: fresh memory costs more than a pass over it.
@@ -69,21 +77,17 @@ pub(super) struct Spare<S> {
     left_by: Option<Span>,
 }
 
-/// One place of each orbit.
-fn origins(placings: &Placings) -> impl Iterator<Item = usize> {
-    (0..placings.places()).filter(|&place| placings.folding.anchor[place] == place)
-}
-
 impl<S: Set> Stretch<S> {
-    /// The stretch over `span` that ends in `after`.
+    /// The stretch over `span` that ends in `after`, from the orbits of `origins`.
     pub fn new(
         placings: &Placings,
         moves: &Moves<S>,
         (span, after): (Span, &[u64]),
+        origins: Vec<usize>,
         spare: Option<Spare<S>>,
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let starts = S::of(moves.vertices, origins(placings).map(|place| placings.folding.order[place]));
+        let starts = S::of(moves.vertices, origins.iter().map(|&place| placings.folding.order[place]));
         let onward =
             |set: S, _| span.any_move(moves).fold(set.clone(), |all, by| all.or(&by.forward.image(&set)));
         let reached = (0..span.rounds).fold(starts, onward);
@@ -92,7 +96,7 @@ impl<S: Set> Stretch<S> {
             Ok(Spare { charts, planes: Vec::new(), columns, answers: Vec::new(), left_by: None })
         };
         let (reached, spare) = (reached.iter().collect(), spare.map_or_else(new_spare, Ok)?);
-        let mut stretch = Self { span, reached, safe: Vec::new(), waiting: Vec::new(), spare };
+        let mut stretch = Self { span, reached, safe: Vec::new(), waiting: Vec::new(), spare, origins };
         stretch.begin_a_pass(placings, after, budget)?;
         if stretch.spare.left_by.take() == Some(span) {
             // An origin keeps its columns if nothing has changed where he can get to from it.
@@ -106,14 +110,15 @@ impl<S: Set> Stretch<S> {
         Ok(stretch)
     }
 
-    fn begin_a_pass(&mut self, placings: &Placings, safe: &[u64], budget: &Budget) -> Result<(), Stop> {
+    /// `safe` is the next of [`Hidden::safe`].
+    pub fn begin_a_pass(&mut self, placings: &Placings, safe: &[u64], budget: &Budget) -> Result<(), Stop> {
         let words = Planes::words(placings, self.reached.len());
         let room = self.spare.planes.pop().filter(|room| room.len() >= words);
         let fresh = if room.is_some() { 0 } else { words };
         budget.reserve_for_a_table(8 * (fresh + 2 * placings.places() * column_words(placings)) as u64)?;
         let room = room.unwrap_or_else(|| Layer::zeroed(words));
         self.safe.push(Planes::new(placings, safe, &self.reached, room, budget)?);
-        self.waiting = origins(placings).map(|place| (place, None)).collect();
+        self.waiting = self.origins.iter().map(|&place| (place, None)).collect();
         Ok(())
     }
 
@@ -125,7 +130,12 @@ impl<S: Set> Stretch<S> {
                 if self.span.rounds > CHEAP_STRETCH { self.safe.len() as Round } else { self.span.rounds };
             self.play_the_waiting(placings, moves, rounds, budget)?;
             let mut layer = placings.layer(budget)?;
-            gather(placings, &self.spare.columns, &mut layer, budget)?;
+            gather(
+                placings,
+                &Vec::from_iter(self.spare.columns.iter().map(Vec::as_slice)),
+                &mut layer,
+                budget,
+            )?;
             if rounds == self.span.rounds {
                 return Ok(layer);
             }
@@ -133,8 +143,13 @@ impl<S: Set> Stretch<S> {
         }
     }
 
+    /// The column of each vertex, if the pass has finished with `origin`.
+    pub fn done_with(&self, origin: usize) -> Option<&[Vec<u64>]> {
+        self.waiting.iter().all(|&(place, _)| place != origin).then_some(&self.spare.columns)
+    }
+
     /// Writes the columns of their orbits.
-    fn play_the_waiting(
+    pub fn play_the_waiting(
         &mut self,
         placings: &Placings,
         moves: &Moves<S>,

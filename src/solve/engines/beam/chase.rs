@@ -9,7 +9,7 @@ use crate::limits::{Budget, Meter, Stop};
 use crate::solve::engines::Workspace;
 use crate::solve::engines::busy::Busy;
 use crate::solve::hashing::HASHER;
-use crate::solve::moves::Node;
+use crate::solve::moves::{Choice, Node, Turn, Turns};
 use crate::solve::store::{Known, Sifted};
 use crate::subset::Set;
 
@@ -21,7 +21,21 @@ enum Fate<S> {
     Foiled(Option<S>),
 }
 
-struct Chaser<'a, S: Set> {
+/// A position with the seekers to move, and how far the chase has come with it.
+#[derive(Clone)]
+pub(in crate::solve) struct Attack<S> {
+    pub node: Node<S>,
+    pub left: Round,
+    pub effort: Effort,
+    /// For each line that was foiled, the next belief that is to blame, if one is.
+    pub culprits: Vec<Option<S>>,
+}
+
+/// The turns of the hider that need a search, hardest first, each with its share of the room. Then those
+/// that end in a capture at once, each with that move.
+type Ranking<'t, S> = (Vec<(f32, &'t Turn<S>, Choice)>, Vec<(&'t Turn<S>, Choice, Team)>);
+
+pub(super) struct Chaser<'a, S: Set> {
     workspace: &'a Workspace<S>,
     beam: Beam<'a, S>,
     meter: Meter<'a>,
@@ -29,7 +43,9 @@ struct Chaser<'a, S: Set> {
     /// The positions on the way here, which it would be idle to come back to.
     path: Vec<u64>,
     /// The widths of all beams so far, added up.
-    widths: u64,
+    pub widths: u64,
+    /// After a stop: each attack that was under way, the deepest first, with the line that it followed.
+    pub put_down: Vec<(Attack<S>, Vec<Team>)>,
 }
 
 /// The weight, in ranking the other lines, of a belief that has foiled one.
@@ -39,7 +55,7 @@ const SUSPICION: f32 = 3.0;
 /// The most lines that are ranked so.
 const PROPOSALS: usize = 64;
 /// What a beam of this width proposes is kept until its position is settled.
-const WIDE: usize = 16;
+pub(super) const WIDE: usize = 16;
 /// How far the beam looks for a cordon, since the hider can upset any line with a double move.
 const SHORT_LOOKAHEAD: Round = 2;
 /// His tickets are heeded once the effort was raised this many times more than he has black ones.
@@ -56,10 +72,7 @@ pub(super) fn attempt<S: Set>(
     budget: &Budget,
 ) -> Result<Option<Round>, Stop> {
     let busy = Busy::new(budget.threads());
-    budget.race(|budget| {
-        let (beam, meter) = (Beam::new(workspace), Meter::new(budget));
-        Chaser { workspace, beam, meter, busy: &busy, path: Vec::new(), widths: 0 }.attack(root, left, effort)
-    })
+    budget.race(|budget| Chaser::new(workspace, &busy, budget).attack(root, left, effort, Vec::new()))
 }
 
 /// Whether the seekers choose again after each ticket that they see, or only after a show. While the
@@ -70,9 +83,31 @@ fn heeds_hidden_rounds<S>(game: &Game, node: &Node<S>, effort: Effort) -> bool {
             && (node.reserve.black == 0 || effort.raised > node.reserve.black.saturating_add(HEED_LATE))
 }
 
-impl<S: Set> Chaser<'_, S> {
-    /// Follows the best line, and others as long as the way here has `detours` to spare.
-    fn attack(&mut self, node: &Node<S>, left: Round, effort: Effort) -> Result<Option<Round>, Stop> {
+/// A hash of a position with the seekers to move, which is the same in every period of the schedule.
+pub(super) fn id_of<S: Set>(game: &Game, node: &Node<S>) -> u64 {
+    HASHER.hash_one((game.phase(node.round), &node.team, node.reserve, &node.set))
+}
+
+/// The culprits that are small enough to single out a turn of the hider.
+pub(super) fn suspects<S: Set>(nobody: S, culprits: &[Option<S>]) -> S {
+    culprits.iter().flatten().filter(|culprit| culprit.len() <= 6).fold(nobody, S::or)
+}
+
+impl<'a, S: Set> Chaser<'a, S> {
+    pub fn new(workspace: &'a Workspace<S>, busy: &'a Busy, budget: &'a Budget) -> Self {
+        let (beam, meter) = (Beam::new(workspace), Meter::new(budget));
+        Self { workspace, beam, meter, busy, path: Vec::new(), widths: 0, put_down: Vec::new() }
+    }
+
+    /// Follows the best line, and others as long as the way here has `detours` to spare. As many lines as
+    /// there are `culprits` are known to be foiled.
+    pub fn attack(
+        &mut self,
+        node: &Node<S>,
+        left: Round,
+        effort: Effort,
+        mut culprits: Vec<Option<S>>,
+    ) -> Result<Option<Round>, Stop> {
         let Workspace { moves, store, experience, .. } = self.workspace;
         self.meter.spend(200)?;
         match store.probe_node(node, left, &mut self.meter) {
@@ -80,7 +115,7 @@ impl<S: Set> Chaser<'_, S> {
             Known::Open { open, needs } if open.is_empty() => return Ok(Some(needs)),
             Known::Open { .. } => {}
         }
-        let id = HASHER.hash_one((moves.game.phase(node.round), &node.team, node.reserve, &node.set));
+        let id = id_of(&moves.game, node);
         if self.path.contains(&id) || experience.has_failed(id, left, effort) {
             return Ok(None);
         }
@@ -88,44 +123,39 @@ impl<S: Set> Chaser<'_, S> {
         self.widths += effort.width() as u64;
         let tries = effort.tries();
         let request = (effort.width() >= WIDE).then(|| (node.clone(), left, effort.width(), effort.level));
-        let pending = request.as_ref().and_then(|request| experience.pending.lock().get(request).cloned());
-        let mut proposals = match pending {
-            Some(proposals) => proposals,
-            None => {
-                let proposals = self.proposals(node, left, effort)?;
-                if let Some(request) = &request {
-                    experience.pending.lock().insert(request.clone(), proposals.clone());
-                }
-                proposals
-            }
+        let mut proposals = match &request {
+            Some(_) => self.kept_proposals(node, left, effort)?,
+            None => self.proposals(node, left, effort)?,
         };
-        let (mut needs, mut suspects) = (None, moves.empty());
+        let mut needs = None;
         for tried in 0..tries.min(proposals.len()) {
             let best = (0..proposals.len()).min_by_key(|&index| proposals[index].room.to_bits()).unwrap_or(0);
             let line = proposals.swap_remove(best).line;
-            let mut onward = effort;
-            onward.detours -= u32::from(tried > 0);
-            match stacker::maybe_grow(128 << 10, 8 << 20, || {
-                self.follow(node, &line, left, onward, &suspects)
-            })? {
-                Fate::Won(rounds) => {
-                    needs = Some(rounds);
-                    break;
-                }
-                // The next best line is much like this one, so prefer one that does better there.
-                Fate::Foiled(Some(culprit)) if tried + 1 < tries => {
-                    self.beam.judge.aim(effort.style(node.reserve), node.reserve);
-                    for Proposal { line, room, next } in &mut proposals {
-                        let team = line.last().map_or(&node.team, |team| team);
-                        let (there, work) = self.beam.judge.room(team, &culprit.clone().and(next));
-                        *room += BLAME * there;
-                        self.meter.spend(work)?;
+            if tried == culprits.len() {
+                let (onward, suspects) = (effort.after(tried), suspects(moves.empty(), &culprits));
+                let follow = || self.follow(node, &line, left, onward, &suspects);
+                match stacker::maybe_grow(128 << 10, 8 << 20, follow) {
+                    Ok(Fate::Won(rounds)) => {
+                        needs = Some(rounds);
+                        break;
                     }
-                    if culprit.len() <= 6 {
-                        suspects.add_all(&culprit);
+                    Ok(Fate::Foiled(_)) if tried + 1 == tries => break,
+                    Ok(Fate::Foiled(culprit)) => culprits.push(culprit),
+                    Err(stop) => {
+                        self.put_down.push((Attack { node: node.clone(), left, effort, culprits }, line));
+                        return Err(stop);
                     }
                 }
-                Fate::Foiled(_) => {}
+            }
+            // The next best line is much like this one, so prefer one that does better there.
+            if let Some(culprit) = &culprits[tried] {
+                self.beam.judge.aim(effort.style(node.reserve), node.reserve);
+                for Proposal { line, room, next } in &mut proposals {
+                    let team = line.last().map_or(&node.team, |team| team);
+                    let (there, work) = self.beam.judge.room(team, &culprit.clone().and(next));
+                    *room += BLAME * there;
+                    self.meter.spend(work)?;
+                }
             }
         }
         self.path.pop();
@@ -149,13 +179,29 @@ impl<S: Set> Chaser<'_, S> {
     ) -> Result<Option<Round>, Stop> {
         let start = self.widths;
         loop {
-            let needs = self.attack(node, left, effort)?;
-            let next = 3 * (self.widths - start).max(effort.width() as u64);
-            if needs.is_some() || next > invested() || effort.level >= Effort::HIGHEST {
+            let needs = self.attack(node, left, effort, Vec::new())?;
+            if needs.is_some() || !effort.is_worth_raising(self.widths - start, invested()) {
                 return Ok(needs);
             }
             effort = effort.raise();
         }
+    }
+
+    /// [`Chaser::proposals`], which are kept until an attack has settled the position.
+    pub fn kept_proposals(
+        &mut self,
+        node: &Node<S>,
+        left: Round,
+        effort: Effort,
+    ) -> Result<Vec<Proposal<S>>, Stop> {
+        let (pending, request) =
+            (&self.workspace.experience.pending, (node.clone(), left, effort.width(), effort.level));
+        if let Some(proposals) = pending.lock().get(&request) {
+            return Ok(proposals.clone());
+        }
+        let proposals = self.proposals(node, left, effort)?;
+        pending.lock().insert(request, proposals.clone());
+        Ok(proposals)
     }
 
     /// Lines that hold whatever the hider does along them.
@@ -208,26 +254,25 @@ impl<S: Set> Chaser<'_, S> {
         })
     }
 
-    /// Answers every turn of the hider from `node`, the hardest first.
-    fn answer(&mut self, node: &Node<S>, left: Round, effort: Effort, suspects: &S) -> Result<Fate<S>, Stop> {
-        let Workspace { moves, store, bounds, experience, .. } = self.workspace;
-        if node.set.is_empty() {
-            return Ok(Fate::Won(0));
-        }
-        if let Some((part, _)) = bounds.safe_part(moves, node, left, &mut self.meter) {
-            return Ok(Fate::Foiled(Some(moves.spread(&part, node.reserve))));
-        }
-        let mut turns = if heeds_hidden_rounds(&moves.game, node, effort) {
-            moves.turns(node, &mut self.meter)?
+    /// The turns of the hider from `node` that the seekers tell apart.
+    pub fn turns(&mut self, node: &Node<S>, effort: Effort) -> Result<Turns<S>, Stop> {
+        let moves = &self.workspace.moves;
+        if heeds_hidden_rounds(&moves.game, node, effort) {
+            moves.turns(node, &mut self.meter)
         } else {
-            moves.merged_turns(node, &mut self.meter)?
-        };
-        let mut slowest =
-            match store.sift(node, &mut turns, left, |turn| turn.set.clone(), &mut self.meter)? {
-                Sifted::Outlasts(_) => return Ok(Fate::Foiled(None)),
-                Sifted::Lost(_, core) => return Ok(Fate::Foiled(Some(core))),
-                Sifted::Open { slowest } => slowest,
-            };
+            moves.merged_turns(node, &mut self.meter)
+        }
+    }
+
+    #[inline(always)]
+    pub fn rank<'t>(
+        &mut self,
+        node: &Node<S>,
+        turns: &'t [Turn<S>],
+        effort: Effort,
+        suspects: &S,
+    ) -> Result<Ranking<'t, S>, Stop> {
+        let moves = &self.workspace.moves;
         let (mut choices, mut caught) = (Vec::new(), Vec::new());
         for (turn, choice) in turns.iter().flat_map(|turn| turn.choices().map(move |choice| (turn, choice))) {
             let set = moves.belief(turn, choice);
@@ -248,15 +293,36 @@ impl<S: Set> Chaser<'_, S> {
         }
         let total: f32 = choices.iter().map(|choice| choice.0).sum();
         choices.sort_by_key(|(room, ..)| std::cmp::Reverse(room.to_bits()));
+        choices.iter_mut().for_each(|(room, ..)| *room /= total);
+        Ok((choices, caught))
+    }
+
+    /// Answers every turn of the hider from `node`, the hardest first.
+    fn answer(&mut self, node: &Node<S>, left: Round, effort: Effort, suspects: &S) -> Result<Fate<S>, Stop> {
+        let Workspace { moves, store, bounds, experience, .. } = self.workspace;
+        if node.set.is_empty() {
+            return Ok(Fate::Won(0));
+        }
+        if let Some((part, _)) = bounds.safe_part(moves, node, left, &mut self.meter) {
+            return Ok(Fate::Foiled(Some(moves.spread(&part, node.reserve))));
+        }
+        let mut turns = self.turns(node, effort)?;
+        let mut slowest =
+            match store.sift(node, &mut turns, left, |turn| turn.set.clone(), &mut self.meter)? {
+                Sifted::Outlasts(_) => return Ok(Fate::Foiled(None)),
+                Sifted::Lost(_, core) => return Ok(Fate::Foiled(Some(core))),
+                Sifted::Open { slowest } => slowest,
+            };
+        let (mut choices, caught) = self.rank(node, &turns, effort, suspects)?;
         let (first_pass, mut done, mut booked, id) = (choices.len(), 0, self.widths, HASHER.hash_one(node));
-        while let Some(&(room, turn, choice)) = choices.get(done) {
+        while let Some(&(share, turn, choice)) = choices.get(done) {
             moves.book_a_set(&mut self.meter)?;
             let after = &moves.after_hider(&node.team, turn, choice);
             let (rounds, busy) = (after.round - node.round, self.busy);
             let unbooked = self.widths - booked;
             let invested = || experience.invested(id) + unbooked;
             let ending = busy.enter(after, done < first_pass, || {
-                self.insist(after, left - rounds, effort.for_a_share(room / total), invested)
+                self.insist(after, left - rounds, effort.for_a_share(share), invested)
             });
             let answered = if matches!(ending, Some(Ok(Some(_)))) { self.widths - booked } else { unbooked };
             if answered >= WORTH_BOOKING {

@@ -1,11 +1,13 @@
 //! How hard, and in what style, the beam tries.
 
+use serde::{Deserialize, Serialize};
+
 use super::style::Style;
 use crate::game::{Game, Reserve};
 
 /// What a search from one position may spend. Each level costs a few times the one before.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Effort {
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Effort {
     pub level: u32,
     /// How often, on the way on from here, a line other than the best may be taken.
     pub detours: u32,
@@ -17,7 +19,7 @@ pub(super) struct Effort {
     pursuit: Pursuit,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 enum Pursuit {
     Blind,
     WithFares,
@@ -62,6 +64,26 @@ impl Effort {
         Self { level: self.level + 1, raised: self.raised + 1, ..self }
     }
 
+    /// Whether the next level should cost less than the `invested` work that a failure would waste. Both that
+    /// and what was `spent` so far are in widths of beams.
+    pub fn is_worth_raising(self, spent: u64, invested: u64) -> bool {
+        self.level < Self::HIGHEST && spent.max(self.width() as u64).saturating_mul(3) <= invested
+    }
+
+    /// For the positions that a line leads to, when so many better ones were `foiled`.
+    pub fn after(self, foiled: usize) -> Self {
+        Self { detours: self.detours.saturating_sub(u32::from(foiled > 0)), ..self }
+    }
+
+    /// Whether a chase in `game` can come to an effort that was read from a file.
+    pub fn suits(self, game: &Game) -> bool {
+        let first = Self::of_a_chase(game, 0);
+        self.level <= Self::HIGHEST
+            && self.raised < u32::MAX / 2
+            && self.pursuit == first.pursuit
+            && (1.0..=first.breadth).contains(&self.breadth)
+    }
+
     /// For a turn of the hider that has this `share` of the room that they all have.
     pub fn for_a_share(self, share: f32) -> Self {
         let is_slight = self.pursuit == Pursuit::AgainstDoubles && share < SLIGHT;
@@ -92,7 +114,7 @@ impl Effort {
         self.pursuit == Pursuit::AgainstDoubles && reserve.doubles > 0
     }
 
-    pub fn style(self, reserve: Reserve) -> Style {
+    pub(super) fn style(self, reserve: Reserve) -> Style {
         match self.pursuit {
             Pursuit::Blind => [Style::Size, Style::Contact][self.level as usize % 2],
             // A style that opens badly does so at any width, so every other attempt opens in another.

@@ -6,10 +6,13 @@ mod effort;
 mod experience;
 mod judge;
 mod lines;
+pub(in crate::solve) mod stages;
 mod steps;
 mod style;
 mod survey;
 
+pub(in crate::solve) use chase::Attack;
+pub(crate) use effort::Effort;
 pub(crate) use experience::Experience;
 
 use super::{Bid, Profile, Report, Resumable, Task, Workspace, search};
@@ -18,13 +21,12 @@ use crate::limits::{Budget, Halt, Meter, Stop};
 use crate::solve::moves::Node;
 use crate::solve::{Engine, Technique};
 use crate::subset::Set;
-use effort::Effort;
 use lines::{Beam, Frontier};
 
-/// The rounds after the root's that an attempt at this `level` may take.
-fn rounds_left(task: &Task, level: u32) -> Result<Round, Stop> {
-    let patience = if task.latest == FOREVER { 32 << level.min(10) } else { FOREVER };
-    (level <= Effort::HIGHEST).then(|| (task.latest - task.root.round).min(patience)).ok_or(Stop::Exhausted)
+/// The rounds after `round` that an attempt at this `level` may take for a capture by `latest`.
+pub(in crate::solve) fn rounds_left(round: Round, latest: Round, level: u32) -> Result<Round, Stop> {
+    let patience = if latest == FOREVER { 32 << level.min(10) } else { FOREVER };
+    (level <= Effort::HIGHEST).then(|| (latest - round).min(patience)).ok_or(Stop::Exhausted)
 }
 
 /// Each attempt that fails makes the next try harder.
@@ -63,7 +65,8 @@ impl<S: Set> Resumable<S> for Chase {
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
         let level = workspace.experience.level;
-        let (left, effort) = (rounds_left(task, level)?, Effort::of_a_chase(workspace.game(), level));
+        let (left, effort) =
+            (rounds_left(task.root.round, task.latest, level)?, Effort::of_a_chase(workspace.game(), level));
         let needs = chase::attempt(workspace, &workspace.moves.node(task.root), left, effort, budget)?;
         Ok(report(&mut workspace.experience.level, needs.map(|needs| task.root.round + needs)))
     }
@@ -113,7 +116,7 @@ impl<S: Set> Sweep<S> {
         if known.is_some_and(|round| round <= task.latest) {
             return Ok(known);
         }
-        let (left, effort) = (rounds_left(task, level)?, Effort::of_a_sweep(level));
+        let (left, effort) = (rounds_left(task.root.round, task.latest, level)?, Effort::of_a_sweep(level));
         let (mut beam, meter) = (Beam::new(workspace), &mut Meter::new(budget));
         match self.begun.take() {
             Some(frontier) => beam.frontier = frontier,

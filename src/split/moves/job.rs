@@ -1,33 +1,22 @@
-//! The files of a split game: `split.json`, a job `part-N.json` for each part, and its `part-N.result`.
+//! The files of format 1: `split.json`, a job `part-N.json` for each part, and its `part-N.result`.
 //!
 //! A job is `split.json` with the number of its part, and holds the whole instance. A result is a
 //! file of [records](crate::solve::record_file) that opens with the part's progress.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-use super::{MOST_LEVELS, MOST_PARTS, Opening, Progress, Split};
+use super::{MOST_LEVELS, Opening, Progress, Split};
 use crate::error::{Result, bail};
-use crate::files::json::Json;
-use crate::game::{Game, Scope, instance};
-use crate::graphs::{self, ReadOptions, Source};
+use crate::files::json::Object;
+use crate::game::instance;
 use crate::limits::{Budget, Halt};
 use crate::solve::Solver;
 use crate::solve::record_file::{Header, Reader, hex};
-
-pub(crate) const MANIFEST: &str = "split.json";
-pub(crate) const INSTANCE: &str = "instance.json";
-
-pub(crate) fn job_path(folder: &Path, part: usize) -> PathBuf {
-    folder.join(format!("part-{part}.json"))
-}
-
-pub(crate) fn result_path(job: &Path) -> PathBuf {
-    job.with_extension("result")
-}
+use crate::split::{MOST_PARTS, from_one, game_in};
 
 /// Writes the job of a part, or with none the manifest.
 pub(crate) fn write(split: &Split, part: Option<usize>, out: &mut dyn Write) -> io::Result<()> {
@@ -41,30 +30,14 @@ pub(crate) fn write(split: &Split, part: Option<usize>, out: &mut dyn Write) -> 
     writeln!(out, "}}")
 }
 
-/// Reads a job or a manifest, and the job's part.
-pub(crate) fn read(path: &Path) -> Result<(Split, Option<usize>)> {
-    crate::files::with_text(path, &mut Vec::new(), |text, _| parse(text))
-}
-
-pub(crate) fn parse(text: &str) -> Result<(Split, Option<usize>)> {
-    let object = Json::parse(text)?.object()?;
-    graphs::json::check_version(&object)?;
-    if object.get("parts").is_none() {
-        bail!("this is not a file that `sy split` wrote");
-    }
+/// A job or a manifest, and the job's part.
+pub(in crate::split) fn parse(object: &Object<'_>) -> Result<(Split, Option<usize>)> {
     object.allow_only("field", &["format", "part", "parts", "depth", "decide", "instance"])?;
-    let from_one = |value: Json<'_>, most: usize| match value.count(most as u64)? {
-        0 => Err(value.expected("1 or more")),
-        count => Ok(count as usize),
-    };
     let parts = from_one(object.require("parts")?, MOST_PARTS)?;
     let part = object.get("part").map(|part| from_one(part, parts)).transpose()?;
     let depth = object.require("depth")?.count(MOST_LEVELS as u64)? as usize;
     let decide = object.require("decide")?.boolean()?;
-    let (options, inside) = (ReadOptions::default(), object.require("instance")?.object()?);
-    let game =
-        Game::new(instance::instance(&inside, Source::sealed(&options), &mut Vec::new())?.complete()?)?;
-    Scope::PUBLISHED.ensure(&game, "a split")?;
+    let game = game_in(object)?;
     let opening = Opening::new(&game, depth)?;
     Ok((Split { game, opening, parts, decide }, part))
 }
@@ -77,7 +50,7 @@ pub(crate) struct Results<'s> {
 
 impl<'s> Results<'s> {
     pub fn new(split: &'s Split) -> Self {
-        Self { split, game: Header::checkpoint(&split.game) }
+        Self { split, game: Header::result(&split.game) }
     }
 
     /// It has a digest of the part's leaves, so bounds are never read as those of other positions.

@@ -1,0 +1,167 @@
+//! The top of a strategy that is being looked for: positions with the seekers to move, each either a leaf or
+//! followed by a fixed line, under which are the hider's replies.
+//!
+//! It decides as the beam's chase does. A reply that is foiled gets more effort while that costs less than the
+//! replies that are won have. After that the line above it is given up for the next, and at the start a new attempt
+//! begins.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::branch::{Branch, State, capture_by, replies_in, weight};
+use super::part::{Errand, Report};
+use super::shelf::Shelf;
+use crate::game::{Game, Round};
+use crate::solve::errands::{Attacked, PackedTeam, Target};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Tree {
+    branches: Vec<Branch>,
+    pub shelf: Shelf,
+}
+
+/// What has come of the foiled replies.
+#[derive(Default)]
+pub(super) struct Changes {
+    pub harder: usize,
+    pub given_up: usize,
+}
+
+/// The beam's level of effort in the first attempt. One search drops a weak attempt at its hardest reply, but by
+/// then a split has paid for all the others, so it skips the weakest. The tests want attempts that fail.
+const FIRST_LEVEL: u32 = if cfg!(test) { 0 } else { 3 };
+
+/// The cost of the replies that are won, where `branches` has a line and all under it.
+fn invested(branches: &[Branch]) -> u64 {
+    let won = replies_in(&branches[1..]).filter(|reply| capture_by(reply).is_some());
+    won.map(weight).fold(branches[0].invested(), u64::saturating_add)
+}
+
+impl Tree {
+    pub fn new(game: &Game) -> Self {
+        let start = |target| Branch { depth: 0, target, cost: 0, state: State::Open };
+        Self {
+            branches: Vec::from_iter(Target::start(game, FIRST_LEVEL).map(start)),
+            shelf: Shelf::default(),
+        }
+    }
+
+    /// The open leaves, each with its place in the tree.
+    pub fn open(&self) -> impl Iterator<Item = (usize, Errand)> {
+        // The place of each line on the way down, and what is invested in it.
+        let mut above: Vec<(usize, u64)> = Vec::new();
+        self.branches.iter().enumerate().filter_map(move |(place, branch)| {
+            above.truncate(branch.depth);
+            if matches!(branch.state, State::Followed { .. }) {
+                let under = self.branches[place + 1..].iter().take_while(|other| other.depth > branch.depth);
+                above.push((place, invested(&self.branches[place..=place + under.count()])));
+            }
+            let (line, invested) = above.last().copied().unwrap_or_default();
+            let errand = || Errand { target: branch.target.clone(), line, spent: branch.cost, invested };
+            matches!(branch.state, State::Open).then(|| (place, errand()))
+        })
+    }
+
+    /// Each report comes with the place of its leaf, and its part.
+    pub fn take_in(&mut self, game: &Game, reports: Vec<(usize, usize, Report)>) -> Changes {
+        let mut reports =
+            BTreeMap::from_iter(reports.into_iter().map(|(leaf, part, report)| (leaf, (part, report))));
+        let mut grown = Vec::new();
+        for (place, mut branch) in std::mem::take(&mut self.branches).into_iter().enumerate() {
+            let Some((part, Report { target, cost, attacked })) = reports.remove(&place) else {
+                grown.push(branch);
+                continue;
+            };
+            (branch.target, branch.cost) = (target, branch.cost.saturating_add(cost));
+            match attacked {
+                Attacked::Won(capture_by) => {
+                    grown.push(Branch { state: State::Won { part, capture_by }, ..branch })
+                }
+                Attacked::Foiled => {
+                    self.shelf.note_as_foiled(&branch.target);
+                    grown.push(Branch { state: State::Foiled, ..branch });
+                }
+                Attacked::PutDown(stages) => branch.graft(stages, part, &mut grown),
+            }
+        }
+        self.settle(game, grown)
+    }
+
+    /// Becomes the tree of `branches`, after it has dealt with the foiled ones from the bottom up.
+    fn settle(&mut self, game: &Game, branches: Vec<Branch>) -> Changes {
+        let (mut changes, mut above) = (Changes::default(), Vec::new());
+        for branch in branches.into_iter().map(Some).chain([None]) {
+            let depth = branch.as_ref().map_or(0, |branch| branch.depth).min(above.len());
+            above.drain(depth..).rev().for_each(|place| self.settle_the_last(game, place, &mut changes));
+            if matches!(branch, Some(Branch { state: State::Followed { .. }, .. })) {
+                above.push(self.branches.len());
+            }
+            self.branches.extend(branch);
+        }
+        if let [start @ Branch { state: State::Foiled, .. }] = &mut self.branches[..]
+            && let Some(target) = start.target.harder(game, 0, 0)
+        {
+            (start.target, start.state) = (target, State::Open);
+        }
+        changes
+    }
+
+    /// Deals with the foiled replies to the line at `place`, under which are all later branches.
+    fn settle_the_last(&mut self, game: &Game, place: usize, changes: &mut Changes) {
+        let (invested, mut harder, mut culprit) = (invested(&self.branches[place..]), 0, None);
+        for reply in
+            self.branches[place + 1..].iter_mut().filter(|reply| matches!(reply.state, State::Foiled))
+        {
+            let Some(target) = reply.target.harder(game, reply.cost, invested) else {
+                culprit = Some(reply.target.clone());
+                break;
+            };
+            (reply.target, reply.state) = (target, State::Open);
+            harder += 1;
+        }
+        let Some(culprit) = culprit else { return changes.harder += harder };
+        changes.given_up += 1;
+        self.shelf.add(&self.branches[place..]);
+        let cost = weight(&self.branches[place..]);
+        self.branches.truncate(place + 1);
+        let own = &mut self.branches[place];
+        (own.cost, own.state) = (cost, State::Open);
+        if !own.target.pass_over(&culprit) {
+            own.state = State::Foiled;
+            self.shelf.note_as_foiled(&own.target);
+        }
+    }
+
+    /// The round of the latest capture, if every leaf is won.
+    pub fn capture_by(&self) -> Option<Round> {
+        capture_by(&self.branches)
+    }
+
+    /// All the branches of the proof. A line comes after all that it leans on.
+    fn proof(&self) -> impl Iterator<Item = &Branch> {
+        let wins = self.shelf.behind(&self.branches).into_iter().chain([&self.branches[..]]);
+        wins.flat_map(|win| win.iter().rev())
+    }
+
+    pub fn witnesses(&self) -> Vec<usize> {
+        BTreeSet::from_iter(self.proof().filter_map(Branch::witness)).into_iter().collect()
+    }
+
+    /// The fixed lines of the proof, in an order in which they can be joined.
+    pub fn lines(&self) -> impl Iterator<Item = (&Target, &[PackedTeam])> {
+        self.proof().filter_map(|branch| match &branch.state {
+            State::Followed { line, .. } => Some((&branch.target, &line[..])),
+            _ => None,
+        })
+    }
+
+    pub fn forget(&mut self, part: usize) {
+        let parts = self.shelf.forget(part);
+        let lost = self
+            .branches
+            .iter_mut()
+            .filter(|branch| branch.witness().is_some_and(|part| parts.contains(&part)));
+        lost.for_each(|branch| branch.state = State::Open);
+    }
+}
