@@ -28,9 +28,10 @@ pub(super) struct Changes {
     pub given_up: usize,
 }
 
-/// The beam's level of effort in the first attempt. One search drops a weak attempt at its hardest reply, but by
-/// then a split has paid for all the others, so it skips the weakest. The tests want attempts that fail.
-const FIRST_LEVEL: u32 = if cfg!(test) { 0 } else { 3 };
+/// The beam's level of effort in the first attempt against double moves. One search drops a weak attempt at its
+/// hardest reply, but by then a split has paid for the many others, so it skips the weakest. Elsewhere that
+/// measured slower. The tests want attempts that fail.
+const LEVEL_AGAINST_DOUBLES: u32 = if cfg!(test) { 0 } else { 3 };
 
 /// The cost of the replies that are won, where `branches` has a line and all under it.
 fn invested(branches: &[Branch]) -> u64 {
@@ -40,11 +41,9 @@ fn invested(branches: &[Branch]) -> u64 {
 
 impl Tree {
     pub fn new(game: &Game) -> Self {
+        let level = if game.rules().double_moves > 0 { LEVEL_AGAINST_DOUBLES } else { 0 };
         let start = |target| Branch { depth: 0, target, cost: 0, state: State::Open };
-        Self {
-            branches: Vec::from_iter(Target::start(game, FIRST_LEVEL).map(start)),
-            shelf: Shelf::default(),
-        }
+        Self { branches: Vec::from_iter(Target::start(game, level).map(start)), shelf: Shelf::default() }
     }
 
     /// The open leaves, each with its place in the tree.
