@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times one solve of a game on one thread, and then every process of its split in waves.
 
-    benches/split/run.py GAME SHARE WINNER [--parts 16] [--engine auto]
+    benches/split/cost.py GAME SHARE WINNER [--parts 16] [--engine auto]
 
 It checks both winners and the merged certificate, and prints the figures of docs/many-machines.md.
 The chain is what a machine for each part would take: the split, the slowest job of each wave, and
