@@ -107,6 +107,11 @@ impl Error {
         self.at(label(path))
     }
 
+    /// Names `path` unless it names a file already.
+    pub(crate) fn or_in_file(self, path: &Path) -> Self {
+        if self.file().is_some() { self } else { self.in_file(path) }
+    }
+
     pub(crate) fn on_line(self, line: usize) -> Self {
         self.placed(Some(line), None).at(format_args!("line {line}"))
     }

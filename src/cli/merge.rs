@@ -100,15 +100,11 @@ pub(super) fn run(args: &Args) -> Result<Status> {
     Ok(if outcome.winner.is_none() || unproved { Status::Undecided } else { Status::Answered })
 }
 
-fn in_folder(args: &Args, error: Error) -> Error {
-    if error.file().is_some() { error } else { error.in_file(&args.folder) }
-}
-
 fn merge_waves(args: &Args, split: &waves::Split, budget: &Budget) -> Result<Merged> {
     let (wanted, mut standing) =
         (Wanted { partial: args.partial, certificate: args.certificate.is_some() }, Standing::default());
     let ending = unless_failed(split.merge(&args.folder, wanted, &mut standing, budget));
-    let stopped = ending.map_err(|error| in_folder(args, error))?.err();
+    let stopped = ending.map_err(|error| error.or_in_file(&args.folder))?.err();
     let Standing { proved, certificate, again, course } = standing;
     let outcome =
         Outcome { certificate, stopped, ..Outcome::new(&split.game, proved, split.shared.engine(), 0.0) };
@@ -153,6 +149,6 @@ fn merge(args: &Args, split: &Split, merged: &mut Merged, budget: &Budget) -> st
             restored.map(drop).map_err(|halt| halt.map_error(|error| error.in_file(path)))
         })
     };
-    merged.outcome = merger.certify(&parts, budget).map_err(|error| in_folder(args, error))?;
+    merged.outcome = merger.certify(&parts, budget).map_err(|error| error.or_in_file(&args.folder))?;
     Ok(())
 }

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::limit_args::LimitArgs;
 use super::outputs::{Claims, Lock};
+use super::text::rounded_seconds;
 use super::{Status, console};
 use crate::error::{Error, Result, bail};
 use crate::files;
@@ -59,7 +60,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         }
         Document::Waves(split, Some(job)) => {
             let (_lock, folder) = (claim()?, args.job.parent().unwrap_or(Path::new("")));
-            let in_job = |error: Error| if error.file().is_some() { error } else { error.in_file(&args.job) };
+            let in_job = |error: Error| error.or_in_file(&args.job);
             let tell = |kind: &str, message| console::say(kind, message);
             let ending =
                 split.run(&job, [folder, &path], &tell, &args.limits.limits().start()).map_err(in_job)?;
@@ -71,7 +72,7 @@ pub(super) fn run(args: &Args) -> Result<Status> {
             files::label(&args.job)
         ),
     };
-    let seconds = (seconds * 1e6).round() / 1e6;
+    let seconds = rounded_seconds(seconds);
     (report["finished"], report["seconds"]) = (json!(stopped.is_none()), json!(seconds));
     match stopped {
         _ if args.json => console::print_json(report),

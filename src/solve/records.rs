@@ -24,7 +24,7 @@ pub(crate) enum Record {
     /// The all-show table has this many rounds.
     AllShow(Round),
     Region(Vec<Vertex>),
-    /// The beam has come to this level of effort.
+    /// So many attempts of the beam have failed.
     Effort(u32),
     Segments(Cut),
     /// The traps are worked out for this many rounds.
@@ -79,7 +79,7 @@ pub(super) fn export<S: Set>(
     visit: &mut dyn FnMut(Record) -> std::io::Result<()>,
 ) -> std::io::Result<()> {
     let Workspace { store, bounds, experience, .. } = workspace;
-    visit(Record::Effort(experience.level))?;
+    visit(Record::Effort(experience.failed))?;
     bounds.all_show.iter().try_for_each(|table| visit(Record::AllShow(table.rounds())))?;
     bounds.traps.iter().try_for_each(|traps| visit(Record::Traps(traps.rounds())))?;
     bounds.segments.cuts().try_for_each(|cut| visit(Record::Segments(cut)))?;
@@ -139,7 +139,7 @@ pub(super) fn import<S: Set>(
         {
             bounds.counting.add(moves, order, budget)?;
         }
-        Record::Effort(level) => experience.level = level,
+        Record::Effort(failed) => experience.failed = failed,
         Record::AllShow(_) | Record::Segments(_) | Record::Traps(_) | Record::Region(_) => return Ok(false),
     }
     Ok(true)

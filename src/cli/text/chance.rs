@@ -4,6 +4,7 @@ use serde_json::{Map, Value, json};
 
 use super::columns::columns;
 use super::outcome::shortened;
+use super::rounded_seconds;
 use crate::chance::{Against, Bounds, Chance, MixedRound};
 use crate::files::wording::few;
 use crate::graphs::Board;
@@ -24,7 +25,7 @@ pub(crate) fn bounds(bounds: &Bounds) -> Value {
 
 fn result(known: &Bounds, seconds: f64, line: Vec<Value>) -> Value {
     let mut value = bounds(known);
-    value["seconds"] = json!((seconds * 1e6).round() / 1e6);
+    value["seconds"] = json!(rounded_seconds(seconds));
     value["line"] = line.into();
     value
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::outcome::result;
+use super::rounded_seconds;
 use crate::error::Error;
 use crate::files::wording::counted;
 use crate::solve::Outcome;
@@ -33,10 +34,10 @@ impl Merged {
         value["parts"] = json!(self.parts);
         value["rerun"] = self.again.iter().map(|&(part, _)| part).collect();
         value["causes"] = self.again.iter().map(|(_, cause)| cause.to_string()).collect();
-        value["part_seconds"] = json!((self.part_seconds * 1e6).round() / 1e6);
+        value["part_seconds"] = json!(rounded_seconds(self.part_seconds));
         if let Some(course) = &self.course {
             value["waves"] = json!(course.waves);
-            value["chain_seconds"] = json!((course.chain_seconds * 1e6).round() / 1e6);
+            value["chain_seconds"] = json!(rounded_seconds(course.chain_seconds));
             value["news"] = self.news().cloned().collect();
         }
         value

@@ -20,6 +20,11 @@ pub(super) fn nulls(fields: &[&str]) -> serde_json::Value {
     fields.iter().map(|&field| (field, ())).collect()
 }
 
+/// To the microsecond, for JSON.
+pub(super) fn rounded_seconds(seconds: f64) -> f64 {
+    (seconds * 1e6).round() / 1e6
+}
+
 /// Adds the fields of one JSON object to another.
 fn extend(object: &mut serde_json::Value, more: serde_json::Value) {
     if let (Some(object), serde_json::Value::Object(more)) = (object.as_object_mut(), more) {

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::columns::columns;
+use super::rounded_seconds;
 use crate::files::wording::few;
 use crate::game::{Game, Side};
 use crate::solve::{Engine, Outcome, PlayedRound};
@@ -19,7 +20,7 @@ pub(crate) fn result(outcome: &Outcome) -> Value {
         "capture_by": outcome.capture_by,
         "safe_through": outcome.safe_through,
         "engine": outcome.engine.to_string(),
-        "seconds": (outcome.seconds * 1e6).round() / 1e6,
+        "seconds": rounded_seconds(outcome.seconds),
     })
 }
 

@@ -26,13 +26,13 @@ pub(crate) struct Target {
 }
 
 impl Target {
-    /// The start of the game, unless there is no such level of effort.
-    pub fn start(game: &Game, level: u32) -> Option<Self> {
-        let start = game.before_the_start();
+    /// The start of the game, when so many attempts have `failed`, unless that was the last.
+    pub fn start(game: &Game, failed: u32) -> Option<Self> {
+        let (start, effort) = (game.before_the_start(), Effort::of_a_chase(game, failed));
         Some(Self {
             position: pack(0, &start.team, start.reserve, start.belief),
-            left: rounds_left(0, game.last_round().unwrap_or(FOREVER), level).ok()?,
-            effort: Effort::of_a_chase(game, level),
+            left: rounds_left(0, game.last_round().unwrap_or(FOREVER), effort.level).ok()?,
+            effort,
             culprits: Vec::new(),
         })
     }
@@ -46,13 +46,13 @@ impl Target {
         self.position.0.saturating_add(self.left)
     }
 
-    /// The same position with more effort, if that is [worth it](Effort::is_worth_raising). The start always is.
-    pub fn harder(&self, game: &Game, spent: u64, invested: u64) -> Option<Self> {
+    /// The same position for another try, if that is [worth it](Effort::is_worth_another_try). The start always is.
+    pub fn again(&self, game: &Game, spent: u64, invested: u64) -> Option<Self> {
         if self.position.0 == 0 {
-            return Self::start(game, self.effort.level.saturating_add(1));
+            return Self::start(game, self.effort.failed.saturating_add(1));
         }
-        let raised = || Self { effort: self.effort.raise(), culprits: Vec::new(), ..self.clone() };
-        self.effort.is_worth_raising(spent, invested).then(raised)
+        let again = || Self { effort: self.effort.again(), culprits: Vec::new(), ..self.clone() };
+        self.effort.is_worth_another_try(spent, invested).then(again)
     }
 
     /// Goes on to the next line, since `reply` has foiled this one, and says whether the effort allows another.

@@ -7,7 +7,7 @@
 //! ```
 //!
 //! Nothing is compressed, since many jobs read each layer and would spend most of their time on that. Each frame
-//! vouches for itself, so a file is read only once.
+//! vouches for itself, so a job reads its input only once.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};

@@ -3,6 +3,7 @@
 
 use super::LOOKAHEAD;
 use super::effort::Effort;
+use super::experience::request;
 use super::lines::{Beam, Proposal};
 use crate::game::{Game, Round, Team};
 use crate::limits::{Budget, Meter, Stop};
@@ -122,7 +123,7 @@ impl<'a, S: Set> Chaser<'a, S> {
         self.path.push(id);
         self.widths += effort.width() as u64;
         let tries = effort.tries();
-        let request = (effort.width() >= WIDE).then(|| (node.clone(), left, effort.width(), effort.level));
+        let request = (effort.width() >= WIDE).then(|| request(node, left, effort));
         let mut proposals = match &request {
             Some(_) => self.kept_proposals(node, left, effort)?,
             None => self.proposals(node, left, effort)?,
@@ -149,7 +150,7 @@ impl<'a, S: Set> Chaser<'a, S> {
             }
             // The next best line is much like this one, so prefer one that does better there.
             if let Some(culprit) = &culprits[tried] {
-                self.beam.judge.aim(effort.style(node.reserve), node.reserve);
+                self.beam.judge.aim(effort, node.reserve);
                 for Proposal { line, room, next } in &mut proposals {
                     let team = line.last().map_or(&node.team, |team| team);
                     let (there, work) = self.beam.judge.room(team, &culprit.clone().and(next));
@@ -168,7 +169,7 @@ impl<'a, S: Set> Chaser<'a, S> {
         Ok(needs)
     }
 
-    /// [`Chaser::attack`], with more and more effort while that costs less than the `invested` work
+    /// [`Chaser::attack`], again and again while that costs less than the `invested` work
     /// that a failure would waste.
     fn insist(
         &mut self,
@@ -180,10 +181,10 @@ impl<'a, S: Set> Chaser<'a, S> {
         let start = self.widths;
         loop {
             let needs = self.attack(node, left, effort, Vec::new())?;
-            if needs.is_some() || !effort.is_worth_raising(self.widths - start, invested()) {
+            if needs.is_some() || !effort.is_worth_another_try(self.widths - start, invested()) {
                 return Ok(needs);
             }
-            effort = effort.raise();
+            effort = effort.again();
         }
     }
 
@@ -194,8 +195,7 @@ impl<'a, S: Set> Chaser<'a, S> {
         left: Round,
         effort: Effort,
     ) -> Result<Vec<Proposal<S>>, Stop> {
-        let (pending, request) =
-            (&self.workspace.experience.pending, (node.clone(), left, effort.width(), effort.level));
+        let (pending, request) = (&self.workspace.experience.pending, request(node, left, effort));
         if let Some(proposals) = pending.lock().get(&request) {
             return Ok(proposals.clone());
         }
@@ -282,7 +282,7 @@ impl<'a, S: Set> Chaser<'a, S> {
                 caught.push((turn, choice, next));
                 continue;
             }
-            self.beam.judge.aim(effort.style(turn.reserve), turn.reserve);
+            self.beam.judge.aim(effort, turn.reserve);
             let (room, work) = self.beam.judge.room(&node.team, &moves.spread(&set, turn.reserve));
             choices.push((
                 1e-3 + if set.is_subset(suspects) { SUSPICION * room } else { room },

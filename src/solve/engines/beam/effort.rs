@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::style::Style;
+use super::tint::Tint;
 use crate::game::{Game, Reserve};
 
 /// What a search from one position may spend. Each level costs a few times the one before.
@@ -17,6 +18,9 @@ pub(crate) struct Effort {
     /// proof lies ahead, so this is shared out among the hider's turns.
     breadth: f32,
     pursuit: Pursuit,
+    pub(super) tint: Tint,
+    /// The tries at this position that have failed.
+    pub failed: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,13 +36,20 @@ enum Pursuit {
 const CORDON: usize = 5;
 /// Against double moves, a turn of the hider with less than this share of the room is tried a level lower.
 const SLIGHT: f32 = 0.03;
+/// The tries at each level, which differ in their tint: at the root, and at any other position.
+const TINTS_AT_THE_ROOT: u32 = 4;
+const TINTS_BELOW: u32 = 2;
 
 impl Effort {
     pub const HIGHEST: u32 = 20;
 
+    fn new(level: u32, detours: u32, pursuit: Pursuit) -> Self {
+        Self { level, detours, raised: 0, breadth: 1.0, pursuit, tint: Tint::NONE, failed: 0 }
+    }
+
     /// For one line through a game in which nothing is seen.
     pub fn of_a_sweep(level: u32) -> Self {
-        Self { level, detours: 0, raised: 0, breadth: 1.0, pursuit: Pursuit::Blind }
+        Self::new(level, 0, Pursuit::Blind)
     }
 
     /// For one move.
@@ -50,23 +61,26 @@ impl Effort {
             Some(_) => Pursuit::WithFares,
             None => Pursuit::Free,
         };
-        Self { level, detours: 1 + level / 2, raised: 0, breadth: 1.0, pursuit }
+        Self::new(level, 1 + level / 2, pursuit)
     }
 
-    /// For a whole strategy.
-    pub fn of_a_chase(game: &Game, level: u32) -> Self {
-        let effort = Self::of_a_guess(game, level);
-        Self { breadth: if effort.pursuit == Pursuit::Free { 16.0 } else { 64.0 }, ..effort }
+    /// For a whole strategy, when so many attempts have `failed`.
+    pub fn of_a_chase(game: &Game, failed: u32) -> Self {
+        let effort = Self::of_a_guess(game, failed / TINTS_AT_THE_ROOT);
+        let breadth = if effort.pursuit == Pursuit::Free { 64.0 } else { 256.0 };
+        Self { breadth, tint: Tint::of_an_attempt(failed), failed, ..effort }
     }
 
-    /// The next level, for a position that is worth another try.
-    pub fn raise(self) -> Self {
-        Self { level: self.level + 1, raised: self.raised + 1, ..self }
+    /// For another try at the same position: the next tint, and in time the next level.
+    pub fn again(self) -> Self {
+        let failed = self.failed + 1;
+        let up = u32::from(failed.is_multiple_of(TINTS_BELOW));
+        Self { level: self.level + up, raised: self.raised + up, tint: self.tint.next(), failed, ..self }
     }
 
-    /// Whether the next level should cost less than the `invested` work that a failure would waste. Both that
+    /// Whether another try should cost less than the `invested` work that a failure would waste. Both that
     /// and what was `spent` so far are in widths of beams.
-    pub fn is_worth_raising(self, spent: u64, invested: u64) -> bool {
+    pub fn is_worth_another_try(self, spent: u64, invested: u64) -> bool {
         self.level < Self::HIGHEST && spent.max(self.width() as u64).saturating_mul(3) <= invested
     }
 
@@ -79,7 +93,7 @@ impl Effort {
     pub fn suits(self, game: &Game) -> bool {
         let first = Self::of_a_chase(game, 0);
         self.level <= Self::HIGHEST
-            && self.raised < u32::MAX / 2
+            && self.raised.max(self.failed) < u32::MAX / 2
             && self.pursuit == first.pursuit
             && (1.0..=first.breadth).contains(&self.breadth)
     }
@@ -88,7 +102,7 @@ impl Effort {
     pub fn for_a_share(self, share: f32) -> Self {
         let is_slight = self.pursuit == Pursuit::AgainstDoubles && share < SLIGHT;
         let level = self.level.saturating_sub(u32::from(is_slight));
-        Self { level, breadth: (0.87 * share.powf(0.7) * self.breadth).max(1.0), ..self }
+        Self { level, failed: 0, breadth: (0.87 * share.powf(0.7) * self.breadth).max(1.0), ..self }
     }
 
     pub fn width(self) -> usize {
@@ -117,7 +131,7 @@ impl Effort {
     pub(super) fn style(self, reserve: Reserve) -> Style {
         match self.pursuit {
             Pursuit::Blind => [Style::Size, Style::Contact][self.level as usize % 2],
-            // A style that opens badly does so at any width, so every other attempt opens in another.
+            // A style that opens badly does so at any width, so every other level opens in another.
             Pursuit::WithFares if self.level % 2 == 1 && self.breadth >= 2.0 => Style::OpenGround,
             _ if self.cordons(reserve) => Style::Cordon,
             Pursuit::WithFares | Pursuit::AgainstDoubles => Style::Lines,

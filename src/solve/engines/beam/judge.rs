@@ -1,8 +1,10 @@
 //! The beam's guess at how much room a position leaves the hider. It only orders moves, so nothing
 //! here needs to be exact.
 
+use super::effort::Effort;
 use super::style::Style;
 use super::survey::{DEPTH, Lanes, Range, Survey};
+use super::tint::Tint;
 use crate::game::{Reserve, Seeker};
 use crate::solve::engines::Workspace;
 use crate::solve::hashing::mix;
@@ -14,7 +16,7 @@ const OUTLOOKS: usize = 64;
 
 /// What follows from where the hider can move to, wherever the seekers are.
 struct Outlook<S> {
-    key: (Style, Reserve),
+    key: (Style, Reserve, Tint),
     next: S,
     /// The bytes of a set that have a vertex of `next` or one move beyond it, and what their vertices count.
     bytes: Vec<usize>,
@@ -28,6 +30,7 @@ pub(super) struct Judge<'a, S: Set> {
     workspace: &'a Workspace<S>,
     survey: &'a Survey<S>,
     reserve: Reserve,
+    tint: Tint,
     outlooks: Vec<Option<Outlook<S>>>,
     others: Vec<&'a Range<S>>,
     /// The bytes of the outlook, and what their vertices count under the other seekers' hold.
@@ -61,7 +64,7 @@ fn bytes_of(set: &impl Set) -> impl Iterator<Item = (usize, u8)> {
 impl<S: Set> Outlook<S> {
     #[inline(always)]
     fn fill(&mut self, moves: &Moves<S>, survey: &Survey<S>) {
-        let (reserve, beyond) = (self.key.1, survey.weights.beyond);
+        let ((_, reserve, tint), beyond) = (self.key, survey.weights.beyond);
         let further = moves.spread(&self.next, reserve);
         self.walks.clear();
         if survey.weights.walks > 0.0 {
@@ -78,29 +81,42 @@ impl<S: Set> Outlook<S> {
             let far = |lane| if has(bits, lane) { beyond } else { 0.0 };
             let factors = Lanes(std::array::from_fn(|lane| if has(near, lane) { 1.0 } else { far(lane) }));
             self.bytes.push(byte);
-            self.worth.push(factors.times(&survey.worth.0[byte]));
+            self.worth.push(factors.times(&survey.worth.0[byte]).times(tint.factors(byte)));
         }
     }
 }
 
 impl<'a, S: Set> Judge<'a, S> {
-    pub fn new(workspace: &'a Workspace<S>, style: Style, reserve: Reserve) -> Self {
+    pub fn new(workspace: &'a Workspace<S>, effort: Effort, reserve: Reserve) -> Self {
         let (others, bytes, held, free) = Default::default();
         let outlooks = std::iter::repeat_with(|| None).take(OUTLOOKS).collect();
-        let survey = workspace.experience.survey(&workspace.moves, style);
-        Self { workspace, survey, reserve, outlooks, others, bytes, held, free, poverty: 0.0 }
+        let survey = workspace.experience.survey(&workspace.moves, effort.style(reserve));
+        Self {
+            workspace,
+            survey,
+            reserve,
+            tint: effort.tint,
+            outlooks,
+            others,
+            bytes,
+            held,
+            free,
+            poverty: 0.0,
+        }
     }
 
-    /// Turns to another style, or to a hider with another reserve.
-    pub fn aim(&mut self, style: Style, reserve: Reserve) {
-        self.survey = self.workspace.experience.survey(&self.workspace.moves, style);
+    /// Turns to another style or tint, or to a hider with another reserve.
+    pub fn aim(&mut self, effort: Effort, reserve: Reserve) {
+        self.survey = self.workspace.experience.survey(&self.workspace.moves, effort.style(reserve));
+        self.tint = effort.tint;
         self.reserve = Reserve { black: reserve.black.min(1), doubles: reserve.doubles.min(1) };
     }
 
     /// Fixes the other seekers, and `next`, where the hider can move to if nobody is in his way. Returns its work.
     #[inline(always)]
     pub fn prepare<'s>(&mut self, others: impl Iterator<Item = &'s Seeker>, next: &S) -> usize {
-        let (moves, survey, key) = (&self.workspace.moves, self.survey, (self.survey.style, self.reserve));
+        let (moves, survey, key) =
+            (&self.workspace.moves, self.survey, (self.survey.style, self.reserve, self.tint));
         self.others.clear();
         self.bytes.clear();
         self.held.clear();
@@ -169,7 +185,8 @@ impl<'a, S: Set> Judge<'a, S> {
         let mut room = held.fold(Lanes([0.0; 8]), |sum, held| sum.plus(&held)).sum();
         if let Some(cut) = cut.filter(|_| self.survey.is_measured()) {
             for vertex in cut.iter() {
-                let own = self.survey.worth.at(vertex) * range.slack.at(vertex);
+                let tint = self.tint.factors(vertex as usize / 8).0[vertex as usize % 8];
+                let own = self.survey.worth.at(vertex) * tint * range.slack.at(vertex);
                 room -= self.others.iter().fold(own, |worth, other| worth * other.slack.at(vertex));
             }
         }

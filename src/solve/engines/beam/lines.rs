@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 use super::effort::Effort;
 use super::judge::Judge;
 use super::steps::{Candidate, PartialLine, Slot, score_steps};
-use super::style::Style;
 use crate::game::{Reserve, Round, Seeker, Team};
 use crate::limits::{Meter, Stop};
 use crate::solve::engines::Workspace;
@@ -83,7 +82,7 @@ fn in_sorted_order(before: &[Seeker], after: &[Seeker]) -> Team {
 impl<'a, S: Set> Beam<'a, S> {
     pub fn new(workspace: &'a Workspace<S>) -> Self {
         let (frontier, candidates, parents) = Default::default();
-        let judge = Judge::new(workspace, Style::Size, Reserve::default());
+        let judge = Judge::new(workspace, Effort::of_a_sweep(0), Reserve::default());
         Self { workspace, judge, frontier, candidates, parents, seen: HashSet::with_hasher(HASHER) }
     }
 
@@ -108,7 +107,7 @@ impl<'a, S: Set> Beam<'a, S> {
         let (Frontier { round, slot, states, trail, visited }, mut team) =
             (&mut self.frontier, Team::from_slice(&root.team));
         if !effort.is_blind() {
-            self.judge.aim(effort.style(root.reserve), root.reserve);
+            self.judge.aim(effort, root.reserve);
             self.judge.nearest_first(&mut team, &root.set);
             meter.count(team.len() * (15 + root.set.len() as usize));
         }
@@ -139,7 +138,7 @@ impl<'a, S: Set> Beam<'a, S> {
         let (moves, game) = (&self.workspace.moves, self.workspace.game());
         let moved =
             |state: &PartialLine<S>| moves.uncaught(moves.spread(&state.set, root.reserve), &state.team);
-        self.judge.aim(effort.style(root.reserve), root.reserve);
+        self.judge.aim(effort, root.reserve);
         loop {
             while self.frontier.slot < game.seeker_count() {
                 let is_last = self.frontier.slot + 1 == game.seeker_count();
@@ -202,8 +201,7 @@ impl<'a, S: Set> Beam<'a, S> {
         } else {
             let share = states.len().div_ceil(threads);
             let parts = meter.budget().with_threads(threads).fan_out(|thread, budget| {
-                let (mut judge, mut part) =
-                    (Judge::new(workspace, effort.style(root.reserve), root.reserve), Vec::new());
+                let (mut judge, mut part) = (Judge::new(workspace, effort, root.reserve), Vec::new());
                 let states = states.chunks(share).nth(thread).unwrap_or_default();
                 score_steps(&task, &mut judge, states, thread * share, &mut part, &mut Meter::new(budget))
                     .map(|()| part)

@@ -10,6 +10,7 @@ pub(in crate::solve) mod stages;
 mod steps;
 mod style;
 mod survey;
+mod tint;
 
 pub(in crate::solve) use chase::Attack;
 pub(crate) use effort::Effort;
@@ -29,9 +30,9 @@ pub(in crate::solve) fn rounds_left(round: Round, latest: Round, level: u32) -> 
     (level <= Effort::HIGHEST).then(|| (latest - round).min(patience)).ok_or(Stop::Exhausted)
 }
 
-/// Each attempt that fails makes the next try harder.
-fn report(level: &mut u32, capture: Option<Round>) -> Report {
-    *level += u32::from(capture.is_none());
+/// Each attempt that fails changes the effort of the next.
+fn report(failed: &mut u32, capture: Option<Round>) -> Report {
+    *failed += u32::from(capture.is_none());
     capture.map_or(Report::Advanced, |round| Report::stored(Bracket::by(round)))
 }
 
@@ -64,24 +65,26 @@ impl<S: Set> Resumable<S> for Chase {
     }
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
-        let level = workspace.experience.level;
-        let (left, effort) =
-            (rounds_left(task.root.round, task.latest, level)?, Effort::of_a_chase(workspace.game(), level));
+        let effort = Effort::of_a_chase(workspace.game(), workspace.experience.failed);
+        let left = rounds_left(task.root.round, task.latest, effort.level)?;
         let needs = chase::attempt(workspace, &workspace.moves.node(task.root), left, effort, budget)?;
-        Ok(report(&mut workspace.experience.level, needs.map(|needs| task.root.round + needs)))
+        if needs.is_none() {
+            workspace.experience.forget_failures();
+        }
+        Ok(report(&mut workspace.experience.failed, needs.map(|needs| task.root.round + needs)))
     }
 }
 
 /// For seekers who are shown nothing: one line, from one wide beam that the threads share.
 pub(super) struct Sweep<S> {
     begun: Option<Frontier<S>>,
-    /// Its level under `sight`, where that of the workspace is the chase's.
-    own_level: u32,
+    /// Its failed attempts under `sight`, where those of the workspace are the chase's.
+    own_failed: u32,
 }
 
 impl<S> Default for Sweep<S> {
     fn default() -> Self {
-        Self { begun: None, own_level: 0 }
+        Self { begun: None, own_failed: 0 }
     }
 }
 
@@ -96,10 +99,10 @@ impl<S: Set> Resumable<S> for Sweep<S> {
 
     fn resume(&mut self, task: &Task, workspace: &mut Workspace<S>, budget: &Budget) -> Result<Report, Halt> {
         let is_blind = workspace.game().is_blind();
-        let level = if is_blind { workspace.experience.level } else { self.own_level };
+        let level = if is_blind { workspace.experience.failed } else { self.own_failed };
         let capture = self.attempt(task, workspace, level, budget);
-        let level = if is_blind { &mut workspace.experience.level } else { &mut self.own_level };
-        Report::or_paused(capture.map(|capture| report(level, capture)))
+        let failed = if is_blind { &mut workspace.experience.failed } else { &mut self.own_failed };
+        Report::or_paused(capture.map(|capture| report(failed, capture)))
     }
 }
 

@@ -103,10 +103,8 @@ impl Method for Replies {
         if reports.is_empty() {
             return Vec::new();
         }
-        let (mut news, Changes { harder, given_up }) = (news(&reports), self.tree.take_in(game, reports));
-        news.extend(
-            (harder > 0).then(|| format!("The next gives more effort to {}.", counted(harder, "position"))),
-        );
+        let (mut news, Changes { retried, given_up }) = (news(&reports), self.tree.take_in(game, reports));
+        news.extend((retried > 0).then(|| format!("The next tries {} again.", counted(retried, "position"))));
         news.extend(
             (given_up > 0)
                 .then(|| format!("It tries other moves in place of {}.", counted(given_up, "line"))),

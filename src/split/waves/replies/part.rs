@@ -102,9 +102,9 @@ impl Findings {
                 break;
             }
             let (attacked, is_spent) = (attacked?, self.spent >= task.allowance);
-            let harder = || target.harder(&run.split.game, errand.spent.saturating_add(*cost), invested);
-            match (&attacked, matches!(attacked, Attacked::Foiled).then(harder).flatten()) {
-                (_, Some(harder)) if !is_spent => *target = harder,
+            let again = || target.again(&run.split.game, errand.spent.saturating_add(*cost), invested);
+            match (&attacked, matches!(attacked, Attacked::Foiled).then(again).flatten()) {
+                (_, Some(again)) if !is_spent => *target = again,
                 // Otherwise it is the memory that has run out, and smaller pieces may need less.
                 (Attacked::PutDown(_), _) if !is_spent && counted.spent() >= slice => {}
                 _ => {

@@ -1,6 +1,6 @@
 //! What was found under the lines that were given up.
 //!
-//! With more effort the beam often proposes the same line again, and one search would then have most of its
+//! On another try the beam may propose the same line again, and one search would then have most of its
 //! replies in its store. So a part that attacks such a position gets a *loan*: the captures that were proved under
 //! it, which it takes on trust, and what they cost. Its proofs are whole only together with theirs.
 

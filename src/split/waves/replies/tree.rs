@@ -1,7 +1,7 @@
 //! The top of a strategy that is being looked for: positions with the seekers to move, each either a leaf or
 //! followed by a fixed line, under which are the hider's replies.
 //!
-//! It decides as the beam's chase does. A reply that is foiled gets more effort while that costs less than the
+//! It decides as the beam's chase does. A reply that is foiled is tried again while that costs less than the
 //! replies that are won have. After that the line above it is given up for the next, and at the start a new attempt
 //! begins.
 
@@ -24,14 +24,14 @@ pub(super) struct Tree {
 /// What has come of the foiled replies.
 #[derive(Default)]
 pub(super) struct Changes {
-    pub harder: usize,
+    pub retried: usize,
     pub given_up: usize,
 }
 
-/// The beam's level of effort in the first attempt against double moves. One search drops a weak attempt at its
-/// hardest reply, but by then a split has paid for the many others, so it skips the weakest. Elsewhere that
-/// measured slower. The tests want attempts that fail.
-const LEVEL_AGAINST_DOUBLES: u32 = if cfg!(test) { 0 } else { 3 };
+/// The beam's weakest attempts, which are skipped against double moves. One search drops such an attempt at its
+/// hardest reply, but by then a split has paid for the many others. Elsewhere skipping measured slower. The tests
+/// want attempts that fail.
+const SKIPPED_AGAINST_DOUBLES: u32 = if cfg!(test) { 0 } else { 8 };
 
 /// The cost of the replies that are won, where `branches` has a line and all under it.
 fn invested(branches: &[Branch]) -> u64 {
@@ -41,9 +41,9 @@ fn invested(branches: &[Branch]) -> u64 {
 
 impl Tree {
     pub fn new(game: &Game) -> Self {
-        let level = if game.rules().double_moves > 0 { LEVEL_AGAINST_DOUBLES } else { 0 };
+        let skipped = if game.rules().double_moves > 0 { SKIPPED_AGAINST_DOUBLES } else { 0 };
         let start = |target| Branch { depth: 0, target, cost: 0, state: State::Open };
-        Self { branches: Vec::from_iter(Target::start(game, level).map(start)), shelf: Shelf::default() }
+        Self { branches: Vec::from_iter(Target::start(game, skipped).map(start)), shelf: Shelf::default() }
     }
 
     /// The open leaves, each with its place in the tree.
@@ -99,7 +99,7 @@ impl Tree {
             self.branches.extend(branch);
         }
         if let [start @ Branch { state: State::Foiled, .. }] = &mut self.branches[..]
-            && let Some(target) = start.target.harder(game, 0, 0)
+            && let Some(target) = start.target.again(game, 0, 0)
         {
             (start.target, start.state) = (target, State::Open);
         }
@@ -108,18 +108,18 @@ impl Tree {
 
     /// Deals with the foiled replies to the line at `place`, under which are all later branches.
     fn settle_the_last(&mut self, game: &Game, place: usize, changes: &mut Changes) {
-        let (invested, mut harder, mut culprit) = (invested(&self.branches[place..]), 0, None);
+        let (invested, mut retried, mut culprit) = (invested(&self.branches[place..]), 0, None);
         for reply in
             self.branches[place + 1..].iter_mut().filter(|reply| matches!(reply.state, State::Foiled))
         {
-            let Some(target) = reply.target.harder(game, reply.cost, invested) else {
+            let Some(target) = reply.target.again(game, reply.cost, invested) else {
                 culprit = Some(reply.target.clone());
                 break;
             };
             (reply.target, reply.state) = (target, State::Open);
-            harder += 1;
+            retried += 1;
         }
-        let Some(culprit) = culprit else { return changes.harder += harder };
+        let Some(culprit) = culprit else { return changes.retried += retried };
         changes.given_up += 1;
         self.shelf.add(&self.branches[place..]);
         let cost = weight(&self.branches[place..]);
