@@ -28,11 +28,6 @@ pub(super) struct Changes {
     pub given_up: usize,
 }
 
-/// The beam's weakest attempts, which are skipped against double moves. One search drops such an attempt at its
-/// hardest reply, but by then a split has paid for the many others. Elsewhere skipping measured slower. The tests
-/// want attempts that fail.
-const SKIPPED_AGAINST_DOUBLES: u32 = if cfg!(test) { 0 } else { 8 };
-
 /// The cost of the replies that are won, where `branches` has a line and all under it.
 fn invested(branches: &[Branch]) -> u64 {
     let won = replies_in(&branches[1..]).filter(|reply| capture_by(reply).is_some());
@@ -41,9 +36,8 @@ fn invested(branches: &[Branch]) -> u64 {
 
 impl Tree {
     pub fn new(game: &Game) -> Self {
-        let skipped = if game.rules().double_moves > 0 { SKIPPED_AGAINST_DOUBLES } else { 0 };
         let start = |target| Branch { depth: 0, target, cost: 0, state: State::Open };
-        Self { branches: Vec::from_iter(Target::start(game, skipped).map(start)), shelf: Shelf::default() }
+        Self { branches: Vec::from_iter(Target::start(game, 0).map(start)), shelf: Shelf::default() }
     }
 
     /// The open leaves, each with its place in the tree.
