@@ -10,6 +10,7 @@ every merge.
 
 import argparse
 import json
+import math
 import os
 import subprocess
 import sys
@@ -54,6 +55,13 @@ def solve(options: argparse.Namespace, folder: Path) -> float:
     return answer.processor
 
 
+def cost(serial: list[Ran], waves: list[list[Ran]]) -> tuple[float, float]:
+    """The processor time of everything, and the length of the chain."""
+    steps = [[ran] for ran in serial] + waves
+    total = sum(ran.processor for step in steps for ran in step)
+    return total, sum(max(ran.wall for ran in step) for step in steps)
+
+
 def split(options: argparse.Namespace, folder: Path) -> str:
     sy, jobs, proof = options.sy, folder / "jobs", folder / "merged.json.gz"
     flags = ["--share", options.share, "--parts", str(options.parts), "--out", str(jobs)]
@@ -63,6 +71,9 @@ def split(options: argparse.Namespace, folder: Path) -> str:
         todo = serial[-1].output.splitlines()
         if not todo:
             break
+        total, chain = cost(serial, waves)
+        if total > options.give_up:
+            return f"over {total:.0f} | over {chain:.0f}"
         with ThreadPoolExecutor(options.at_once) as pool:
             wave = list(pool.map(lambda job: run(sy, "run-part", job, "--threads", "1"), todo))
         waves.append(wave)
@@ -73,9 +84,8 @@ def split(options: argparse.Namespace, folder: Path) -> str:
         )
     serial.append(run(sy, "merge", jobs, "--threads", "1", "--json", "--certificate", proof))
     parts = [job for wave in waves for job in wave]
-    total = sum(ran.processor for ran in serial + parts)
+    total, chain = cost(serial, waves)
     merges = sum(ran.wall for ran in serial)
-    chain = merges + sum(max(job.wall for job in wave) for wave in waves)
     disk = sum(file.stat().st_size for file in jobs.iterdir()) / 1e6
     expect(options, serial[-1])
     figures = [
@@ -100,6 +110,9 @@ def main() -> None:
     parser.add_argument("--parts", type=int, default=16)
     parser.add_argument("--engine", default="auto", help="that of the one solve, or none")
     parser.add_argument("--at-once", type=int, default=1, help="the jobs that run at a time")
+    parser.add_argument(
+        "--give-up", type=float, default=math.inf, help="the most processor seconds of the split"
+    )
     parser.add_argument("--sy", default="target/release/sy")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:

@@ -97,7 +97,10 @@ pub(super) fn run(args: &Args) -> Result<Status> {
         Stop::Exhausted => format!("no job is left: {stop}"),
         _ => format!("the list is not whole: {stop}"),
     }));
-    Ok(if outcome.winner.is_none() || unproved { Status::Undecided } else { Status::Answered })
+    let status = if outcome.winner.is_none() || unproved { Status::Undecided } else { Status::Answered };
+    // The process is about to end, and freeing a large proof would only delay that.
+    std::mem::forget(merged);
+    Ok(status)
 }
 
 fn merge_waves(args: &Args, split: &waves::Split, budget: &Budget) -> Result<Merged> {

@@ -164,5 +164,7 @@ pub(super) fn run(args: Args) -> Result<Status> {
         );
     }
     console::notes(untold.then_some("no page was written: no line of play was found within the limits"));
+    // The process is about to end, and freeing a large proof would only delay that.
+    std::mem::forget(outcome.certificate);
     Ok(if outcome.winner.is_none() || unproved || untold { Status::Undecided } else { Status::Answered })
 }

@@ -1,6 +1,6 @@
 //! The hider's legal moves, and what the seekers see of each.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::{Game, Position, Round, Seeker, Side};
 use crate::graphs::{Board, Transport, Vertex};
@@ -136,21 +136,22 @@ impl Game {
         position: &Position,
     ) -> impl Iterator<Item = (Sighting, Position)> + use<> {
         let round: Round = position.round + 1;
-        let mut ends = BTreeMap::<Ticket, Vec<Vertex>>::new();
+        let (mut ends, in_view) = (Vec::with_capacity(32), self.in_view(&position.team));
+        let shown = self.goes_on(position) && self.schedule().shows(round);
         for &from in position.belief.iter().filter(|_| self.goes_on(position)) {
-            self.hider_steps(position, from, |ticket, to| ends.entry(ticket).or_default().push(to));
+            self.hider_steps(position, from, |ticket, to| {
+                ends.push((ticket, shown || in_view.binary_search(&to).is_ok(), to));
+            });
         }
-        let (shown, in_view) =
-            (!ends.is_empty() && self.schedule().shows(round), self.in_view(&position.team));
-        let sightings = ends.into_iter().flat_map(move |(ticket, mut ends)| {
-            ends.sort_unstable();
-            ends.dedup();
-            let (seen, unseen): (Vec<_>, Vec<_>) =
-                ends.into_iter().partition(|end| shown || in_view.binary_search(end).is_ok());
-            let whole = (!unseen.is_empty()).then_some((Sighting { ticket, at: None }, unseen));
-            whole
-                .into_iter()
-                .chain(seen.into_iter().map(move |at| (Sighting { ticket, at: Some(at) }, vec![at])))
+        ends.sort_unstable();
+        ends.dedup();
+        let mut done = 0;
+        let sightings = std::iter::from_fn(move || {
+            let &(ticket, is_seen, at) = ends.get(done)?;
+            let alike = ends[done..].partition_point(|end| (end.0, end.1) == (ticket, false)).max(1);
+            let belief = Vec::from_iter(ends[done..][..alike].iter().map(|end| end.2));
+            done += alike;
+            Some((Sighting { ticket, at: is_seen.then_some(at) }, belief))
         });
         let (team, reserve) = (position.team.clone(), position.reserve);
         sightings.map(move |(seen, belief)| {

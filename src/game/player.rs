@@ -147,32 +147,40 @@ impl Game {
 
     /// Steps that take each seeker of `team` to its slot in `next`, if some order of play does.
     pub(crate) fn steps_between(&self, team: &[Seeker], next: &[Seeker]) -> Option<Vec<Step>> {
-        let mut steps = Vec::new();
+        let mut steps = Vec::with_capacity(team.len());
         let is_legal = self.finish_steps(&mut Team::from_slice(team), next, &mut steps)
             && self.most_movers().is_none_or(|most| rides(&steps) <= most);
         is_legal.then_some(steps)
     }
 
+    /// The first seeker in line can nearly always go next, so the others are worked out only if that fails.
     fn finish_steps(&self, team: &mut Team, next: &[Seeker], steps: &mut Vec<Step>) -> bool {
-        steps.len() == team.len()
-            || self.next_movers(team, steps).into_iter().any(|slot| {
-                // A lazy seeker does not spend the turn on a loop.
-                let mut found =
-                    (self.rules().seekers_moving.is_some() && team[slot] == next[slot]).then_some(None);
-                self.seeker_steps(team, slot, |by, after| {
-                    found = found.or((after == next[slot]).then_some(by))
-                });
-                let Some(by) = found else { return false };
-                let before = std::mem::replace(&mut team[slot], next[slot]);
-                steps.push(Step { seeker: slot, to: next[slot].at(), by });
-                let finished =
-                    stacker::maybe_grow(64 << 10, 1 << 20, || self.finish_steps(team, next, steps));
-                if !finished {
-                    steps.pop();
-                    team[slot] = before;
-                }
-                finished
-            })
+        let Some(first) = self.waiting(team.len(), steps).next() else { return true };
+        self.finish_steps_from(first, team, next, steps)
+            || self.next_movers(team, steps)[1..]
+                .iter()
+                .any(|&slot| self.finish_steps_from(slot, team, next, steps))
+    }
+
+    fn finish_steps_from(
+        &self,
+        slot: usize,
+        team: &mut Team,
+        next: &[Seeker],
+        steps: &mut Vec<Step>,
+    ) -> bool {
+        // A lazy seeker does not spend the turn on a loop.
+        let mut found = (self.rules().seekers_moving.is_some() && team[slot] == next[slot]).then_some(None);
+        self.seeker_steps(team, slot, |by, after| found = found.or((after == next[slot]).then_some(by)));
+        let Some(by) = found else { return false };
+        let before = std::mem::replace(&mut team[slot], next[slot]);
+        steps.push(Step { seeker: slot, to: next[slot].at(), by });
+        let finished = stacker::maybe_grow(64 << 10, 1 << 20, || self.finish_steps(team, next, steps));
+        if !finished {
+            steps.pop();
+            team[slot] = before;
+        }
+        finished
     }
 }
 

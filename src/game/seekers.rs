@@ -373,6 +373,12 @@ impl Game {
         ControlFlow::Continue(())
     }
 
+    /// The seekers that have yet to move, in a team of `size`. Those who may share move in their order.
+    pub(super) fn waiting(&self, size: usize, steps: &[Step]) -> impl Iterator<Item = usize> {
+        let (moved, steps) = if self.rules().seekers_share { (steps.len(), &[][..]) } else { (0, steps) };
+        (moved..size).filter(|&slot| steps.iter().all(|step| step.seeker != slot))
+    }
+
     /// The seekers of which one must be tried next, for no outcome to be missed.
     ///
     /// The order of two seekers matters only if they may not share and both can touch one vertex.
@@ -386,8 +392,7 @@ impl Game {
             let at = team[slot].at();
             self.board().arcs(at).iter().map(|&(to, _)| to).chain([at])
         };
-        let mut waiting: SmallVec<[usize; 8]> =
-            (0..team.len()).filter(|&slot| steps.iter().all(|step| step.seeker != slot)).collect();
+        let mut waiting: SmallVec<[usize; 8]> = self.waiting(team.len(), steps).collect();
         let close =
             |&other: &usize| touched(waiting[0]).any(|vertex| touched(other).any(|theirs| theirs == vertex));
         if !waiting[1..].iter().any(close) {

@@ -108,7 +108,7 @@ impl TryFrom<Value> for Name {
 }
 
 /// A seeker's tickets, by the certificate's list of tickets; null or missing rides free.
-pub(crate) type Purse = Box<[Option<u32>]>;
+pub(crate) type Purse = smallvec::SmallVec<[Option<u32>; 3]>;
 
 /// A graph from what the seekers see to how they move.
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::lookup::Win;
 use super::{Certifier, hole};
 use crate::game::{Position, Round, Seeker, Ticket, sorted};
-use crate::limits::{Budget, Halt, Work};
+use crate::limits::{Budget, Halt, Work, drop_in_background};
 use crate::proof::certificate::{Handover, Name, Reply, StrategyGraph, StrategyNode};
 use crate::proof::numbering::Numbering;
 
@@ -15,6 +15,8 @@ use crate::proof::numbering::Numbering;
 type Wins = IndexMap<Position, (Box<[Seeker]>, Round), ahash::RandomState>;
 
 const REPLY_WORK: Work = 1000;
+/// So many take longer to free than a thread takes to start.
+const MANY_NODES: usize = 20_000;
 
 impl Certifier<'_> {
     pub(super) fn moves(&self, budget: &Budget) -> Result<Vec<Vec<Name>>, Halt> {
@@ -71,6 +73,7 @@ impl Certifier<'_> {
                 budget.report(|| format!("writing the strategy: {} nodes", nodes.len()));
             }
         }
+        drop_in_background((wins.len() > MANY_NODES).then_some(wins));
         // A reply always needs fewer rounds, so in this order every reply leads forward.
         nodes.sort_unstable_by_key(|&(needs, found, _)| (needs, found));
         let mut place = vec![0; nodes.len()];
@@ -97,10 +100,13 @@ impl Certifier<'_> {
         budget: &Budget,
     ) -> Result<Vec<Reply>, Halt> {
         let mut replies = Vec::new();
-        for (seen, after) in self.game.hider_turns(&win.position.after_seekers(sorted(&win.next))) {
+        for (seen, mut after) in self.game.hider_turns(&win.position.after_seekers(sorted(&win.next))) {
             budget.spend(REPLY_WORK)?;
             let quicker = |needs: Round| needs < win.needs;
-            let known = wins.get_full(&Position { round: self.game.phase(after.round), ..after.clone() });
+            let round = after.round;
+            after.round = self.game.phase(round);
+            let known = wins.get_full(&after);
+            after.round = round;
             let node = match known.filter(|(.., (_, needs))| quicker(*needs)) {
                 Some((node, ..)) => node,
                 None => {

@@ -123,10 +123,11 @@ impl<'a, S: Set> Chaser<'a, S> {
         self.path.push(id);
         self.widths += effort.width() as u64;
         let tries = effort.tries();
-        let request = (effort.width() >= WIDE).then(|| request(node, left, effort));
-        let mut proposals = match &request {
-            Some(_) => self.kept_proposals(node, left, effort)?,
-            None => self.proposals(node, left, effort)?,
+        let is_wide = effort.width() >= WIDE;
+        let mut proposals = if is_wide {
+            self.kept_proposals(node, left, effort)?
+        } else {
+            self.proposals(node, left, effort)?
         };
         let mut needs = None;
         for tried in 0..tries.min(proposals.len()) {
@@ -160,8 +161,8 @@ impl<'a, S: Set> Chaser<'a, S> {
             }
         }
         self.path.pop();
-        if let Some(request) = &request {
-            experience.pending.lock().remove(request);
+        if is_wide {
+            experience.pending.lock().remove(&request(node, left, effort));
         }
         if needs.is_none() {
             experience.give_up(id, left, effort);

@@ -185,8 +185,7 @@ impl<'a, S: Set> Judge<'a, S> {
         let mut room = held.fold(Lanes([0.0; 8]), |sum, held| sum.plus(&held)).sum();
         if let Some(cut) = cut.filter(|_| self.survey.is_measured()) {
             for vertex in cut.iter() {
-                let tint = self.tint.factors(vertex as usize / 8).0[vertex as usize % 8];
-                let own = self.survey.worth.at(vertex) * tint * range.slack.at(vertex);
+                let own = self.survey.worth.at(vertex) * self.tint.at(vertex) * range.slack.at(vertex);
                 room -= self.others.iter().fold(own, |worth, other| worth * other.slack.at(vertex));
             }
         }

@@ -10,6 +10,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::survey::Lanes;
+use crate::graphs::Vertex;
 
 /// The most by which a tint changes the logarithm of a worth.
 const STRENGTH: f32 = 0.45;
@@ -34,6 +35,11 @@ impl Tint {
     /// This comes to every tint before it repeats one.
     pub fn next(self) -> Self {
         Self(self.0.wrapping_mul(5).wrapping_add(17))
+    }
+
+    #[inline(always)]
+    pub fn at(self, vertex: Vertex) -> f32 {
+        self.factors(vertex as usize / 8).0[vertex as usize % 8]
     }
 
     /// The factors for the vertices in one byte of a set.
