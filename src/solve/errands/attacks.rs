@@ -16,10 +16,6 @@ use crate::solve::records::{
 };
 use crate::subset::Set;
 
-/// How much more a split insists on a reply than one search does. It has paid for the line's other replies by the
-/// time that one fails, so giving up wastes more.
-const INSISTENCE: u64 = 3;
-
 /// An [`Attack`] on a board of any width.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Target {
@@ -56,7 +52,7 @@ impl Target {
             return Self::start(game, self.effort.failed.saturating_add(1));
         }
         let again = || Self { effort: self.effort.again(), culprits: Vec::new(), ..self.clone() };
-        self.effort.is_worth_another_try(spent, invested.saturating_mul(INSISTENCE)).then(again)
+        self.effort.is_worth_another_try(spent, invested).then(again)
     }
 
     /// Goes on to the next line, since `reply` has foiled this one, and says whether the effort allows another.

@@ -37,6 +37,11 @@ impl Branch {
         if let State::Followed { invested, .. } = self.state { invested } else { 0 }
     }
 
+    /// What it has cost, apart from the branches under it.
+    pub fn weight(&self) -> u64 {
+        self.cost.saturating_add(self.invested())
+    }
+
     pub fn witness(&self) -> Option<usize> {
         if let State::Won { part, .. } = self.state { Some(part) } else { None }
     }
@@ -68,7 +73,7 @@ pub(super) fn replies_in(under: &[Branch]) -> impl Iterator<Item = &[Branch]> {
 
 /// The cost of all of `branches`.
 pub(super) fn weight(branches: &[Branch]) -> u64 {
-    branches.iter().flat_map(|branch| [branch.cost, branch.invested()]).fold(0, u64::saturating_add)
+    branches.iter().map(Branch::weight).fold(0, u64::saturating_add)
 }
 
 /// The round of the latest capture, if every leaf is won.

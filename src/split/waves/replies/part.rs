@@ -32,7 +32,7 @@ pub(in crate::split::waves) struct Errand {
     pub target: Target,
     /// A number for the line that it is a reply to.
     pub line: usize,
-    /// What the position has cost before, and what the other replies to that line have.
+    /// What the position has cost before, and what the harder replies to that line have.
     pub spent: u64,
     pub invested: u64,
 }

@@ -2,14 +2,15 @@
 //! followed by a fixed line, under which are the hider's replies.
 //!
 //! It decides as the beam's chase does. A reply that is foiled is tried again while that costs less than the
-//! replies that are won have. After that the line above it is given up for the next, and at the start a new attempt
-//! begins.
+//! harder replies have. After that the line above it is given up for the next, and at the start a new attempt
+//! begins. The easier replies do not count, although parts have worked on them: one search would not have come to
+//! them yet, and they would keep a poor line alive.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::branch::{Branch, State, capture_by, replies_in, weight};
+use super::branch::{Branch, State, capture_by, weight};
 use super::part::{Errand, Report};
 use super::shelf::Shelf;
 use crate::game::{Game, Round};
@@ -28,12 +29,6 @@ pub(super) struct Changes {
     pub given_up: usize,
 }
 
-/// The cost of the replies that are won, where `branches` has a line and all under it.
-fn invested(branches: &[Branch]) -> u64 {
-    let won = replies_in(&branches[1..]).filter(|reply| capture_by(reply).is_some());
-    won.map(weight).fold(branches[0].invested(), u64::saturating_add)
-}
-
 impl Tree {
     pub fn new(game: &Game) -> Self {
         let start = |target| Branch { depth: 0, target, cost: 0, state: State::Open };
@@ -42,15 +37,16 @@ impl Tree {
 
     /// The open leaves, each with its place in the tree.
     pub fn open(&self) -> impl Iterator<Item = (usize, Errand)> {
-        // The place of each line on the way down, and what is invested in it.
-        let mut above: Vec<(usize, u64)> = Vec::new();
+        // `spent` adds up the branches so far. Each line on the way down has its place, and `spent` as it began.
+        let (mut above, mut spent) = (Vec::<(usize, u64)>::new(), 0_u64);
         self.branches.iter().enumerate().filter_map(move |(place, branch)| {
             above.truncate(branch.depth);
+            let (line, before) = above.last().copied().unwrap_or_default();
+            let invested = spent - before;
             if matches!(branch.state, State::Followed { .. }) {
-                let under = self.branches[place + 1..].iter().take_while(|other| other.depth > branch.depth);
-                above.push((place, invested(&self.branches[place..=place + under.count()])));
+                above.push((place, spent.saturating_add(branch.cost)));
             }
-            let (line, invested) = above.last().copied().unwrap_or_default();
+            spent = spent.saturating_add(branch.weight());
             let errand = || Errand { target: branch.target.clone(), line, spent: branch.cost, invested };
             matches!(branch.state, State::Open).then(|| (place, errand()))
         })
@@ -102,16 +98,17 @@ impl Tree {
 
     /// Deals with the foiled replies to the line at `place`, under which are all later branches.
     fn settle_the_last(&mut self, game: &Game, place: usize, changes: &mut Changes) {
-        let (invested, mut retried, mut culprit) = (invested(&self.branches[place..]), 0, None);
-        for reply in
-            self.branches[place + 1..].iter_mut().filter(|reply| matches!(reply.state, State::Foiled))
-        {
-            let Some(target) = reply.target.again(game, reply.cost, invested) else {
-                culprit = Some(reply.target.clone());
-                break;
-            };
-            (reply.target, reply.state) = (target, State::Open);
-            retried += 1;
+        let (mut invested, mut retried, mut culprit) = (self.branches[place].invested(), 0, None);
+        for branch in &mut self.branches[place + 1..] {
+            if matches!(branch.state, State::Foiled) {
+                let Some(target) = branch.target.again(game, branch.cost, invested) else {
+                    culprit = Some(branch.target.clone());
+                    break;
+                };
+                (branch.target, branch.state) = (target, State::Open);
+                retried += 1;
+            }
+            invested = invested.saturating_add(branch.weight());
         }
         let Some(culprit) = culprit else { return changes.retried += retried };
         changes.given_up += 1;
@@ -156,5 +153,31 @@ impl Tree {
             .iter_mut()
             .filter(|branch| branch.witness().is_some_and(|part| parts.contains(&part)));
         lost.for_each(|branch| branch.state = State::Open);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leaf_has_invested_in_it_only_what_the_harder_replies_to_its_line_have_cost() {
+        let game = Game::load(concat!(env!("CARGO_MANIFEST_DIR"), "/instances/small-city.json")).unwrap();
+        let followed = |invested| State::Followed { line: Vec::new(), caught_by: 1, invested };
+        let won = || State::Won { part: 1, capture_by: 2 };
+        let branches = [
+            (0, 1, followed(2)),
+            (1, 4, State::Open),
+            (1, 8, followed(16)),
+            (2, 32, won()),
+            (2, 64, State::Open),
+            (1, 128, State::Open),
+            (1, 256, won()),
+        ];
+        let target = || Target::start(&game, 0).unwrap();
+        let branches = branches.map(|(depth, cost, state)| Branch { depth, target: target(), cost, state });
+        let tree = Tree { branches: branches.into(), shelf: Shelf::default() };
+        let open = Vec::from_iter(tree.open().map(|(place, errand)| (place, errand.line, errand.invested)));
+        assert_eq!(open, [(1, 0, 2), (4, 2, 16 + 32), (5, 0, 2 + 4 + 8 + 16 + 32 + 64)]);
     }
 }
