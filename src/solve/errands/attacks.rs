@@ -123,8 +123,10 @@ pub(crate) trait Attacks {
     fn borrow(&self, loan: &Loan, budget: &Budget) -> Result<(), Halt>;
     /// Attacks until it is settled, or no `work` or memory is left. It adds to `cost` as it goes.
     fn attack(&self, target: &Target, cost: &mut u64, work: Work, budget: &Budget) -> Result<Attacked, Halt>;
-    /// Stores a line to which every reply is won, and returns the round of the capture.
-    fn join(&self, target: &Target, line: &[PackedTeam], budget: &Budget) -> Result<Round, Halt>;
+    /// Stores a line to which every reply is won.
+    fn join(&self, target: &Target, line: &[PackedTeam], budget: &Budget) -> Result<(), Halt>;
+    /// The round of the capture from a position that is won.
+    fn capture_by(&self, target: &Target) -> Result<Round, Error>;
     /// Hands out every win but those that are borrowed.
     fn all_wins(&self, visit: &mut dyn FnMut(Record) -> io::Result<()>) -> io::Result<()>;
     /// The same, for just those that play can reach from `targets`.
@@ -133,6 +135,10 @@ pub(crate) trait Attacks {
 
 /// How long the stages of a chase may take to write out.
 const WRITING_OUT: std::time::Duration = std::time::Duration::from_secs(1);
+
+fn altered() -> Error {
+    Error::new("the results lack a proof that they claim, so one was altered")
+}
 
 fn unpack_line(game: &Game, line: &[PackedTeam]) -> Result<Vec<Team>, Error> {
     let line: Option<Vec<Team>> =
@@ -194,11 +200,14 @@ impl<S: Set> Attacks for Workspace<S> {
         }
     }
 
-    fn join(&self, target: &Target, line: &[PackedTeam], budget: &Budget) -> Result<Round, Halt> {
+    fn join(&self, target: &Target, line: &[PackedTeam], budget: &Budget) -> Result<(), Halt> {
         let (attack, line) = (target.unpack(self)?, unpack_line(self.game(), line)?);
         let joined = Replies::to(self, &attack, &line, budget)?.and_then(|replies| replies.join(self, &line));
-        Ok(joined
-            .ok_or_else(|| Error::new("the results lack a proof that they claim, so one was altered"))?)
+        Ok(joined.ok_or_else(altered)?)
+    }
+
+    fn capture_by(&self, target: &Target) -> Result<Round, Error> {
+        stages::won_by(self, &target.unpack(self)?).ok_or_else(altered)
     }
 
     fn proofs(&self, targets: &[&Target], visit: &mut dyn FnMut(Record) -> io::Result<()>) -> io::Result<()> {

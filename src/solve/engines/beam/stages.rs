@@ -108,13 +108,13 @@ impl<S: Set> Replies<S> {
         workspace.experience.invested(HASHER.hash_one(&self.end))
     }
 
-    /// If the store answers them all, it gets the line too. This returns the round of the capture.
-    pub fn join(&self, workspace: &Workspace<S>, line: &[Team]) -> Option<Round> {
+    /// If the store answers them all, it gets the line too.
+    pub fn join(&self, workspace: &Workspace<S>, line: &[Team]) -> Option<()> {
         let later = |latest: Round, attack| Some(latest.max(won_by(workspace, attack)?));
         let latest = self.attacks.iter().try_fold(self.caught_by(), later)?;
         self.caught.iter().for_each(|(node, next)| workspace.store.add_won(node, 0, next));
         workspace.add_line(&self.nodes, line, latest - self.end.round);
-        Some(latest)
+        Some(())
     }
 }
 

@@ -136,11 +136,9 @@ impl Method for Replies {
     ) -> Halting<(Bracket, Certificate)> {
         let mut solver = Solver::new(game, &Options::new(), budget)?;
         self.witnesses().into_iter().try_for_each(|part| part::restore(open(part)?, &mut solver, budget))?;
-        let mut capture_by = self.tree.capture_by();
-        for (target, line) in self.tree.lines() {
-            capture_by = Some(solver.attacks().join(target, line, budget)?);
-        }
-        let proved = Bracket::by(capture_by.ok_or_else(|| Error::fault("no capture is proved"))?);
+        self.tree.lines().try_for_each(|(target, line)| solver.attacks().join(target, line, budget))?;
+        let start = self.tree.start().ok_or_else(|| Error::fault("no capture is proved"))?;
+        let proved = Bracket::by(solver.attacks().capture_by(start)?);
         solver.accept(Judgement::stored(proved));
         Ok((solver.proved(), solver.certifier().certificate(budget)?.0))
     }

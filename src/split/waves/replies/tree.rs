@@ -35,6 +35,10 @@ impl Tree {
         Self { branches: Vec::from_iter(Target::start(game, 0).map(start)), shelf: Shelf::default() }
     }
 
+    pub fn start(&self) -> Option<&Target> {
+        self.branches.first().map(|start| &start.target)
+    }
+
     /// The open leaves, each with its place in the tree.
     pub fn open(&self) -> impl Iterator<Item = (usize, Errand)> {
         // `spent` adds up the branches so far. Each line on the way down has its place, and `spent` as it began.
