@@ -65,7 +65,8 @@ def cost(serial: list[Ran], waves: list[list[Ran]]) -> tuple[float, float]:
 def split(options: argparse.Namespace, folder: Path) -> str:
     sy, jobs, proof = options.sy, folder / "jobs", folder / "merged.json.gz"
     flags = ["--share", options.share, "--parts", str(options.parts), "--out", str(jobs)]
-    serial, waves = [run(sy, "split", options.game, *flags)], []
+    serial = [run(sy, "split", options.game, *flags)]
+    waves: list[list[Ran]] = []
     while True:
         serial.append(run(sy, "merge", jobs, "--list", "--threads", "1", allowed=(0, 3)))
         todo = serial[-1].output.splitlines()
